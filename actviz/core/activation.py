@@ -1,0 +1,132 @@
+"""An activation function: its definition, together with values for its parameters."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Real
+from types import MappingProxyType
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from actviz.core.arrays import Array, finite_array
+from actviz.core.expression import Expression
+from actviz.i18n import _
+
+LIMIT = 1e6
+"""The largest size of a parameter, and of a weight, bias or input in the window."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`low` and `high` bound the slider. The function itself takes anything from `least` to LIMIT."""
+
+    name: str
+    symbol: str
+    default: float
+    low: float
+    high: float
+    step: float = 0.01
+    least: float = -LIMIT
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """All that is known about one function. Its texts are translated when they are shown."""
+
+    name: str
+    title: str
+    value: Expression
+    slope: Expression
+    latex: str
+    slope_latex: str
+    parameters: tuple[Parameter, ...] = ()
+    learned: tuple[str, Expression] | None = None
+    """The parameter that training changes, and ∂f/∂ that parameter."""
+    group: str = ""
+    use: str = ""
+    weakness: str = ""
+    origin: str = ""
+    typed: str = ""
+    """The user's own text, if this is a typed formula."""
+
+
+class Activation:
+    """Call it on a number or an array. It is immutable and hashable."""
+
+    def __init__(self, definition: Definition, /, **parameters: float) -> None:
+        self.definition = definition
+        self.name = definition.name
+        self.parameters: Mapping[str, float] = MappingProxyType(_checked(definition, parameters))
+
+    def __call__(self, x: ArrayLike) -> Array:
+        return self.value(finite_array(x, "x"))[()]
+
+    def derivative(self, x: ArrayLike) -> Array:
+        """f′(x). Where it does not exist, the value that PyTorch uses."""
+        return self.slope(finite_array(x, "x"))[()]
+
+    def value(self, x: Array) -> Array:
+        """f(x), without checking x."""
+        return self.definition.value(x, self.parameters)
+
+    def slope(self, x: Array) -> Array:
+        """f′(x), without checking x."""
+        return self.definition.slope(x, self.parameters)
+
+    def with_parameters(self, /, **parameters: float) -> Self:
+        return type(self)(self.definition, **{**self.parameters, **parameters})
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Activation) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        maker = f"formula({self.definition.typed!r}" if self.definition.typed else f"activation({self.name!r}"
+        return maker + "".join(f", {name}={value!r}" for name, value in self.parameters.items()) + ")"
+
+    def _key(self) -> tuple[object, ...]:
+        return (self.name, self.definition.typed, *self.parameters.items())
+
+
+class Softmax(Activation):
+    """Works on the last axis as a whole, so its derivative is the Jacobian ∂z_i/∂u_j."""
+
+    def value(self, x: Array) -> Array:
+        if x.ndim == 0 or x.shape[-1] == 0:
+            raise ValueError(_("softmax needs a list of numbers"))
+        with np.errstate(all="ignore"):
+            shares: Array = np.exp(x - x.max(axis=-1, keepdims=True))
+            shares /= shares.sum(axis=-1, keepdims=True)
+        return shares
+
+    def slope(self, x: Array) -> Array:
+        z = self.value(x)
+        same = np.eye(z.shape[-1])
+        others = z @ (1 - same)  # 1 − z, without the cancellation
+        return z[..., :, None] * np.where(same, others[..., :, None], -z[..., None, :])
+
+
+def _checked(definition: Definition, given: Mapping[str, float]) -> dict[str, float]:
+    values = {parameter.name: parameter.default for parameter in definition.parameters}
+    if unknown := given.keys() - values.keys():
+        raise ValueError(
+            _("{function} has no parameter “{name}” (it has: {known})").format(
+                function=definition.typed or definition.name,
+                name=min(unknown),
+                known=", ".join(values) or _("none"),
+            )
+        )
+    for parameter in definition.parameters:
+        value: object = given.get(parameter.name, parameter.default)
+        if not isinstance(value, Real) or not parameter.least <= value <= LIMIT or math.isnan(value):  # type: ignore[operator]
+            raise ValueError(
+                _("{name} must be a number from {low} to {high}").format(
+                    name=parameter.name, low=f"{parameter.least:,.10g}", high=f"{LIMIT:,.0f}"
+                )
+            )
+        values[parameter.name] = float(value)
+    return values

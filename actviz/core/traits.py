@@ -1,0 +1,58 @@
+"""What a function does to its inputs: where it is dead or saturated, its range, its largest slope."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from actviz.core.activation import Activation
+from actviz.core.arrays import Array
+
+FLAT = 0.02
+"""A slope below this is nearly zero. The sigmoid's is, outside about (−4, 4)."""
+
+
+def dead(f: Activation, u: Array) -> NDArray[np.bool_]:
+    """Where both the output and the slope are exactly 0."""
+    return np.asarray((f.value(u) == 0) & (f.slope(u) == 0))
+
+
+def saturated(f: Activation, u: Array) -> NDArray[np.bool_]:
+    """Where the slope is nearly 0 and fades further out: not a steady leak, not a turning point."""
+    slope = np.abs(f.slope(u))
+    return (slope < FLAT) & (np.abs(f.slope(2 * u)) <= slope / 2) & ~dead(f, u)
+
+
+class Traits(NamedTuple):
+    lowest: float
+    highest: float
+    largest_slope: float
+    mean: float
+    """The mean output for standard normal inputs."""
+
+    @property
+    def zero_centred(self) -> bool:
+        return abs(self.mean) < 0.01
+
+
+@lru_cache(maxsize=16)
+def traits(f: Activation) -> Traits:
+    """Measured on a grid that is fine near 0 and reaches ±10¹²."""
+    near = (np.arange(-4000, 4000) + 0.5) / 500
+    far = np.geomspace(8, 1e12, 400)
+    x = np.concatenate([near, far, -far, [0, -1e-9, 1e-9]])
+    values, density = f.value(x), np.exp(-(near**2) / 2)
+    with np.errstate(all="ignore"):
+        mean = float(values[: len(near)] @ density / density.sum())
+    lowest, highest, steepest = (
+        np.fmin.reduce(values),
+        np.fmax.reduce(values),
+        np.fmax.reduce(abs(f.slope(x))),
+    )
+    return Traits(_or_unbounded(lowest), _or_unbounded(highest), _or_unbounded(steepest), mean)
+
+
+def _or_unbounded(extreme: float) -> float:
+    return math.copysign(math.inf, extreme) if abs(extreme) > 1e7 else round(float(extreme), 6) + 0.0
