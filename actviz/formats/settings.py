@@ -1,0 +1,38 @@
+"""The user's preferences. They are kept between runs and are no part of a lesson."""
+
+from contextlib import suppress
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from actviz.formats.files import write_bytes
+from actviz.i18n import Language
+from actviz.lesson.notation import Notation
+from actviz.paths import user_folder
+
+
+class Settings(msgspec.Struct, frozen=True):
+    language: Language | None = None
+    """None follows the system, as for the theme."""
+    theme: Literal["light", "dark"] | None = None
+    notation: Notation = Notation()
+    zoom: Annotated[float, Meta(ge=0.5, le=2)] = 1.0
+    display: str = ""
+    """The name of the screen to present on."""
+    recent: tuple[str, ...] = ()
+
+
+def load_settings() -> Settings:
+    """The saved settings, or the defaults if there are none or they are damaged."""
+    try:
+        return msgspec.json.decode((user_folder() / "settings.json").read_bytes(), type=Settings)
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
+        return Settings()
+
+
+def save_settings(settings: Settings) -> None:
+    """Preferences are not worth an interruption: if they cannot be kept, they last for this run."""
+    with suppress(OSError, ValueError):
+        user_folder().mkdir(parents=True, exist_ok=True)
+        write_bytes(user_folder() / "settings.json", msgspec.json.encode(settings))

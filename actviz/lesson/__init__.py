@@ -1,0 +1,1 @@
+"""What is on screen as frozen data, the edits to it, and its worked arithmetic. No Qt."""

@@ -1,0 +1,75 @@
+"""The building blocks of a scene."""
+
+from functools import lru_cache
+from typing import Annotated, Self
+
+import msgspec
+from msgspec import Meta
+
+from actviz import i18n
+from actviz.core.activation import LIMIT, Activation
+from actviz.core.catalogue import activation
+
+Number = Annotated[float, Meta(ge=-LIMIT, le=LIMIT)]
+Index = Annotated[int, Meta(ge=0, le=1_000_000)]
+Text = Annotated[str, Meta(max_length=2000)]
+
+
+class Frozen(msgspec.Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True):
+    """Immutable data that is also the schema of the lesson file.
+
+    Constraints in annotations are checked when a file is read; `__post_init__` also runs on every edit.
+    """
+
+
+class Words(Frozen, frozen=True, omit_defaults=True):
+    """A name or caption in either language or both. `str()` gives the one to show."""
+
+    en: Text = ""
+    ja: Text = ""
+
+    def __str__(self) -> str:
+        return (self.ja or self.en) if i18n.language() == "ja" else (self.en or self.ja)
+
+    def __bool__(self) -> bool:
+        return bool(self.en or self.ja)
+
+    def rewritten(self, text: str) -> Self:
+        """With `text` for the current language. A text that had no translation is replaced whole."""
+        kept = self if self.en and self.ja and text else type(self)()
+        return msgspec.structs.replace(kept, **{i18n.language(): text})
+
+
+class Function(Frozen, frozen=True, omit_defaults=True):
+    """An activation as data: a built-in's name, or the name "formula" with its text."""
+
+    name: str
+    parameters: dict[str, float] = msgspec.field(default_factory=dict)
+    formula: Text = ""
+
+    def __post_init__(self) -> None:
+        _build(self)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.formula, frozenset(self.parameters.items())))
+
+    @classmethod
+    def of(cls, f: Activation) -> Self:
+        return cls(f.name, dict(f.parameters), f.definition.typed)
+
+    @classmethod
+    def named(cls, name: str, /, **parameters: float) -> Self:
+        return cls.of(activation(name, **parameters))
+
+    @property
+    def activation(self) -> Activation:
+        return _build(self)
+
+    @property
+    def title(self) -> str:
+        return self.formula or i18n._(self.activation.definition.title)
+
+
+@lru_cache(maxsize=128)
+def _build(function: Function) -> Activation:
+    return activation(function.name, **function.parameters)

@@ -1,0 +1,75 @@
+"""An activation's rule with the numbers put in, such as 0.25 × (−2.18)."""
+
+import ast
+from functools import lru_cache
+
+import numpy as np
+
+from actviz.core.activation import Activation
+from actviz.core.expression import Expression
+from actviz.lesson import numbers
+from actviz.lesson.notation import Run, math
+
+_SIGNS: dict[type[ast.AST], tuple[str, int]] = {
+    ast.Add: (" + ", 1),
+    ast.Sub: (" − ", 1),
+    ast.Mult: (" × ", 2),
+    ast.Div: (" / ", 2),
+    ast.Pow: ("^", 3),
+}
+_LONGEST = 15  # nodes: a longer rule is left to the formula in the function panel
+_SPELLED = {"sigmoid": "1 / (1 + exp(-x))", "expm1": "exp(x) - 1", "softplus": "log(1 + exp(x))"}
+_NAMES = {"log": "ln", "Phi": "Φ", "sqrt": "√"}
+_compiled = lru_cache(maxsize=64)(Expression)
+
+
+def bracketed(text: str) -> str:
+    return f"({text})" if text.startswith(numbers.MINUS) or "×" in text else text
+
+
+def substituted(f: Activation, x: str) -> list[Run]:
+    """The branch of f that applies, with `x` and the parameters written in. Empty if it is too long."""
+    figures = {"x": Run(x), "pi": math("π")}
+    figures |= {
+        name: Run(numbers.short(value, 6), "accent", bold=True) for name, value in f.parameters.items()
+    }
+    tree, at = f.definition.value.tree, np.array(numbers.shown(x))
+    while isinstance(tree, ast.IfExp):
+        tree = tree.body if _compiled(tree.test)(at, f.parameters) else tree.orelse
+    nodes = [node for node in ast.walk(tree) if isinstance(node, ast.expr)]
+    if not 1 < len(nodes) <= _LONGEST or any(isinstance(node, ast.IfExp | ast.Compare) for node in nodes):
+        return []
+    return _written(tree, {name: (run, None) for name, run in figures.items()}, 0)
+
+
+# What a name stands for: a figure, or a tree with its own names.
+_Names = dict[str, "tuple[Run, None] | tuple[ast.expr, _Names]"]
+
+
+def _written(node: ast.expr, names: _Names, binding: int) -> list[Run]:
+    """`binding` says how tightly the surroundings hold: anything looser gets brackets."""
+    match node:
+        case ast.Name(id=name):
+            meaning = names[name]
+            if meaning[1] is not None:
+                return _written(meaning[0], meaning[1], binding)
+            loose = binding and bracketed(meaning[0].text) != meaning[0].text
+            return [Run("("), meaning[0], Run(")")] if loose else [meaning[0]]
+        case ast.Constant(value=int() | float() as value):
+            return [Run(numbers.short(value, 4, least=0))]
+        case ast.Call(ast.Name(name), [argument]) if name in _SPELLED:
+            return _written(_compiled(_SPELLED[name]).tree, {"x": (argument, names)}, binding)
+        case ast.Call(ast.Name(name), arguments):
+            inside = [run for each in arguments for run in (Run(", "), *_written(each, names, 0))][1:]
+            return [Run(_NAMES.get(name, name) + "("), *inside, Run(")")]
+        case ast.UnaryOp(operand=operand):
+            runs, strength = [Run(numbers.MINUS), *_written(operand, names, 2)], 0
+        case ast.BinOp(left, ast.Pow(), ast.Constant(value=int() as power)):
+            runs, strength = [*_written(left, names, 4), Run("", sup=str(power))], 3
+        case ast.BinOp(left, op, right):
+            sign, strength = _SIGNS[type(op)]
+            left_binding = strength + isinstance(op, ast.Pow)
+            runs = [*_written(left, names, left_binding), Run(sign), *_written(right, names, strength + 1)]
+        case _:
+            raise ValueError(ast.unparse(node))
+    return [Run("("), *runs, Run(")")] if strength < binding else runs
