@@ -1,0 +1,55 @@
+"""The `actviz` command. Each module in `commands` gives `add_arguments` and `run`."""
+
+import importlib
+import io
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from typing import NoReturn
+
+import actviz
+from actviz import i18n
+from actviz.i18n import N_, _
+
+_COMMANDS = {
+    "lessons": N_("list the built-in lessons"),
+    "train": N_("train a network on a table"),
+    "export": N_("write a lesson as a figure, workbook, script or worksheets"),
+}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console may lack − or kanji
+    common = _Parser("actviz", add_help=False, allow_abbrev=False)
+    common.add_argument("--lang", type=str.lower, choices=["en", "ja"], help="English / 日本語")
+    i18n.set_language(common.parse_known_args(words)[0].lang or i18n.system_language())
+    name = words.pop(0) if words and words[0] in _COMMANDS else ""
+    if name:
+        parser = _Parser(f"actviz {name}", description=_(_COMMANDS[name]), parents=[common])
+    else:
+        others = "; ".join(f"actviz {command}: {_(text)}" for command, text in _COMMANDS.items())
+        description = _("See how activation functions and a small neural network work.")
+        parser = _Parser("actviz", description=description, epilog=others, parents=[common])
+        parser.add_argument("--version", action="version", version=f"actviz {actviz.__version__}")
+    command = importlib.import_module(f"actviz.commands.{name or 'window'}")
+    command.add_arguments(parser)
+    try:
+        command.run(parser.parse_args(words))
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ValueError, OSError) as error:
+        print("actviz:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,70 @@
+"""The strip with a scene's title and caption, and the way through the lesson."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSizePolicy
+
+from actviz.i18n import N_
+from actviz.lesson.base import Words
+from actviz.ui.kit.canvas import Canvas
+from actviz.ui.kit.controls import Button
+from actviz.ui.kit.layout import GUTTER, Row
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import LEADING, Sheet
+from actviz.ui.kit.store import Store
+
+_MOST_LINES = 4
+
+
+class Caption(Row):
+    def __init__(self, store: Store, advance: Callable[[int], None]) -> None:
+        back = Button(store, N_("Back"), partial(advance, -1), icon="previous", quiet=True)
+        onwards = Button(store, N_("Next"), partial(advance, 1), icon="next", style="primary")
+        back.ground = onwards.ground = "window"
+        super().__init__(store, (_Words(store), 1), back.editing(), onwards.editing(), gap=0.5)
+        self.when(lambda: store.scene.caption and store.scene.page != "lessons")
+
+    def restyle(self) -> None:
+        super().restyle()
+        px = self.store.look.px
+        self.box.setContentsMargins(px(GUTTER + 0.4), px(0.4), px(GUTTER), 0)
+
+
+class _Words(Canvas):
+    ground = "window"
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, lambda: f"{store.scene.title} {store.scene.caption}", interactive=False)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def depends(self) -> tuple[Words, Words, int, int]:
+        work = self.store.work
+        return work.scene.title, work.scene.caption, work.index, len(work.lesson.scenes)
+
+    def redraw(self) -> None:
+        self.restyle()
+        self.updateGeometry()
+        super().redraw()
+
+    def _size(self, sheet: Sheet) -> float:
+        """Larger where that takes no more than two lines."""
+        return (
+            1.15
+            if len(sheet.wrap(str(self.store.scene.caption), self.width(), 1.15)) <= 2 - sheet.look.presenting
+            else 1
+        )
+
+    def draw(self, sheet: Sheet) -> None:
+        title, caption, index, count = self.depends()
+        rect, em = sheet.rect, sheet.em
+        taken = sheet.text(rect.right, 0.85 * em, f"{index + 1} / {count}", "muted", align="right")
+        sheet.text(0, 0.85 * em, str(title), "accent", 1.25, bold=True, fit=rect.w - taken - em)
+        sheet.paragraph(Rect(0, 1.7 * em, rect.w, rect.h - 1.7 * em), str(caption), size=self._size(sheet))
+
+    def sizeHint(self) -> QSize:
+        sheet = Sheet(self.store.look)
+        size = self._size(sheet)
+        lines = min(_MOST_LINES, len(sheet.wrap(str(self.store.scene.caption), self.width(), size)))
+        return QSize(0, round(1.7 * sheet.em + lines * LEADING * sheet.font_size(size)) + 1)

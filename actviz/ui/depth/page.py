@@ -1,0 +1,7 @@
+"""The Depth page."""
+
+from actviz.ui.kit.layout import Page
+
+
+class DepthPage(Page):
+    pass

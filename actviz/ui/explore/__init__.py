@@ -1,0 +1,1 @@
+"""The Explore page: the function panel beside the network."""

@@ -1,0 +1,117 @@
+"""The selected unit's arithmetic, as large as fits."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from actviz.i18n import N_, _
+from actviz.lesson import focus, stepper
+from actviz.lesson.backward_working import backward_lines
+from actviz.lesson.forward_working import forward_lines
+from actviz.lesson.notation import Notation, Runs
+from actviz.lesson.scene import Scene
+from actviz.lesson.working import Line
+from actviz.ui.explore.diagram import undefined_at
+from actviz.ui.explore.names import unit_name
+from actviz.ui.kit.canvas import Canvas
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.store import Store
+
+_STAGE_NAMES = {
+    "inputs": N_("Only the inputs are known"),
+    "products": N_("Multiply by the weights"),
+    "u": N_("Add up, with the bias"),
+    "z": N_("Apply the activation"),
+    "exp": N_("Take each exponential"),
+    "total": N_("Add up the exponentials"),
+    "loss": N_("Compare with the target"),
+    "delta": N_("Find δ by the chain rule"),
+    "gradient": N_("Find the gradients"),
+}
+
+
+class _Fit(NamedTuple):
+    size: float
+    most: int = 64
+    symbols: bool = True
+
+
+# From the fullest and largest to the most frugal.
+_FITS = (
+    *(_Fit(size) for size in (1.45, 1.3, 1.15, 1)),
+    *(_Fit(1, most, symbols) for most in (16, 8, 4, 2, 1) for symbols in (True, False)),
+)
+
+
+def working_lines(scene: Scene, notation: Notation, most: int = 64, symbols: bool = True) -> list[Line]:
+    return (backward_lines if stepper.going_backward(scene) else forward_lines)(
+        scene, notation, most, symbols
+    )
+
+
+class Arithmetic(Canvas):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, N_("Arithmetic"), interactive=False)
+        self._fitted: tuple[Hashable, int] = (None, 0)
+
+    def depends(self) -> Scene:
+        return self.store.scene
+
+    def draw(self, sheet: Sheet) -> None:
+        scene, em = self.store.scene, sheet.em
+        top = self._draw_title(sheet)
+        if problem := undefined_at(scene.model):
+            sheet.paragraph(sheet.rect._replace(y=top + em, h=sheet.rect.h - top - em), problem, "error", 1.2)
+            return
+        # While only numbers change, the size may go down but never up again, so that nothing flickers.
+        situation = (sheet.look, sheet.rect, scene.model.sizes, scene.explore, focus.function(scene).name)
+        start, slack = (self._fitted[1], 0) if self._fitted[0] == situation else (0, 1.5 * em)
+        lines: dict[tuple[int, bool], list[Line]] = {}
+        for index, (size, most, symbols) in enumerate(_FITS[start:], start):
+            if (most, symbols) not in lines:
+                lines[most, symbols] = working_lines(scene, sheet.look.notation, most, symbols)
+            rows = _rows(sheet, lines[most, symbols], size, sheet.rect.w - (slack if size > 1 else 0))
+            pitch = max(1.45 * size * em, 2.05 * sheet.look.floor)
+            if len(rows) * pitch <= sheet.rect.h - top:
+                self._fitted = (situation, index)
+                break
+        rows = rows[: int((sheet.rect.h - top) / pitch)]
+        pitch = min((sheet.rect.h - top) / max(1, len(rows)), 2.1 * size * em)
+        for index, (x, runs) in enumerate(rows):
+            sheet.runs(x, top + (index + 0.47) * pitch, runs, size)
+
+    def _draw_title(self, sheet: Sheet) -> float:
+        scene, look, y = self.store.scene, sheet.look, 0.7 * sheet.em
+        name = unit_name(scene.model, *focus.selected_unit(scene))
+        room = sheet.rect.w - sheet.text(
+            0, y, name, "muted", 1 if look.presenting else 1.15, True, fit=0.6 * sheet.rect.w
+        )
+        now, index = stepper.stage(scene), stepper.place(scene)
+        if now and index is not None:
+            shares = now.kind == "z" and scene.model.layers[now.layer].function.name == "softmax"
+            count = f"{index + 1} / {len(stepper.stages(scene))}"
+            text = f"{_('Divide by the total') if shares else _(_STAGE_NAMES[now.kind])}   {count}"
+            text = text if sheet.measure(text, bold=True) < room - sheet.em else count
+            sheet.text(sheet.rect.w, y, text, "accent", bold=True, align="right")
+        elif not (look.presenting or look.bare):
+            hint = _("Click a unit to see its sum. Drag a number, or click it and type.")
+            if sheet.measure(hint) < room - sheet.em:
+                sheet.text(sheet.rect.w, y, hint, "muted", align="right")
+        return 1.5 * sheet.em
+
+
+def _rows(sheet: Sheet, lines: list[Line], size: float, width: float) -> list[tuple[float, Runs]]:
+    """The lines broken into rows, each with its indent."""
+    rows: list[tuple[float, Runs]] = []
+    indent = 0.0
+    for line in lines:
+        if not line.continues:
+            indent = sheet.measure_runs(line.chunks[0][:1], size)
+        x = indent if line.continues else 0.1 * sheet.em
+        rows.append((x, ()))
+        for chunk in line.chunks:
+            extent = sheet.measure_runs(chunk, size)
+            if rows[-1][1] and x + extent > width:
+                x = indent + sheet.em
+                rows.append((x, ()))
+            rows[-1], x = (rows[-1][0], rows[-1][1] + chunk), x + extent
+    return rows

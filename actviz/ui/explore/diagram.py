@@ -1,0 +1,146 @@
+"""The network diagram, on which every weight, bias and input can be edited."""
+
+from collections.abc import Hashable
+
+import numpy as np
+from PySide6.QtCore import QPoint
+
+from actviz.i18n import N_, _
+from actviz.lesson import edits, focus, numbers, stepper
+from actviz.lesson.explore import Cell
+from actviz.lesson.model import Model, one_hot
+from actviz.lesson.working import Figures
+from actviz.ui.explore import edges, units
+from actviz.ui.explore.geometry import Geometry, Request, arrange
+from actviz.ui.explore.layer_menu import fill_layer_menu
+from actviz.ui.explore.names import cell_name, column_name, unit_name
+from actviz.ui.explore.network_canvas import NetworkCanvas
+from actviz.ui.explore.outputs import draw_outputs, gives_probabilities
+from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import Sheet, Spot
+from actviz.ui.kit.store import Store
+
+
+class Diagram(NetworkCanvas):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, N_("Network diagram"))
+
+    def _geometry(self) -> Geometry:
+        scene, (layer, unit) = self.store.scene, focus.selected_unit(self.store.scene)
+        model, source = scene.model, focus.selected_source(scene)
+        flags = scene.explore.backward, model.scaling is not None
+        return arrange(
+            Request(
+                self.store.look, self.width(), self.height(), model.sizes, layer + 1, unit, source, *flags
+            )
+        )
+
+    def draw(self, sheet: Sheet) -> None:
+        scene, geometry, selection = self.store.scene, self._geometry(), self.current()
+        model, figures = scene.model, Figures(scene, sheet.look.notation)
+        self._draw_edges(sheet, geometry, selection)
+        frames, slots = units.frames(
+            geometry, selection, _headings(model), tuple(map(str, model.input_names))
+        )
+        sheet.shapes += frames.shapes
+        sheet.spots += frames.spots
+        units.draw_values(sheet, geometry, slots, figures, selection)
+        draw_outputs(sheet, geometry, figures, selection)
+        self._draw_labels(sheet, geometry, figures, selection)
+
+    def _draw_edges(self, sheet: Sheet, geometry: Geometry, selection: Cell) -> None:
+        scene, (layer, unit) = self.store.scene, focus.selected_unit(self.store.scene)
+        layers, now = scene.model.layers, stepper.stage(scene)
+        for k, each in enumerate(layers):
+            sheet.shapes.append(edges.faint_edges(geometry, k, each.weights, unit if k == layer else None))
+        lit = [(layer, unit, source) for source in range(scene.model.sizes[layer])]
+        if now and now.kind == "products" and len(now.units) * len(lit) <= 64:
+            lit += [(now.layer, j, i) for j in now.units for i in range(scene.model.sizes[now.layer])]
+        if stepper.going_backward(scene) and layer + 1 < len(layers):  # where this unit's δ comes from
+            lit += [(layer + 1, k, unit) for k in range(scene.model.sizes[layer + 2])]
+        if selection.kind == "weight":
+            halo = edges.width_of(edits.value_at(scene.model, selection)) + 0.5
+            sheet.line(*geometry.edge(layer, unit, selection.source), "selected", halo)
+        for k, j, i in lit:
+            thin = 1 if scene.model.sizes[layer] <= 8 else 0.5 if scene.model.sizes[layer] <= 16 else 0
+            edges.draw_edge(sheet, *geometry.edge(k, j, i), layers[k].weights[j][i], thin=thin)
+
+    def _draw_labels(self, sheet: Sheet, geometry: Geometry, figures: Figures, selection: Cell) -> None:
+        scene, size = self.store.scene, edges.label_size(geometry)
+        tall = stepper.going_backward(scene)
+        for cell, rect in edges.label_places(geometry, scene.explore.all_weights, tall).items():
+            weight, chosen = figures.cell(cell), cell == selection
+            own = (cell.layer + 1, cell.unit) == (geometry.request.column, geometry.request.unit)
+            stroke = weight.tone if own else sheet.look.tint(weight.tone, 0.45)
+            sheet.box(rect, "selected" if chosen else "card", stroke, 0.14 if chosen else 0.085, 0.35)
+            y, room = rect.y + rect.h * (0.28 if tall else 0.5), rect.w - 0.3 * sheet.em
+            sheet.figure(
+                rect.cx, y, weight.text, room, "ink" if chosen else weight.tone, size, True, "centre"
+            )
+            if tall:
+                gradient = f"∇ {figures.gradient(cell).text}"
+                sheet.figure(rect.cx, rect.y + 0.72 * rect.h, gradient, room, "accent", size, align="centre")
+            sheet.spot(cell, rect, mask=stepper.cell_key(cell))
+
+    def spot_at(self, x: float, y: float) -> Spot | None:
+        spot = super().spot_at(x, y)
+        if not spot and (cell := edges.edge_near(self._geometry(), x, y)):
+            spot = Spot(cell, Rect(x, y, 0, 0), mask=stepper.cell_key(cell))
+        if spot and isinstance(spot.key, Cell) and not spot.tip:
+            model = self.store.scene.model
+            figures = Figures(self.store.scene, self.store.look.notation)
+            value = f" = {figures.cell(spot.key).text}" if spot.key.kind == "weight" else ""
+            return spot._replace(tip=cell_name(model, spot.key) + value)
+        return spot
+
+    def keys(self) -> list[Hashable]:
+        scene = self.store.scene
+        last, targets = len(scene.model.layers) - 1, range(len(scene.model.target) * scene.explore.backward)
+        order: list[Hashable] = [*edits.numbers_of(scene.model), *(Cell("target", last, k) for k in targets)]
+        if (current := self.current()).kind == "unit":
+            order.insert(order.index(Cell("weight", current.layer, current.unit)), current)
+        return order
+
+    def activate(self, key: Hashable) -> None:
+        if isinstance(key, units.Heading):
+            menu = Menu(self.store.look, self)
+            fill_layer_menu(menu, self.store, key.column)
+            rect = next(spot.rect for spot in self.spots if spot.key == key)
+            menu.open_at(self.mapToGlobal(QPoint(round(rect.x), round(rect.bottom))))
+        elif isinstance(key, Cell) and key.kind == "target":
+            self.store.amend("model", target=one_hot(key.unit, len(self.store.scene.model.target)))
+
+    def fill_menu(self, menu: Menu, key: Hashable) -> None:
+        if isinstance(key, units.Heading):
+            fill_layer_menu(menu, self.store, key.column)
+        elif isinstance(key, Cell):
+            fill_layer_menu(menu, self.store, 0 if key.kind == "input" else key.layer + 1)
+
+
+def _headings(model: Model) -> tuple[tuple[str, ...], ...]:
+    inputs = (_("Input → scaled"), _("Input")) if model.scaling else (_("Input"),)
+    layers = []
+    for column, layer in enumerate(model.layers, 1):
+        title = layer.function.title if len(layer.function.title) < 20 else _("Formula")
+        layers.append(
+            (
+                f"{column_name(model, column)} · {title}",
+                title,
+                *([str(column)] * (column < len(model.layers))),
+            )
+        )
+    return inputs, *layers, (_("Probability") if gives_probabilities(model) else _("Value"),)
+
+
+def undefined_at(model: Model) -> str:
+    """A message if the forward pass leaves the numbers, naming the first unit at which it does."""
+    for layer, z in enumerate(model.trace.z):
+        if not np.isfinite(z).all():
+            unit = int(np.argmin(np.isfinite(z)))
+            return _("{unit}: {function} is undefined or too large at {u}").format(
+                unit=unit_name(model, layer, unit),
+                function=model.layers[layer].function.title,
+                u=numbers.short(model.trace.u[layer][unit]),
+            )
+    return ""

@@ -1,0 +1,100 @@
+"""The function's typeset formulas, and its card of facts."""
+
+import math
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSizePolicy
+
+from actviz.core.activation import Activation
+from actviz.core.traits import traits
+from actviz.i18n import N_, _
+from actviz.lesson import focus, numbers
+from actviz.ui.kit import typeset
+from actviz.ui.kit.canvas import Canvas
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import LEADING, Sheet
+from actviz.ui.kit.store import Store
+
+_LARGEST, _APART = 1.35, 1.2  # em
+
+
+class Formulas(Canvas):
+    """f and f′ side by side or stacked, whichever is larger. On a projector, only what stays readable."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, N_("Formulas"), interactive=False)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def depends(self) -> tuple[str, str]:
+        return typeset.equations(focus.function(self.store.scene).activation.definition)
+
+    def draw(self, sheet: Sheet) -> None:
+        f, slope = map(typeset.formula, self.depends())
+        width, height = sheet.rect.w / sheet.em, sheet.rect.h / sheet.em
+        beside = min(
+            _LARGEST, (width - _APART) / (f.width + slope.width), height / max(f.height, slope.height)
+        )
+        stacked = min(_LARGEST, width / max(f.width, slope.width), (height - 0.2) / (f.height + slope.height))
+        # Exponents are 0.7 times the size, and must keep to the floor too.
+        least = (1.4 if "^" in "".join(self.depends()) else 1) if sheet.look.presenting else 0
+        if max(beside, stacked) < least:
+            if min(width / f.width, height / f.height) >= least:
+                sheet.formula(0, sheet.rect.cy, f, least)
+        elif beside >= stacked:
+            left = max(sheet.formula(0, sheet.rect.cy, f, beside) + _APART * sheet.em, sheet.rect.cx)
+            sheet.formula(min(left, (width - slope.width * beside) * sheet.em), sheet.rect.cy, slope, beside)
+        else:
+            split = sheet.rect.h * f.height / (f.height + slope.height)
+            sheet.formula(0, split / 2, f, stacked)
+            sheet.formula(0, (split + sheet.rect.h) / 2, slope, stacked)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.store.look.px(4))
+
+
+def facts(f: Activation) -> list[tuple[str, str]]:
+    definition, measured = f.definition, traits(f)
+
+    def number(value: float) -> str:
+        return numbers.short(value, least=0)
+
+    centred = _("Yes") if measured.zero_centred else _("No: standard normal inputs give a mean of {mean}")
+    rows = [
+        (_("Range"), _("{low} to {high}").format(low=number(measured.lowest), high=number(measured.highest))),
+        (_("Largest slope"), number(measured.largest_slope)),
+        (
+            _("Zero-centred"),
+            centred.format(mean=number(measured.mean)) if math.isfinite(measured.mean) else "",
+        ),
+        (_("Used in"), _(definition.use)),
+        (_("Weakness"), _(definition.weakness)),
+        (_("Origin"), _(definition.origin)),
+    ]
+    return [row for row in rows if row[1]]
+
+
+class About(Canvas):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, N_("About this function"), interactive=False)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._height = 0
+
+    def depends(self) -> Activation:
+        return focus.function(self.store.scene).activation
+
+    def draw(self, sheet: Sheet) -> None:
+        rows, pad = facts(self.depends()), 0.6 * sheet.em
+        left = 2 * pad + max(sheet.measure(name, bold=True) for name, _text in rows)
+        sheet.box(sheet.rect, "well")
+        y = pad
+        for name, text in rows:
+            sheet.text(pad, y + LEADING * sheet.em / 2, name, "muted", bold=True)
+            y += sheet.paragraph(
+                Rect(left, y, max(sheet.rect.w - left - pad, 5 * sheet.em), 9 * sheet.em), text
+            )
+        if self._height != round(y + pad):
+            self._height = round(y + pad)
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._height or self.store.look.px(9))

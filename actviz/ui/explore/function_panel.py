@@ -1,0 +1,136 @@
+"""The left panel: picker, formulas, sliders and the two plots."""
+
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy
+
+from actviz.core.catalogue import MAIN
+from actviz.i18n import N_, _
+from actviz.lesson import focus, plotting
+from actviz.lesson.explore import Spread
+from actviz.ui.explore.function_facts import About, Formulas
+from actviz.ui.explore.function_plot import FunctionPlot
+from actviz.ui.explore.parameters import Parameters
+from actviz.ui.explore.picker import Picker
+from actviz.ui.explore.switches import fill_button, switch
+from actviz.ui.kit.controls import Button, Label, MenuButton
+from actviz.ui.kit.layout import Bar, Card, Column
+from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.quantity import Quantity
+from actviz.ui.kit.slider import SliderRow
+from actviz.ui.kit.store import Store
+
+
+class FunctionPanel(Card):
+    """When it fills the window, the plots stand beside the controls instead of under them."""
+
+    def __init__(self, store: Store) -> None:
+        title = Label(store, lambda: focus.function(store.scene).title, "ink", 1.25, bold=True)
+        self._controls = Column(
+            store,
+            Picker(store).editing(),
+            title.when(lambda: _needs_title(store)),
+            Formulas(store),
+            Parameters(store),
+            _tools(store).editing(),
+            About(store).when(lambda: store.scene.explore.about),
+            _spread(store).when(lambda: store.scene.explore.spread),
+            None,
+        )
+        slope_plot = FunctionPlot(store, slope=True).when(lambda: _has_room_for_slope(store))
+        plots = Column(store, (FunctionPlot(store, slope=False), 8), (slope_plot, 5), gap=0.1)
+        super().__init__(store, N_("Function"), self._controls, (plots, 2))
+        self._wide: bool | None = None
+
+    def sync(self) -> None:
+        super().sync()
+        wide = self.store.scene.explore.panels == "function"
+        if wide != self._wide:
+            self._wide = wide
+            self.box.setDirection(
+                QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom
+            )
+            self._controls.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            self.box.setStretch(0, 10 if wide else 0)
+            self.box.setStretch(1, 17)
+
+
+def _needs_title(store: Store) -> bool:
+    """Whenever no button of the picker names the function."""
+    beyond_main = focus.function(store.scene).activation.definition.group not in (MAIN, "")
+    return store.look.presenting or store.look.bare or beyond_main
+
+
+def _has_room_for_slope(store: Store) -> bool:
+    explore = store.scene.explore
+    extras = explore.about + bool(explore.spread)
+    return explore.panels == "function" or extras < (2 if store.size.height() >= store.look.px(52) else 1)
+
+
+def _tools(store: Store) -> Bar:
+    def pin() -> None:
+        store.edit(focus.toggle_pin(store.scene, focus.function(store.scene)))
+
+    def list_pins(menu: Menu) -> None:
+        for each in store.scene.explore.pins:
+            unpinned = focus.toggle_pin(store.scene, each)
+            menu.add(_("Unpin {name}").format(name=plotting.label(each)), partial(store.edit, unpinned))
+        menu.add(_("Unpin all"), lambda: store.amend("explore", pins=()))
+
+    return Bar(
+        store,
+        Button(
+            store,
+            N_("Pin"),
+            pin,
+            checked=lambda: focus.function(store.scene) in store.scene.explore.pins,
+            enabled=lambda: focus.can_pin(store.scene),
+            tip=N_("Keep this curve to compare with others, up to six"),
+        ),
+        MenuButton(
+            store, lambda: str(len(store.scene.explore.pins)), list_pins, tip=N_("Pinned curves")
+        ).when(lambda: store.scene.explore.pins),
+        switch(
+            store, N_("Probe"), "probe", 1.0, None, N_("A point to drag along the curve, with its tangent")
+        ),
+        switch(store, N_("Shade"), "shade", tip=N_("Shade the saturated and dead ranges")),
+        switch(store, N_("Squash"), "spread", Spread(), None, N_("See what f does to a spread of inputs")),
+        switch(store, N_("About"), "about", tip=N_("Range, slope, uses, weakness and origin")),
+        None,
+        Button(
+            store,
+            N_("Reset the zoom"),
+            lambda: store.amend_view("explore", axes=None),
+            icon="reset",
+            quiet=True,
+        ).when(lambda: store.scene.explore.axes),
+        fill_button(store, "function"),
+    )
+
+
+def _spread(store: Store) -> Column:
+    def spread() -> Spread:
+        return store.scene.explore.spread or Spread()
+
+    def row(field: str, name: str, low: float, high: float) -> SliderRow:
+        quantity = Quantity(
+            name,
+            lambda: getattr(spread(), field),
+            lambda value: store.amend("explore", spread=replace(spread(), **{field: value})),
+            least=low,
+            most=high,
+        )
+        return SliderRow(store, field, quantity, low, high)
+
+    def shares() -> str:
+        squashed, percent = (
+            plotting.squashed(focus.function(store.scene).activation, spread()),
+            store.look.notation.percent,
+        )
+        return _("Exactly 0: {zero}   Saturated: {saturated}").format(
+            zero=percent(squashed.zero_share), saturated=percent(squashed.saturated_share)
+        )
+
+    rows = row("mean", N_("Mean"), -5, 5), row("width", N_("Width"), 0.1, 6)
+    return Column(store, *rows, Label(store, shares, "ink", bold=True, wraps=True), gap=0.25)

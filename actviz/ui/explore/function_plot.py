@@ -1,0 +1,176 @@
+"""The plots of f and f′. They share one x axis, because both read it from the scene."""
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+
+from actviz.core.activation import LIMIT, Activation
+from actviz.core.arrays import Array
+from actviz.i18n import N_, _
+from actviz.lesson import focus, plotting, stepper
+from actviz.lesson.working import Figure, Figures
+from actviz.ui.explore.curve_marks import Marks
+from actviz.ui.kit.axes import Frame, Span, curve
+from actviz.ui.kit.plot import Plot
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.store import Store
+from actviz.ui.kit.theme import series
+
+_PIN_TONES = [series(index) for index in (0, 2, 3, 4, 5, 6)]  # series 1 is the colour of the live curve
+_ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+_BINS = 48
+
+
+class FunctionPlot(Plot):
+    """Drag the curve to probe it, or the ground to pan. The wheel zooms, and a double click resets."""
+
+    zoomable = True
+
+    def __init__(self, store: Store, slope: bool) -> None:
+        self.slope = slope
+        super().__init__(store, N_("Plot of f′(x)") if slope else N_("Plot of f(x)"))
+
+    def depends(self) -> object:
+        scene = self.store.scene
+        layer = focus.linked_layer(scene)
+        feeding = scene.model.layers[: (layer or 0) + 1]
+        return (
+            feeding,
+            scene.model.inputs,
+            scene.model.scaling,
+            scene.model.sizes,
+            scene.explore,
+            scene.masked,
+        )
+
+    def spans(self) -> tuple[Span, Span]:
+        axes = plotting.axes(self.store.scene)
+        return axes.x, axes.slope if self.slope else axes.value
+
+    def _function(self) -> Activation:
+        return focus.function(self.store.scene).activation
+
+    def draw_under(self, sheet: Sheet, frame: Frame) -> None:
+        explore = self.store.scene.explore
+        for dead, start, end in plotting.flat_ranges(self._function(), frame.x) if explore.shade else ():
+            fill = sheet.look.tint("muted", 0.2) if dead else sheet.look.tint("accent", 0.1)
+            sheet.box(
+                frame.rect._replace(x=frame.px(start), w=frame.px(end) - frame.px(start)), fill, radius=0
+            )
+        if explore.spread and not self.slope:
+            inputs, outputs, *_shares = plotting.squashed(self._function(), explore.spread)
+            self._draw_histograms(sheet, frame, inputs, outputs)
+
+    def _draw_histograms(self, sheet: Sheet, frame: Frame, inputs: Array, outputs: Array) -> None:
+        """The inputs stand on the bottom edge, and the outputs on the right edge."""
+        rect = frame.rect
+        for values, span, across in ((inputs, frame.x, True), (outputs, frame.y, False)):
+            counts = np.histogram(values[np.isfinite(values)], _BINS, span)[0]
+            fill = sheet.look.tint("muted" if across else "accent", 0.4)
+            for index, share in enumerate((counts / max(counts.max(), 0.04 * len(values))).tolist()):
+                if across:
+                    w, h = rect.w / _BINS, 0.28 * share * rect.h
+                    bar = Rect(rect.x + index * w, rect.bottom - round(h), w - 1, round(h))
+                else:
+                    w, h = 0.28 * share * rect.w, rect.h / _BINS
+                    bar = Rect(rect.right - round(w), rect.bottom - (index + 1) * h, round(w), max(1, h - 1))
+                if share:
+                    sheet.box(bar, fill, radius=0)
+
+    def draw_data(self, sheet: Sheet, frame: Frame) -> None:
+        scene, marks = self.store.scene, Marks(sheet, frame, self.slope)
+        function, explore = focus.function(scene), scene.explore
+        pins = [(pin, tone) for pin, tone in zip(explore.pins, _PIN_TONES, strict=False) if pin != function]
+        curves = [*pins, (function, "accent")]
+        for each, tone in curves:
+            x, y = plotting.pieces(each.activation, frame.x, self.slope)
+            curve(sheet, frame, x, y, tone, 0.22 if each is function else 0.14)
+        for each, tone in curves:
+            marks.ends(each.activation, tone)
+        marks.title()
+        if explore.probe is not None:
+            marks.probe(function.activation, explore.probe)
+        self._draw_readings(marks, function.activation)
+        for each, tone in curves if explore.pins else ():
+            marks.label(each, tone, [other for other, _tone in curves if other is not each])
+        self._draw_notes(marks, function.activation)
+
+    def _draw_readings(self, marks: Marks, f: Activation) -> None:
+        scene, notation = self.store.scene, self.store.look.notation
+        layer, (selected_layer, unit) = focus.linked_layer(scene), focus.selected_unit(scene)
+        probe, figures = scene.explore.probe, Figures(scene, notation)
+        us: dict[int, float] = {}
+        if layer is not None and scene.explore.panels == "both" and not scene.explore.spread:
+            every = enumerate(figures.trace.u[layer].tolist())
+            us = {j: u for j, u in every if stepper.key("u", layer, j) not in figures.hidden}
+            if not self.slope:  # a dot's height would give z away
+                us = {j: u for j, u in us.items() if stepper.key("z", layer, j) not in figures.hidden}
+            marks.units(f, us, unit if layer == selected_layer else None)
+        if probe is not None:
+            hidden = ("probe:slope" if self.slope else "probe:value") in scene.masked
+            marks.readout(f, Figure(notation.short(probe), probe), "well", hidden)
+        if layer == selected_layer and unit in us and self.slope == stepper.going_backward(scene):
+            marks.readout(f, figures.u(selected_layer, unit), "selected")
+
+    def _draw_notes(self, marks: Marks, f: Activation) -> None:
+        explore, frame, em = self.store.scene.explore, marks.frame, self.store.look.em
+        rect = frame.rect
+        for dead, start, end in plotting.flat_ranges(f, frame.x) if explore.shade else ():
+            x = frame.px((start + end) / 2)
+            places = [(x, rect.y + share * rect.h) for share in (0.4, 0.6, 0.25)]
+            marks.note(_("dead") if dead else _("saturated"), "ink", places)
+        if explore.spread and not self.slope:
+            rows = [rect.bottom - 0.28 * rect.h - k * em for k in (0.8, 2.2)]
+            marks.note(_("inputs ↓"), "muted", [(frame.px(explore.spread.mean) - 3 * em, y) for y in rows])
+            marks.note(
+                _("outputs →"), "accent", [(rect.x + 0.8 * rect.w, rect.y + k * rect.h) for k in (0.5, 0.6)]
+            )
+
+    # Gestures
+
+    def moved(self, x: Span, y: Span) -> None:
+        if all(high - low >= 1e-3 and max(-low, high) <= LIMIT for low, high in (x, y)):
+            axes = replace(plotting.axes(self.store.scene), x=x, **{"slope" if self.slope else "value": y})
+            self.store.amend_view("explore", axes=axes)
+
+    def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
+        frame, reach, probe = self.frame, self.store.look.em, self.store.scene.explore.probe
+        xs, ys = plotting.pieces(self._function(), frame.x, self.slope)
+        with np.errstate(all="ignore"):
+            across = (xs - x) * frame.rect.w / (frame.x[1] - frame.x[0])
+            on_curve = (np.hypot(across, (ys - y) * frame.rect.h / (frame.y[1] - frame.y[0])) < reach).any()
+        if on_curve or (probe is not None and abs(frame.px(probe) - frame.px(x)) < reach / 2):
+            self.dragged(x, y)
+            return True
+        if event.type() == event.Type.MouseButtonDblClick:
+            self.store.amend_view("explore", axes=None)
+        return False
+
+    def dragged(self, x: float, y: float) -> None:
+        low, high = self.frame.x
+        self.store.amend(
+            "explore", probe=round(max(low, min(high, round(x / self._step()) * self._step())), 9) + 0.0
+        )
+
+    def _step(self) -> float:
+        """Round positions, which makes kinks easy to hit: 0.05 on the usual axis."""
+        return 5 * 10.0 ** int(np.floor(np.log10((self.frame.x[1] - self.frame.x[0]) / 400)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, probe = event.key(), self.store.scene.explore.probe
+        if key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            direction, (low, high) = 1 if key == Qt.Key.Key_Right else -1, self.frame.x
+            if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+                shift = direction * (high - low) / 8
+                self.moved((low + shift, high + shift), self.frame.y)
+            else:
+                self.dragged((probe or 0) + direction * self._step(), 0)
+        elif key in _ZOOMS:
+            self.view_box.scaleBy((_ZOOMS[key], _ZOOMS[key]))
+            self.report_spans()
+        elif key in (Qt.Key.Key_0, Qt.Key.Key_Home):
+            self.store.amend_view("explore", axes=None)
+        else:
+            event.ignore()

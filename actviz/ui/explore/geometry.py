@@ -1,0 +1,180 @@
+"""Where everything in the network diagram stands.
+
+Text is as large as fits. When even the smallest does not, units far from the selection become dots.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+
+from actviz.lesson.working import window
+from actviz.ui.kit.shapes import Point, Rect
+from actviz.ui.kit.theme import Look
+
+_DOT = 1.1  # the width of a column of dots, in em
+
+
+class Request(NamedTuple):
+    """Columns count from 0, the inputs."""
+
+    look: Look
+    width: int
+    height: int
+    sizes: tuple[int, ...]
+    column: int
+    unit: int
+    source: int
+    backward: bool
+    scaled: bool
+
+
+class Place(NamedTuple):
+    rect: Rect
+    detailed: bool
+
+
+class Geometry(msgspec.Struct, frozen=True, cache_hash=True):
+    request: Request
+    size: float
+    """Of the numbers, in em."""
+    names_beside: bool
+    """Whether the inputs' names stand left of their boxes or above them."""
+    columns: tuple[tuple[Place, ...], ...]
+    bars: Rect
+    heading: float
+    """The y of the columns' headings."""
+
+    def edge(self, layer: int, unit: int, source: int) -> tuple[Point, Point]:
+        start, end = self.columns[layer][source].rect, self.columns[layer + 1][unit].rect
+        return (start.right, start.cy), (end.x, end.cy)
+
+    def gap(self, layer: int) -> Rect:
+        """The room that a layer's edges cross."""
+        left = min(place.rect.right for place in self.columns[layer])
+        right = max(place.rect.x for place in self.columns[layer + 1])
+        return Rect(left, 0, right - left, self.request.height)
+
+
+class _Tier(NamedTuple):
+    size: float
+    row: float
+    gap: float
+    names_beside: bool
+
+
+_TIERS = (
+    *(_Tier(size, 1.75 * size, 7 * size, True) for size in (1.6, 1.4, 1.25, 1.1)),
+    _Tier(1.1, 1.75, 6, False),
+    _Tier(1, 1.75, 6.5, True),
+    _Tier(1, 1.75, 4.2, False),
+    _Tier(1, 1.35, 6.5, True),
+    _Tier(1, 1.3, 4.2, False),
+)
+
+
+class _Sizes:
+    """The extents that a tier gives, in em."""
+
+    def __init__(self, request: Request, tier: _Tier) -> None:
+        size, look = tier.size, request.look
+        self.tier, self.request = tier, request
+        digits = 0.52 * size * max(0, look.notation.digits - 3)
+        self.unit_box = (
+            5.5 * size + digits + (0.7 if look.presenting else 0),
+            (2 + request.backward) * tier.row,
+        )
+        self.input_box = (
+            3.7 * size + digits + 4.6 * size * request.scaled,
+            max(tier.row, 1.6 * size) + 0.3 * size,
+        )
+        self.names = 4.4 * min(size, 1.2) if tier.names_beside else 0.0
+        self.bars = (9.2 if tier.names_beside else 8.2) * size
+        self.label = 1.3 * min(size, 1.2)
+        self.top = 2.0 if look.presenting else 2.4
+        self.height = request.height / look.em - self.top
+        self.width = request.width / look.em - self.names - self.bars - 1.2
+
+    def box(self, column: int) -> tuple[float, float]:
+        return self.unit_box if column else self.input_box
+
+    def slot(self, column: int) -> float:
+        """A box with its bias below or its name above."""
+        return self.box(column)[1] + (0 if not column and self.tier.names_beside else self.label) + 0.25
+
+    def needs(self, detailed: set[int]) -> float:
+        columns = range(len(self.request.sizes))
+        widths = sum(self.box(c)[0] if c in detailed else _DOT for c in columns)
+        return widths + sum(self.gap(c, detailed) for c in columns[1:])
+
+    def gap(self, column: int, detailed: set[int]) -> float:
+        """Before `column`. The selected one has room for its labels."""
+        if len(detailed) == len(self.request.sizes):
+            return self.tier.gap
+        return 5.5 if column == self.request.column else 2.4 if column in detailed else 1.3
+
+
+@lru_cache(maxsize=8)
+def arrange(request: Request) -> Geometry:
+    columns = range(len(request.sizes))
+    for tier in _TIERS:
+        sizes, detailed = _Sizes(request, tier), set(columns)
+        if sizes.needs(detailed) <= sizes.width and all(
+            count * sizes.slot(column) <= sizes.height for column, count in enumerate(request.sizes)
+        ):
+            break
+    else:
+        if sizes.needs(detailed) > sizes.width:
+            detailed = {request.column}
+            nearest = sorted(
+                columns, key=lambda c: (c != request.column - 1, c != columns[-1], abs(c - request.column))
+            )
+            for column in nearest:
+                if sizes.needs(detailed | {column}) <= sizes.width:
+                    detailed.add(column)
+    em, x, places = request.look.em, sizes.names, []
+    gaps = sum(sizes.gap(column, detailed) for column in columns[1:])
+    stretch = max(0.2, (sizes.width - sizes.needs(detailed) + gaps) / gaps)
+    for column in columns:
+        width = sizes.box(column)[0] if column in detailed else _DOT
+        x += stretch * sizes.gap(column, detailed) if column else 0
+        places.append(_column(sizes, column, x + width / 2, column in detailed))
+        x += width
+    bars = Rect(request.width - sizes.bars * em, sizes.top * em, sizes.bars * em, sizes.height * em)
+    return Geometry(request, tier.size, tier.names_beside, tuple(places), bars, 0.85 * em)
+
+
+def _column(sizes: _Sizes, column: int, x: float, detailed: bool) -> tuple[Place, ...]:
+    request, slot, em = sizes.request, sizes.slot(column), sizes.request.look.em
+    count, (width, height) = request.sizes[column], sizes.box(column)
+    # The last column leaves a line free for the sum of the probabilities.
+    room = max(
+        slot,
+        sizes.height - (1.5 if column == len(request.sizes) - 1 and count * slot < sizes.height - 1.5 else 0),
+    )
+    boxes = count if detailed else 0
+    if boxes * slot > room:
+        least = min(0.8, 0.45 * room / count)
+        boxes = max(1, int((room - count * least) / (slot - least)))
+    focus = (
+        request.unit if column == request.column else request.source if column == request.column - 1 else 0
+    )
+    shown = window(count, boxes, focus)
+    if boxes == count:
+        slot = min(room / count, 1.25 * sizes.slot(1) + 1.5)
+    pitch = min(2.4, (room - boxes * slot) / max(1, count - boxes))
+    y = sizes.top + (room - boxes * slot - (count - boxes) * pitch) / 2
+    offset = -sizes.label / 2 if column or sizes.tier.names_beside else sizes.label / 2
+    if not column and sizes.tier.names_beside and slot < height + sizes.label:
+        offset = 0
+    places = []
+    for unit in range(count):
+        if unit in shown:
+            places.append(
+                Place(Rect.around(x * em, (y + slot / 2 + offset) * em, width * em, height * em), True)
+            )
+        else:
+            dot = max(2, min(_DOT, 0.85 * pitch) * em)
+            places.append(Place(Rect.around(x * em, (y + pitch / 2) * em, dot, dot), False))
+        y += slot if unit in shown else pitch
+    return tuple(places)

@@ -1,0 +1,201 @@
+"""The controls above the diagram: the network and its input, the stepper, and the backward pass."""
+
+import math
+from functools import partial
+from typing import Literal
+
+from msgspec.structs import replace
+
+from actviz.i18n import N_, _
+from actviz.lesson import edits, numbers, samples, stepper
+from actviz.lesson.model import one_hot
+from actviz.lesson.presets import PRESET_TITLES, presets
+from actviz.lesson.scene import Scene
+from actviz.lesson.working import Figures
+from actviz.ui.explore.layer_menu import fill_layer_menu
+from actviz.ui.explore.names import column_name
+from actviz.ui.explore.switches import fill_button, switch
+from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices, choice
+from actviz.ui.kit.layout import Bar
+from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.play import PlayButton
+from actviz.ui.kit.quantity import NumberBox, Quantity
+from actviz.ui.kit.store import Store
+
+_STEP_SIZES: dict[Literal["unit", "layer"], str] = {"unit": N_("By unit"), "layer": N_("By layer")}
+
+
+def network_bar(store: Store) -> Bar:
+    def shape() -> str:
+        sizes = store.scene.model.sizes
+        return " → ".join(map(str, sizes if len(sizes) <= 5 else (*sizes[:2], "…", sizes[-1])))
+
+    def randomise() -> None:
+        seed = (store.scene.explore.seed + 1) % 1_000_000
+        store.edit(
+            replace(store.scene, model=edits.randomised(store.scene.model, seed)).amend("explore", seed=seed)
+        )
+        store.notify(_("Random weights from seed {seed}").format(seed=seed))
+
+    def reset() -> None:
+        name = store.scene.explore.preset
+        store.edit(samples.with_preset(store.scene, name if name in presets() else "start"))
+
+    return Bar(
+        store,
+        MenuButton(store, shape, partial(_fill_network_menu, store), tip=N_("Presets, layers and units")),
+        MenuButton(
+            store, partial(_sample_name, store), partial(_fill_sample_menu, store), tip=N_("Pick an input")
+        ).when(lambda: samples.samples(store.scene.model)),
+        Button(store, N_("Randomise"), randomise, tip=N_("New weights from the next seed")),
+        Button(store, N_("Reset"), reset, tip=N_("Back to the preset's weights and input")),
+        None,
+        switch(store, N_("Weights"), "all_weights", tip=N_("Label every weight")),
+        switch(store, N_("Matrices"), "matrices", tip=N_("The selected layer as matrices")),
+        switch(store, N_("Backward"), "backward", tip=N_("The loss, δ and the gradients")),
+        Button(
+            store,
+            N_("Step through"),
+            lambda: store.edit(_toggle_stepping(store)),
+            checked=lambda: store.scene.explore.step is not None,
+            tip=N_("Hide the values, then reveal them one at a time"),
+        ),
+        fill_button(store, "network"),
+    )
+
+
+def _toggle_stepping(store: Store) -> Scene:
+    scene = store.scene
+    return stepper.go_to(scene, 0) if scene.explore.step is None else scene.amend("explore", step=None)
+
+
+def _fill_network_menu(store: Store, menu: Menu) -> None:
+    for name, title in PRESET_TITLES.items():
+        menu.add(_(title), partial(store.edit, samples.with_preset(store.scene, name)))
+    menu.addSeparator()
+    model = store.scene.model
+    for column, size in enumerate(model.sizes):
+        fill_layer_menu(menu.submenu(f"{column_name(model, column)} ({size})"), store, column)
+
+
+def _sample_name(store: Store) -> str:
+    model, index = store.scene.model, samples.current_sample(store.scene)
+    if index is None:
+        return _("Your own input")
+    if not samples.is_iris(model):
+        return _values(model.inputs)
+    species = presets()["start"].output_names[samples.samples(model)[index].target.index(1)]
+    return _("Iris row {row}: {species}").format(row=index + 1, species=species)
+
+
+def _values(inputs: tuple[float, ...]) -> str:
+    return ",  ".join(map(numbers.short, inputs))
+
+
+def _fill_sample_menu(store: Store, menu: Menu) -> None:
+    model, current = store.scene.model, samples.current_sample(store.scene)
+    species = [menu.submenu(str(name)) for name in presets()["start"].output_names if samples.is_iris(model)]
+    for index, (inputs, target) in enumerate(samples.samples(model)):
+        into, text = (
+            (species[target.index(1)], f"{index + 1}:  {_values(inputs)}")
+            if species
+            else (menu, _values(inputs))
+        )
+        into.add(text, partial(_pick_sample, store, index), checked=index == current)
+
+
+def _pick_sample(store: Store, index: int) -> None:
+    store.edit(samples.with_sample(store.scene, index))
+
+
+def stepper_bar(store: Store) -> Bar:
+    def step(direction: int) -> bool:
+        scene = stepper.stepped(store.scene, direction)
+        if scene:
+            store.view(scene)
+        return scene is not None
+
+    def play(first: bool) -> bool:
+        if first and not stepper.stepped(store.scene, 1):
+            store.view(stepper.go_to(store.scene, 0))
+            return True
+        return step(1) and can(1)
+
+    def can(direction: int) -> bool:
+        return 0 <= (stepper.place(store.scene) or 0) + direction < len(stepper.stages(store.scene))
+
+    return Bar(
+        store,
+        None,
+        choice(
+            store,
+            N_("The size of a step"),
+            _STEP_SIZES,
+            lambda: store.scene.explore.step_by,
+            lambda by: store.view(stepper.regrouped(store.scene, by)),
+        ),
+        PlayButton(store, N_("Play the steps"), 1400, play),
+        Button(store, N_("Back"), partial(step, -1), enabled=partial(can, -1), icon="previous"),
+        Button(store, N_("Next"), partial(step, 1), enabled=partial(can, 1), icon="next", style="primary"),
+    )
+
+
+def backward_bar(store: Store) -> Bar:
+    def target_name() -> str:
+        model = store.scene.model
+        return _("Target: {unit}").format(unit=model.output_names[model.target.index(max(model.target))])
+
+    def list_targets(menu: Menu) -> None:
+        model = store.scene.model
+        targets = [(one_hot(k, len(model.target)), str(name)) for k, name in enumerate(model.output_names)]
+        add_choices(menu, targets, model.target, lambda target: store.amend("model", target=target))
+
+    rate = Quantity(
+        N_("Learning rate"),
+        lambda: store.scene.explore.learning_rate,
+        lambda value: store.amend("explore", learning_rate=value),
+        step=0.01,
+        least=0,
+        most=100,
+    )
+    losses = {"natural": N_("Cross-entropy"), "squared": N_("Squared error")}
+    return Bar(
+        store,
+        MenuButton(store, target_name, list_targets)
+        .editing()
+        .when(lambda: store.scene.model.output == "softmax"),
+        choice(
+            store,
+            N_("Loss"),
+            losses,
+            lambda: store.scene.model.loss,
+            lambda loss: store.amend("model", loss=loss),
+        )
+        .editing()
+        .when(lambda: store.scene.model.output == "sigmoid"),
+        Label(store, N_("Learning rate η")).editing(),
+        NumberBox(store, rate).editing(),
+        Button(store, N_("Take one step"), partial(_descend, store), style="primary"),
+        Label(store, partial(_loss_text, store), "ink", 1.1, bold=True),
+    )
+
+
+def _descend(store: Store) -> None:
+    scene = store.scene
+    try:
+        model = edits.after_one_step(scene.model, scene.explore.learning_rate)
+    except ValueError as error:
+        store.notify(str(error))
+    else:
+        losses = scene.model.gradients.loss, model.gradients.loss
+        store.edit(
+            replace(scene, model=model).amend(
+                "explore", last_step=losses if math.isfinite(sum(losses)) else None
+            )
+        )
+
+
+def _loss_text(store: Store) -> str:
+    loss, last = Figures(store.scene, store.look.notation).loss(), store.scene.explore.last_step
+    before = f"{store.look.notation.fixed(last[0])} → " if last and math.isclose(last[1], loss.exact) else ""
+    return _("Loss E: {loss}").format(loss=before + loss.text)

@@ -1,0 +1,52 @@
+"""The Explore page: the function panel, the network, and the arithmetic or matrices under it."""
+
+from actviz.i18n import N_
+from actviz.lesson import stepper
+from actviz.ui.explore.arithmetic import Arithmetic
+from actviz.ui.explore.diagram import Diagram
+from actviz.ui.explore.function_panel import FunctionPanel
+from actviz.ui.explore.matrices import Matrices
+from actviz.ui.explore.network_bars import backward_bar, network_bar, stepper_bar
+from actviz.ui.kit.layout import GUTTER, Card, Column, Page, Row
+from actviz.ui.kit.store import Store
+
+
+class ExplorePage(Page):
+    def __init__(self, store: Store) -> None:
+        network = Card(
+            store,
+            N_("Network"),
+            network_bar(store).editing(),
+            stepper_bar(store).editing().when(lambda: store.scene.explore.step is not None),
+            backward_bar(store).when(lambda: store.scene.explore.backward),
+            (Diagram(store), 1),
+        )
+        self._working = Card(
+            store,
+            N_("Arithmetic"),
+            Arithmetic(store).when(lambda: not store.scene.explore.matrices),
+            Matrices(store).when(lambda: store.scene.explore.matrices),
+        )
+        function = FunctionPanel(store).when(lambda: store.scene.explore.panels != "network")
+        right = Column(store, (network, 1), self._working, gap=GUTTER)
+        right.when(lambda: store.scene.explore.panels != "function")
+        super().__init__(store, Row(store, (function, 355), (right, 645), gap=GUTTER))
+
+    def sync(self) -> None:
+        """The lower card grows with the widest layer, never with the selection or the numbers."""
+        scene, look = self.store.scene, self.store.look
+        widest, tall = max(scene.model.sizes), self.store.size.height() / look.em
+        if scene.explore.matrices:
+            height = min(4.4 + 1.85 * widest, 0.42 * tall)
+        elif look.presenting:
+            height = 9.2 if scene.caption else 11.4
+        else:
+            height = min(12 + 0.3 * max(0, widest - 6), 0.23 * tall + 0.2 * max(0, widest - 6), 16)
+        if self._working.maximumHeight() != look.px(height):
+            self._working.setFixedHeight(look.px(height))
+
+    def advance(self, direction: int) -> bool:
+        scene = stepper.stepped(self.store.scene, direction)
+        if scene:
+            self.store.view(scene)
+        return scene is not None

@@ -1,0 +1,122 @@
+"""The function picker: nine in one click, the rest in a searchable pop-up."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
+
+from actviz.core.activation import Definition
+from actviz.core.catalogue import CATALOGUE, MAIN
+from actviz.i18n import N_, _
+from actviz.lesson import focus
+from actviz.lesson.base import Function
+from actviz.ui.kit.controls import Button, Label
+from actviz.ui.kit.layout import Card, Column, Row
+from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.store import Store
+
+GROUPS = {
+    group: [definition for definition in CATALOGUE.values() if definition.group == group]
+    for group in dict.fromkeys(definition.group for definition in CATALOGUE.values())
+}
+
+
+def add_functions(menu: Menu, current: Function | None, choose: Callable[[Function], object]) -> None:
+    """Every built-in function as menu entries, for places that have no room for the picker."""
+    for group, definitions in GROUPS.items():
+        into = menu if group == MAIN else menu.submenu(_(group))
+        for each in definitions:
+            chosen = current is not None and current.name == each.name
+            into.add(_(each.title), partial(choose, Function.named(each.name)), checked=chosen)
+
+
+class Picker(Column):
+    def __init__(self, store: Store) -> None:
+        self._more = Button(store, N_("More"), self._open, checked=self._beyond_main, icon="down")
+        buttons = [*(_button(store, each, partial(_pick, store)) for each in GROUPS[MAIN]), self._more]
+        super().__init__(store, _even_row(store, buttons[:5]), _even_row(store, buttons[5:]), gap=0.35)
+
+    def _beyond_main(self) -> bool:
+        return focus.function(self.store.scene).activation.definition.group != MAIN
+
+    def _open(self) -> None:
+        popup = _AllFunctions(self.store, self)
+        popup.move(self.mapToGlobal(self.rect().bottomLeft()))
+        popup.show()
+
+
+class _AllFunctions(Card):
+    """Typing narrows it down, over the main nine too. Enter takes the first match."""
+
+    def __init__(self, store: Store, parent: QWidget) -> None:
+        self._search = QLineEdit(placeholderText=_("Search"), clearButtonEnabled=True)
+        self._search.setAccessibleName(_("Search"))
+        self._search.setMinimumHeight(store.look.px(2))
+        self._list = Column(store, gap=0.35)
+        super().__init__(store, N_("All functions"), self._search, self._list, None)
+        self.setParent(parent, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._search.textChanged.connect(self._fill)
+        self._search.returnPressed.connect(self._take_first)
+        self._fill()
+        self.resize(max(parent.width(), store.look.px(28)), self.sizeHint().height())
+        self._search.setFocus()
+
+    def draw(self, sheet: Sheet) -> None:
+        sheet.box(sheet.rect, "card", "axis", width=0.05, radius=0)
+
+    def _matches(self) -> list[Definition]:
+        wanted = _folded(self._search.text())
+        if not wanted:
+            return [each for each in CATALOGUE.values() if each.group != MAIN]
+        names = {each: [_folded(text) for text in (each.name, _(each.title))] for each in CATALOGUE.values()}
+        found = [
+            each for each in names if any(wanted in text for text in (*names[each], _folded(_(each.use))))
+        ]
+        return sorted(found, key=lambda each: (wanted not in names[each], wanted not in "".join(names[each])))
+
+    def _fill(self) -> None:
+        store, matches, rows = self.store, self._matches(), list[QWidget]()
+        groups = {N_("Matches"): matches} if self._search.text() else dict(list(GROUPS.items())[1:])
+        for group, definitions in groups.items():
+            rows.append(Label(store, group if definitions else N_("No function matches"), bold=True))
+            buttons: list[QWidget] = [_button(store, each, self._choose) for each in definitions]
+            buttons += [QWidget() for _gap in range(-len(buttons) % 3)]
+            rows += [_even_row(store, buttons[start : start + 3]) for start in range(0, len(buttons), 3)]
+        self._list.replace(*rows)
+
+    def _take_first(self) -> None:
+        if matches := self._matches():
+            self._choose(Function.named(matches[0].name))
+
+    def _choose(self, function: Function) -> None:
+        self.close()
+        _pick(self.store, function)
+
+
+def _folded(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+
+def _pick(store: Store, function: Function) -> None:
+    store.edit(focus.picked(store.scene, function))
+
+
+def _button(store: Store, definition: Definition, choose: Callable[[Function], object]) -> Button:
+    return Button(
+        store,
+        definition.title,
+        lambda: choose(Function.named(definition.name)),
+        checked=lambda: focus.function(store.scene).name == definition.name,
+        tip=definition.use,
+    )
+
+
+def _even_row(store: Store, widgets: Sequence[QWidget]) -> Row:
+    """Equal widths, except that a long name gets the room it needs."""
+    for widget in widgets:
+        widget.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+    return Row(store, *((widget, 1) for widget in widgets), gap=0.35)

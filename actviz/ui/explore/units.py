@@ -1,0 +1,153 @@
+"""The diagram's boxes: headings, inputs and units. What a drag cannot change is drawn once, in `frames`."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from actviz.i18n import _
+from actviz.lesson import stepper
+from actviz.lesson.explore import Cell
+from actviz.lesson.notation import Run, math
+from actviz.lesson.working import Figure, Figures
+from actviz.ui.explore.geometry import Geometry
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import Sheet
+
+
+class Heading(NamedTuple):
+    """The key of a column's heading."""
+
+    column: int
+
+
+class Slot(NamedTuple):
+    """Where one of a unit's values goes."""
+
+    kind: str
+    layer: int
+    unit: int
+    rect: Rect
+
+
+@lru_cache(maxsize=4)
+def frames(
+    geometry: Geometry, selection: Cell, headings: tuple[tuple[str, ...], ...], names: tuple[str, ...]
+) -> tuple[Sheet, tuple[Slot, ...]]:
+    """`headings` gives each column its wordings, longest first."""
+    sheet, slots = Sheet(geometry.request.look), []
+    _draw_headings(sheet, geometry, headings)
+    for unit, (rect, detailed) in enumerate(geometry.columns[0]):
+        if detailed:
+            _draw_input_frame(sheet, geometry, rect, names[unit], selection == Cell("input", 0, unit))
+        sheet.spot(Cell("input", 0, unit), rect, names[unit], stepper.key("input", 0, unit))
+    for layer, column in enumerate(geometry.columns[1:]):
+        for unit, (rect, detailed) in enumerate(column):
+            sheet.spot(Cell("unit", layer, unit), rect)
+            if detailed:
+                slots += _draw_unit_frame(sheet, geometry, rect, layer, unit)
+    return sheet, tuple(slots)
+
+
+def _draw_headings(sheet: Sheet, geometry: Geometry, headings: tuple[tuple[str, ...], ...]) -> None:
+    em, size = sheet.em, min(geometry.size, 1.15)
+    arrow = 0 if sheet.look.presenting or sheet.look.bare else 1.1 * em
+    centres = [column[0].rect.cx for column in geometry.columns] + [geometry.bars.cx]
+    bounds = Rect(0, 0, geometry.request.width, 2 * geometry.heading)
+    # The output is always named, and then the selected layer.
+    order = sorted(range(len(headings)), key=lambda c: (c != len(headings) - 2, c != geometry.request.column))
+    taken = {
+        c: Rect.around(centres[c], bounds.cy, 1.2 * em, 1) for c in order[2:] if c < len(geometry.columns)
+    }
+    for column in order:
+        taken.pop(column, None)
+        for text in headings[column]:
+            width = sheet.measure(text, size, bold=True) + (arrow if column < len(geometry.columns) else 0)
+            rect = Rect.around(centres[column], bounds.cy, width, bounds.h).moved_inside(bounds)
+            rivals = [other for other in taken.values() if other.h > 1 or text != headings[column][-1]]
+            if not any(rect.grown(0.25 * em).overlaps(other) for other in rivals):
+                end = rect.x + sheet.text(rect.x, rect.cy, text, "muted", size, bold=True)
+                if column < len(geometry.columns):
+                    sheet.spot(Heading(column), rect, headings[column][0])
+                    if arrow:
+                        sheet.icon(end + 0.65 * em, rect.cy, "down", "muted", 0.9)
+                taken[column] = rect
+                break
+
+
+def _draw_input_frame(sheet: Sheet, geometry: Geometry, rect: Rect, name: str, selected: bool) -> None:
+    em, size = sheet.em, min(0.85 * geometry.size, 1.1)
+    sheet.box(rect, "selected" if selected else "card", "ink", 0.15 if selected else 0.09)
+    if geometry.names_beside:
+        room = rect.x - 0.5 * em
+        height = 1.3 * sheet.font_size(size) * min(2, len(sheet.wrap(name, room, size)))
+        sheet.paragraph(Rect(0, rect.cy - height / 2, room, height), name, "muted", size, align="right")
+    else:
+        room = geometry.gap(0).right - 0.3 * em
+        sheet.text(rect.x, rect.y - 0.7 * em, name, "muted", size, fit=min(room, max(rect.w, 6.2 * em)))
+
+
+def _draw_unit_frame(sheet: Sheet, geometry: Geometry, rect: Rect, layer: int, unit: int) -> list[Slot]:
+    request, notation, pad = geometry.request, sheet.look.notation, 0.35 * geometry.size * sheet.em
+    selected = (layer + 1, unit) == (request.column, request.unit)
+    letters = {"u": notation.sum_letter, "z": notation.output_letter} | (
+        {"delta": "δ"} if request.backward else {}
+    )
+    sheet.box(rect, "selected" if selected else "card", "ink", 0.16 if selected else 0.09, 0.7)
+    slots = []
+    for index, (kind, letter) in enumerate(letters.items()):
+        row = Rect(rect.x, rect.y + index * rect.h / len(letters), rect.w, rect.h / len(letters))
+        if index:
+            sheet.rule((row.x + 3, row.y), (row.right - 3, row.y), "axis" if selected else "line")
+        with_indices = row.h >= 1.95 * sheet.look.floor
+        symbol = notation.symbol(letter, layer, unit) if with_indices else math(letter)
+        left = (
+            row.x
+            + pad
+            + sheet.runs(row.x + pad, row.cy - 0.06 * row.h * with_indices, [symbol], geometry.size)
+        )
+        slots.append(Slot(kind, layer, unit, Rect(left + 2, row.y, row.right - pad - left - 2, row.h)))
+        sheet.spot(Cell("unit", layer, unit), row, mask=stepper.key(kind, layer, unit))
+    return slots
+
+
+def draw_values(
+    sheet: Sheet, geometry: Geometry, slots: tuple[Slot, ...], figures: Figures, selection: Cell
+) -> None:
+    size, em = geometry.size, sheet.em
+    for kind, layer, unit, rect in slots:
+        figure: Figure = getattr(figures, kind)(layer, unit)
+        tone = "muted" if figure.text == "?" else "accent" if kind == "delta" else "ink"
+        sheet.figure(rect.right, rect.cy, figure.text, rect.w, tone, size, kind != "u", "right")
+    for column, places in enumerate(geometry.columns):
+        for unit, (rect, detailed) in enumerate(places):
+            if not detailed:
+                _draw_dot(sheet, rect, figures.z(column - 1, unit))
+            elif column:
+                _draw_bias(sheet, geometry, rect, figures, Cell("bias", column - 1, unit), selection)
+            else:
+                text = figures.cell(Cell("input", 0, unit)).text
+                text += f" → {figures.z(-1, unit).text}" if figures.model.scaling else ""
+                sheet.figure(rect.cx, rect.cy, text, rect.w - 0.4 * em, "ink", 1.1 * size, True, "centre")
+
+
+def _draw_dot(sheet: Sheet, rect: Rect, z: Figure) -> None:
+    """Darker for a larger output."""
+    size = 0 if z.text in ("?", "—") else min(abs(z.exact), 1e9)
+    sheet.disc(
+        rect.cx, rect.cy, rect.w / 2, sheet.look.tint("ink", round(6 * size / (size + 1)) / 7), "muted", 0.05
+    )
+
+
+def _draw_bias(
+    sheet: Sheet, geometry: Geometry, box: Rect, figures: Figures, cell: Cell, selection: Cell
+) -> None:
+    size, bias = max(1, min(0.85 * geometry.size, 1.2)), figures.cell(cell)
+    rect = Rect(box.x, box.bottom + 1, box.w, 1.3 * min(geometry.size, 1.2) * sheet.em)
+    runs = [Run(f"b = {bias.text}", bias.tone, bold=True)]
+    if cell == selection:
+        sheet.box(rect, "selected", radius=0.3)
+        runs = [Run(runs[0].text, bold=True)]
+    if geometry.request.backward:
+        both = [*runs, Run(f"  ∇ {figures.gradient(cell).text}", "accent")]
+        runs = both if sheet.measure_runs(both, size) < box.w + 2.6 * sheet.em else runs
+    sheet.runs(rect.cx, rect.cy, runs, size, "centre")
+    sheet.spot(cell, rect, _("Bias"), stepper.cell_key(cell))

@@ -1,0 +1,138 @@
+"""The mapping from data to pixels, the ticks and grid, and curves."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from actviz.core.arrays import Array
+from actviz.lesson import numbers
+from actviz.ui.kit.shapes import Path, Point, Rect, Shape
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.theme import Look
+
+Span = tuple[float, float]
+
+
+class Frame(NamedTuple):
+    """The data area of a plot. On a log axis, `y` and all y values are powers of ten."""
+
+    rect: Rect
+    x: Span
+    y: Span
+
+    def px(self, x: float) -> float:
+        return self.rect.x + (x - self.x[0]) * self.rect.w / (self.x[1] - self.x[0])
+
+    def py(self, y: float) -> float:
+        return self.rect.y + (self.y[1] - y) * self.rect.h / (self.y[1] - self.y[0])
+
+    def point(self, x: float, y: float) -> Point:
+        """In pixels, held at the edge if it lies beyond."""
+        return self.px(max(self.x[0], min(self.x[1], x))), self.py(max(self.y[0], min(self.y[1], y)))
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.x[0] <= x <= self.x[1] and self.y[0] <= y <= self.y[1]
+
+    def data(self, px: float, py: float) -> Point:
+        across, down = (px - self.rect.x) / self.rect.w, (py - self.rect.y) / self.rect.h
+        return self.x[0] + across * (self.x[1] - self.x[0]), self.y[1] - down * (self.y[1] - self.y[0])
+
+
+class Curve(Shape, frozen=True):
+    """One unbroken line in data coordinates. A Plot hands it to pyqtgraph; an export paints it."""
+
+    frame: Frame
+    data: bytes
+    colour: str
+    width: float
+    dashed: bool
+
+    @property
+    def xy(self) -> Array:
+        return np.frombuffer(self.data).reshape(2, -1)
+
+    def _path(self) -> Path:
+        points = tuple((self.frame.px(x), self.frame.py(y)) for x, y in self.xy.T.tolist())
+        return Path(points, "", self.colour, self.width, self.dashed)
+
+    def bounds(self) -> Rect:
+        return Rect(0, 0, 0, 0)  # its pyqtgraph item asks for its own repainting
+
+    def paint(self, painter: QPainter) -> None:
+        painter.save()
+        painter.setClipRect(QRectF(*self.frame.rect))
+        self._path().paint(painter)
+        painter.restore()
+
+
+def curve(
+    sheet: Sheet,
+    frame: Frame,
+    x: ArrayLike,
+    y: ArrayLike,
+    tone: str,
+    width: float = 0.2,
+    dashed: bool = False,
+) -> None:
+    """Draw y against x, with a gap wherever y is not finite."""
+    xy = np.array([x, y], dtype=np.float64)
+    low, high = frame.y
+    finite = np.isfinite(xy[1])
+    xy[1] = xy[1].clip(low - 20 * (high - low), high + 20 * (high - low))
+    edges = [0, len(finite)] if finite.all() else np.flatnonzero(np.diff(finite, prepend=False, append=False))
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        if end - start > 1:
+            points = _thinned(xy[:, start:end], frame.rect.h / (high - low))
+            sheet.shapes.append(
+                Curve(frame, points.tobytes(), sheet.look.colour(tone), sheet.look.stroke(width), dashed)
+            )
+
+
+def _thinned(xy: Array, pixels_per_unit: float) -> Array:
+    """Leave out points where the line is straight: a chord strays by (its length)² × curvature / 8."""
+    dx, dy = xy[:, 1:] - xy[:, :-1]
+    if len(dx) < 8 or not (dx > 0).all():
+        return xy
+    slope = dy / dx
+    bend = np.abs(slope[1:] - slope[:-1]) * np.maximum(dx[1:], dx[:-1]) * pixels_per_unit
+    count = (np.sqrt(bend).cumsum() / 0.9).astype(np.int64)
+    keep = np.ones(xy.shape[1], dtype=np.bool_)
+    keep[2:-1] = count[1:] != count[:-1]
+    keep[1] = count[0] > 0
+    return xy[:, keep]
+
+
+def ticks(span: Span, pixels: float, apart: float, whole: bool = False) -> list[float]:
+    """Round values at least `apart` pixels from each other."""
+    least = max((span[1] - span[0]) * apart / max(pixels, 1), 1 if whole else 1e-300)
+    decade = 10.0 ** math.floor(math.log10(least))
+    step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= least)
+    return [k * step for k in range(math.ceil(span[0] / step - 1e-9), math.floor(span[1] / step + 1e-9) + 1)]
+
+
+@lru_cache(maxsize=32)
+def grid(
+    look: Look, size: Rect, frame: Frame, log: bool, whole_x: bool
+) -> tuple[tuple[Shape, ...], tuple[Shape, ...]]:
+    """The grid lines, and the tick labels that fit inside `size`."""
+    lines, labels, (rect, x_span, y_span) = Sheet(look), Sheet(look), frame
+    em, last = look.em, -math.inf
+    for x in ticks(x_span, rect.w, 3.6 * em, whole_x):
+        lines.rule((frame.px(x), rect.y), (frame.px(x), rect.bottom), "grid" if x else "axis")
+        text = numbers.short(x, 6, least=0)
+        width = labels.measure(text)
+        left = min(frame.px(x) - width / 2, size.w - width)
+        if left > max(last, 0):
+            labels.text(left, rect.bottom + 0.95 * em, text, "muted")
+            last = left + width + 0.4 * em
+    for y in ticks(y_span, rect.h, max(2 * em, rect.h / 6.5) if rect.h > 7 * em else 1.3 * em, log):
+        lines.rule((rect.x, frame.py(y)), (rect.right, frame.py(y)), "grid" if y or log else "axis")
+        text = numbers.power_of_ten(round(y)) if log else numbers.short(y, 6, least=0)
+        if labels.measure(text, 0.8) <= rect.x - 0.3 * em:
+            labels.figure(rect.x - 0.3 * em, frame.py(y), text, rect.x - 0.3 * em, "muted", align="right")
+    return tuple(lines.shapes), tuple(labels.shapes)

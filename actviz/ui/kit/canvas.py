@@ -1,0 +1,241 @@
+"""A drawing whose spots can be pointed at, and whose numbers can be dragged, turned and typed."""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QHelpEvent,
+    QInputMethodEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
+
+from actviz.i18n import _
+from actviz.ui.kit.controls import plain_tip
+from actviz.ui.kit.live import Drawn, Wording, spoken
+from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.quantity import Notches, NumberBox, Quantity, arrow_steps
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import Spot
+from actviz.ui.kit.store import Store
+
+_DRAG_STEP = 0.35  # em of travel for one step
+
+
+class _Press(NamedTuple):
+    key: Hashable
+    at: QPointF
+    value: float
+    again: bool
+
+
+class Canvas(Drawn, QWidget):
+    """Subclasses `draw`, marking places with `sheet.spot(key, …)`, and say what a key means.
+
+    `quantity` makes a key an editable number; `activate` answers a click or Enter on any other.
+    """
+
+    def __init__(self, store: Store, name: Wording, interactive: bool = True) -> None:
+        super().__init__(store)
+        self._name = name
+        self._current: Hashable = None
+        self._edited: Hashable = None
+        self._press: _Press | None = None
+        self._dragging = False
+        self._notches = Notches()
+        self.editor: NumberBox | None = None
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if interactive else Qt.FocusPolicy.ClickFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, interactive)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    # What subclasses decide
+
+    def quantity(self, key: Hashable) -> Quantity | None:
+        return None
+
+    def activate(self, key: Hashable) -> None:
+        pass
+
+    def fill_menu(self, menu: Menu, key: Hashable) -> None:
+        """Add to the context menu of `key`, which is None on empty ground."""
+
+    def current(self) -> Hashable:
+        """The key that the keyboard acts on. Draw it in the "selected" tone."""
+        return self._current
+
+    def select(self, key: Hashable) -> None:
+        self._current = key
+        self.redraw()
+
+    def keys(self) -> list[Hashable]:
+        """The order in which Tab, Left and Right visit."""
+        return list(dict.fromkeys(spot.key for spot in self.spots if spot.key is not None))
+
+    def spot_at(self, x: float, y: float) -> Spot | None:
+        return next((spot for spot in reversed(self.spots) if spot.rect.contains(x, y)), None)
+
+    def dragged(self, key: Hashable, start: float, moved: QPointF, step: float) -> float:
+        """The value after a drag: right and up raise it."""
+        return start + step * round((moved.x() - moved.y()) / (_DRAG_STEP * self.store.look.em))
+
+    # Masks
+
+    def masked(self, mask: str, text: str) -> str:
+        """`text`, or "?" while the value under the key `mask` is hidden."""
+        return "?" if mask in self.store.scene.masked else text
+
+    def _set_masked(self, mask: str, hidden: bool) -> None:
+        others = tuple(key for key in self.store.scene.masked if key != mask)
+        self.store.edit(replace(self.store.scene, masked=(*others, mask) if hidden else others))
+
+    def _reveal(self, spot: Spot | None) -> bool:
+        if spot is None or spot.mask not in self.store.scene.masked:
+            return False
+        self._set_masked(spot.mask, False)
+        return True
+
+    # The pointer
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        spot, self._press, self._dragging = self._spot_under(event), None, False
+        if event.button() != Qt.MouseButton.LeftButton or not spot or self._reveal(spot) or spot.key is None:
+            return
+        again = spot.key == self.current()
+        self.select(spot.key)
+        self.store.settle()
+        quantity = self.quantity(spot.key)
+        self._press = _Press(spot.key, event.position(), quantity.get() if quantity else 0, again)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._press is None:
+            self._show_cursor(self._spot_under(event))
+        elif quantity := self.quantity(self._press.key):
+            moved = event.position() - self._press.at
+            self._dragging = self._dragging or moved.manhattanLength() > 3
+            if self._dragging:
+                step = quantity.step_size(event.modifiers())
+                with self.store.merging(id(self)):
+                    quantity.put(self.dragged(self._press.key, self._press.value, moved, step))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        press, self._press = self._press, None
+        self.store.settle()
+        if press and not self._dragging:
+            if not self.quantity(press.key):
+                self.activate(press.key)
+            elif press.again:
+                self._open_editor()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        spot = self._spot_under(event)
+        if spot and (quantity := self.quantity(spot.key)):
+            self.setFocus()
+            self.select(spot.key)
+            quantity.nudge(self.store, event, self._notches.of(event))
+        else:
+            event.ignore()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        spot = self._current_spot() if by_key else self.spot_at(event.x(), event.y())
+        menu = Menu(self.store.look, self)
+        if spot and spot.mask:
+            hidden = spot.mask in self.store.scene.masked
+            menu.add(_("Hide as “?”"), partial(self._set_masked, spot.mask, not hidden), checked=hidden)
+        self.fill_menu(menu, spot and spot.key)
+        menu.open_at(event.globalPos())
+
+    def _spot_under(self, event: QMouseEvent | QWheelEvent) -> Spot | None:
+        return self.spot_at(event.position().x(), event.position().y())
+
+    def _show_cursor(self, spot: Spot | None) -> None:
+        if spot is None or (spot.key is None and spot.mask not in self.store.scene.masked):
+            self.unsetCursor()
+        else:
+            shape = Qt.CursorShape
+            self.setCursor(shape.SizeAllCursor if self.quantity(spot.key) else shape.PointingHandCursor)
+
+    # The keyboard
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, quantity, text = event.key(), self.quantity(self.current()), event.text()
+        if key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self._move(key == Qt.Key.Key_Right)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
+            if not (self._reveal(self._current_spot()) or self._open_editor() or self.current() is None):
+                self.activate(self.current())
+        elif quantity and key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            quantity.nudge(self.store, event, arrow_steps(event))
+        elif text.strip() and text.isprintable() and (editor := self._open_editor()):
+            QApplication.sendEvent(editor, event)
+        else:
+            event.ignore()
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        if (event.commitString() or event.preeditString()) and (editor := self._open_editor()):
+            QApplication.sendEvent(editor, event)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        if self.editor:
+            self._close_editor()
+        return (self.hasFocus() and self._move(forwards)) or super().focusNextPrevChild(forwards)
+
+    def _move(self, forwards: bool) -> bool:
+        keys = self.keys()
+        index = keys.index(self.current()) + (1 if forwards else -1) if self.current() in keys else 0
+        if not 0 <= index < len(keys):
+            return False
+        self.select(keys[index])
+        return True
+
+    def _current_spot(self) -> Spot | None:
+        return next(
+            (spot for spot in self.spots if spot.key is not None and spot.key == self.current()), None
+        )
+
+    def _open_editor(self) -> NumberBox | None:
+        spot, quantity, em = self._current_spot(), self.quantity(self.current()), self.store.look.em
+        if spot and quantity and not self.editor:
+            self.editor = NumberBox(self.store, quantity, parent=self)
+            rect = Rect.around(spot.rect.cx, spot.rect.cy, max(spot.rect.w, 5 * em), max(spot.rect.h, 2 * em))
+            self.editor.setGeometry(rect.moved_inside(Rect(0, 0, self.width(), self.height())).pixels())
+            self.editor.finished.connect(self._close_editor)
+            self.editor.show()
+            self.editor.setFocus()
+            self.editor.selectAll()
+            self._edited = spot.key
+        return self.editor
+
+    def _close_editor(self) -> None:
+        editor, self.editor = self.editor, None
+        if editor:
+            if editor.hasFocus():
+                self.setFocus()
+            editor.hide()
+            editor.deleteLater()
+
+    # Following the store
+
+    def restyle(self) -> None:
+        super().restyle()
+        self.setAccessibleName(spoken(self._name))
+
+    def sync(self) -> None:
+        if self.editor and (self.current() != self._edited or not self.quantity(self._edited)):
+            self.editor.abandon()
+            self._close_editor()
+        super().sync()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            spot = self.spot_at(event.x(), event.y())
+            QToolTip.showText(event.globalPos(), plain_tip(spot.tip if spot else ""), self)
+            return True
+        return super().event(event)

@@ -1,0 +1,228 @@
+"""Buttons and labels. Each reads its text and state from functions, so none holds state of its own."""
+
+import html
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import partial
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
+
+from actviz.ui.kit.live import Drawn, Wording, spoken
+from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.sheet import LEADING, Sheet
+from actviz.ui.kit.store import Store
+
+HEIGHT = 2.0
+"""Of every control, in em."""
+
+_T = TypeVar("_T", bound=Hashable)
+_RESTYLING = (QEvent.Type.Enter, QEvent.Type.Leave, QEvent.Type.FocusIn, QEvent.Type.FocusOut)
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip that shows `text` as it is, although Qt reads tooltips as HTML."""
+    return text and f"<qt>{html.escape(text)}</qt>"
+
+
+class Button(Drawn, QAbstractButton):
+    """With `icon` and `quiet`, the text is only the tooltip and the accessible name."""
+
+    def __init__(
+        self,
+        store: Store,
+        text: Wording,
+        run: Callable[[], object],
+        *,
+        checked: Callable[[], object] | None = None,
+        enabled: Callable[[], object] | None = None,
+        icon: Wording = "",
+        quiet: bool = False,
+        style: Literal["plain", "primary", "tab"] = "plain",
+        tip: Wording = "",
+    ) -> None:
+        super().__init__(store)
+        self._text, self._checked, self._enabled, self._tip = text, checked, enabled, tip
+        self._icon, self._quiet, self._style = icon, quiet, style
+        self._label = ""
+        self.setCheckable(checked is not None)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(lambda: run())
+        self.control()
+
+    def depends(self) -> tuple[str, str, bool, bool]:
+        """The text if it can change, the icon, and whether it is checked and enabled."""
+        return (
+            self._text() if callable(self._text) else "",
+            self._icon() if callable(self._icon) else self._icon,
+            bool(self._checked and self._checked()),
+            not self._enabled or bool(self._enabled()),
+        )
+
+    def redraw(self) -> None:
+        _text, _icon, checked, enabled = self.depends()
+        if self._label != (label := spoken(self._text)):
+            self._label = label
+            self.setText(label.replace("&", "&&"))
+            self.setAccessibleName(label)
+        self.setToolTip(plain_tip(spoken(self._tip) or (label if self._quiet else "")))
+        self.setChecked(checked)
+        self.setEnabled(enabled)
+        super().redraw()
+
+    def draw(self, sheet: Sheet) -> None:
+        _text, icon, checked, enabled = self.depends()
+        rect, em, hovered = sheet.rect, sheet.em, enabled and self.underMouse()
+        filled = enabled and self._style != "tab" and (checked or self._style == "primary")
+        tone = "on_accent" if filled else "ink" if enabled else "axis"
+        if self._style == "tab":
+            tone = "accent" if checked else "ink" if hovered else "muted"
+            if checked:
+                sheet.box(rect._replace(y=rect.h - 0.2 * em, h=0.2 * em), "accent", radius=0.1)
+        elif filled:
+            sheet.box(rect, sheet.look.tint("accent", 0.85) if hovered else "accent")
+        else:
+            sheet.box(rect, "well" if hovered else "card", "line")
+        if self.hasFocus():
+            sheet.box(rect, stroke="ink", width=0.125)
+        if self._quiet:
+            sheet.icon(rect.cx, rect.cy, icon, tone)
+        else:
+            self._draw_label(sheet, icon, tone, bold=filled or checked)
+
+    def _draw_label(self, sheet: Sheet, icon: str, tone: str, bold: bool) -> None:
+        """Arrows that point onwards or down follow the text; other icons lead it."""
+        rect, em, size = sheet.rect, sheet.em, self._size()
+        side = 0 if not icon else 1 if icon in ("down", "next") else -1
+        room = rect.w - (0.25 + 1.1 * abs(side)) * em
+        bold = bold and sheet.measure(self._label, size, True) <= room
+        width = sheet.text(rect.cx - side * 0.55 * em, rect.cy, self._label, tone, size, bold, "centre", room)
+        if icon:
+            sheet.icon(rect.cx + side * (width / 2 + 0.1 * em), rect.cy, icon, tone, 0.9)
+
+    def _size(self) -> float:
+        return 1.15 if self._style == "tab" else 1
+
+    def sizeHint(self) -> QSize:
+        look = self.store.look
+        height = look.px(3 if self._style == "tab" else HEIGHT)
+        if self._quiet:
+            return QSize(height, height)
+        width = min(Sheet(look).measure(spoken(self._text), self._size(), bold=True), 18 * look.em)
+        return QSize(round(width) + look.px(2.2 if self._icon else 1.3), height)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(self.store.look.px(3), 1000))
+
+    def nextCheckState(self) -> None:
+        """The store decides whether the button is checked, not the click."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in _RESTYLING and self.isVisible():
+            self.redraw()
+        return handled
+
+
+class MenuButton(Button):
+    """Opens a menu that `fill` writes at that moment."""
+
+    def __init__(
+        self,
+        store: Store,
+        text: Wording,
+        fill: Callable[[Menu], object],
+        *,
+        icon: str = "down",
+        tip: Wording = "",
+    ) -> None:
+        super().__init__(store, text, self._open, icon=icon, quiet=icon != "down", tip=tip)
+        self._fill = fill
+
+    def _open(self) -> None:
+        menu = Menu(self.store.look, self)
+        self._fill(menu)
+        menu.open_at(self.mapToGlobal(self.rect().bottomLeft()))
+
+
+def add_choices(
+    menu: Menu, options: Iterable[tuple[_T, str]], current: _T, choose: Callable[[_T], object]
+) -> None:
+    for value, text in options:
+        menu.add(text, partial(choose, value), checked=value == current)
+
+
+def choice(
+    store: Store,
+    name: Wording,
+    options: Mapping[_T, Wording],
+    get: Callable[[], _T],
+    choose: Callable[[_T], object],
+) -> MenuButton:
+    """A drop-down list that shows the chosen option. `name` is its tooltip."""
+    return MenuButton(
+        store,
+        lambda: spoken(options[get()]) if get() in options else str(get()),
+        lambda menu: add_choices(menu, ((key, spoken(text)) for key, text in options.items()), get(), choose),
+        tip=name,
+    )
+
+
+class Label(Drawn, QWidget):
+    """Plain text: one line that is cut short if need be, or with `wraps` a paragraph."""
+
+    def __init__(
+        self,
+        store: Store,
+        text: Wording,
+        tone: str = "muted",
+        size: float = 1,
+        bold: bool = False,
+        wraps: bool = False,
+    ) -> None:
+        super().__init__(store)
+        self._text, self._tone, self._size, self._bold, self._wraps = text, tone, size, bold, wraps
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(wraps)
+        self.setSizePolicy(policy)
+
+    def text(self) -> str:
+        return spoken(self._text)
+
+    def depends(self) -> str:
+        return self.text()
+
+    def redraw(self) -> None:
+        if self.accessibleName() != self.text():
+            self.setAccessibleName(self.text())
+            self.updateGeometry()
+        super().redraw()
+
+    def draw(self, sheet: Sheet) -> None:
+        if self._wraps:
+            sheet.paragraph(sheet.rect, self.text(), self._tone, self._size, self._bold)
+        else:
+            sheet.text(0, sheet.rect.cy, self.text(), self._tone, self._size, self._bold, fit=sheet.rect.w)
+
+    def heightForWidth(self, width: int) -> int:
+        sheet = Sheet(self.store.look)
+        lines = len(sheet.wrap(self.text(), width, self._size, self._bold)) if self._wraps else 1
+        return round(lines * LEADING * sheet.font_size(self._size)) + 1
+
+    def sizeHint(self) -> QSize:
+        width = min(
+            Sheet(self.store.look).measure(self.text(), self._size, self._bold), self.store.look.px(40)
+        )
+        return QSize(round(width) + 2, self.heightForWidth(round(width) + 2))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.store.look.em, self.heightForWidth(1_000_000))

@@ -1,0 +1,156 @@
+"""Widgets that follow the store, and widgets that repaint only the shapes that changed."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Self
+
+from PySide6.QtCore import QObject, QRect, Qt
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QRegion, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from actviz.i18n import _
+from actviz.ui.kit.shapes import Shape, show_all
+from actviz.ui.kit.sheet import Sheet, Spot
+from actviz.ui.kit.store import Store
+from actviz.ui.kit.theme import Look
+
+if TYPE_CHECKING:
+    _Widget = QWidget
+else:
+    _Widget = object
+
+Wording = str | Callable[[], str]
+"""A message marked with N_, translated whenever it is shown; or a function that gives the finished text."""
+
+
+def spoken(wording: Wording) -> str:
+    return wording() if callable(wording) else _(wording)
+
+
+class Live(_Widget):
+    """Mix in before a widget class. While visible, it gets `sync` after every change to the store."""
+
+    def __init__(self, store: Store, *arguments: Any, **options: Any) -> None:
+        self.store = store
+        self._styled_for: Look | None = None
+        self._following = False
+        self._visibility: _Visibility | None = None
+        super().__init__(*arguments, **options)
+
+    def sync(self) -> None:
+        """Show the store's state. This runs in every frame of a drag: return early if nothing changed."""
+
+    def restyle(self) -> None:
+        """Take up a new look: theme, scale, language or notation."""
+
+    def when(self, condition: Callable[[], object]) -> Self:
+        """Be visible only while `condition` holds, and any given before."""
+        self._visibility = self._visibility or _Visibility(self)
+        self._visibility.add(condition)
+        return self
+
+    def control(self) -> Self:
+        """Step aside in figures."""
+        return self.when(lambda: False) if self.store.look.bare else self
+
+    def editing(self) -> Self:
+        """Step aside in Present and in figures."""
+        return self.when(lambda: not (self.store.look.presenting or self.store.look.bare))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._following:
+            self._following = True
+            self.store.changed.connect(self._follow)
+        self._follow()
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._following:
+            self._following = False
+            self.store.changed.disconnect(self._follow)
+        super().hideEvent(event)
+
+    def _follow(self) -> None:
+        if not self._following:  # hidden earlier in this same change
+            return
+        if self._styled_for is not self.store.look:
+            changed, self._styled_for = self._styled_for != self.store.look, self.store.look
+            if changed:
+                self.restyle()
+                self.updateGeometry()
+        self.sync()
+
+
+class _Visibility(QObject):
+    def __init__(self, widget: Live) -> None:
+        super().__init__(widget)
+        self._widget, self._shown = widget, True
+        self._conditions: list[Callable[[], object]] = []
+        widget.store.changed.connect(self._apply)
+
+    def add(self, condition: Callable[[], object]) -> None:
+        self._conditions.append(condition)
+        self._apply()
+
+    def _apply(self) -> None:
+        shown = all(condition() for condition in self._conditions)
+        if shown != self._shown:
+            self._shown = shown
+            self._widget.setVisible(shown)
+
+
+class Drawn(Live):
+    """Implement `draw`. It describes the whole widget, and the difference from last time is repainted."""
+
+    ground = "card"
+
+    def __init__(self, store: Store, *arguments: Any, **options: Any) -> None:
+        self.shapes: dict[Shape, QRect] = {}
+        self.spots: list[Spot] = []
+        self._drawn_for: object = None
+        super().__init__(store, *arguments, **options)
+        self.surface().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def draw(self, sheet: Sheet) -> None:
+        raise NotImplementedError
+
+    def depends(self) -> object:
+        """What `draw` reads, besides the look and the size. Narrow it to skip work."""
+        return self.store.work
+
+    def surface(self) -> QWidget:
+        return self
+
+    def restyle(self) -> None:
+        self.surface().update()
+
+    def sync(self) -> None:
+        if self._drawn_for != (self.depends(), self.store.look):
+            self.redraw()
+
+    def redraw(self) -> None:
+        self._drawn_for = (self.depends(), self.store.look)
+        sheet = Sheet(self.store.look, self.width(), self.height())
+        self.draw(sheet)
+        before, surface = self.shapes, self.surface()
+        self.shapes = {shape: before.get(shape) or shape.bounds().pixels() for shape in sheet.shapes}
+        self.spots = sheet.spots
+        changed = before.keys() ^ self.shapes.keys()
+        if len(changed) > 150:
+            surface.update()
+        else:
+            for shape in changed:
+                surface.update(before.get(shape) or self.shapes[shape])
+
+    def touching(self, region: QRegion) -> list[Shape]:
+        return [shape for shape, bounds in self.shapes.items() if region.intersects(bounds)]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._drawn_for = None
+        if self._following:
+            self.redraw()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(self.store.look.colour(self.ground)))
+            show_all(painter, self.touching(event.region()))

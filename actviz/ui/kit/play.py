@@ -1,0 +1,47 @@
+"""The clock behind a play button."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent
+
+from actviz.ui.kit.controls import Button
+from actviz.ui.kit.live import Wording
+from actviz.ui.kit.store import Store
+
+
+class PlayButton(Button):
+    """Calls `tick` every `interval` milliseconds, until that returns False. A run is one undo step."""
+
+    def __init__(self, store: Store, text: Wording, interval: int, tick: Callable[[bool], bool]) -> None:
+        """`tick` is told whether this is the first call."""
+        super().__init__(
+            store, text, self.toggle_play, icon=lambda: "pause" if self.playing else "play", quiet=True
+        )
+        self._tick = tick
+        self._timer = QTimer(self, interval=interval, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._advance)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def toggle_play(self) -> None:
+        self.store.settle()
+        if self.playing:
+            self._timer.stop()
+        else:
+            self._timer.start()
+            self._advance(first=True)
+        self.sync()
+
+    def _advance(self, first: bool = False) -> None:
+        with self.store.merging(id(self)):
+            going = self._tick(first)
+        if not going:
+            self._timer.stop()
+            self.sync()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+        super().hideEvent(event)

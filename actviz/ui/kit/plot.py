@@ -1,0 +1,177 @@
+"""A pyqtgraph plot. Its view box zooms, pans and draws the curves; all else on it is shapes."""
+
+from typing import ClassVar
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsView, QSizePolicy, QWidget
+
+from actviz.ui.kit.axes import Curve, Frame, Span, grid
+from actviz.ui.kit.live import Drawn, Wording, spoken
+from actviz.ui.kit.shapes import Rect, Shape, show_all
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.store import Store
+
+pg.setConfigOptions(antialias=True, mouseRateLimit=0)
+
+
+class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
+    """Subclasses give `spans` and `draw_data`. What is drawn before the first curve lies under the curves."""
+
+    margins: ClassVar[tuple[float, float, float, float]] = (2.6, 0.7, 0.8, 1.7)
+    """Left, top, right and bottom of the data area, in em."""
+    zoomable = False
+    log_y = False
+    whole_x = False
+
+    def __init__(self, store: Store, name: Wording) -> None:
+        self._curves: list[Curve] = []
+        self._items: list[pg.PlotCurveItem] = []
+        self._under: list[Shape] = []
+        self._over: list[Shape] = []
+        self._name, self._holding = name, False
+        self.frame = Frame(Rect(0, 0, 1, 1), (0, 1), (0, 1))
+        super().__init__(store, background=None)
+        self.view_box = pg.ViewBox(enableMenu=False, enableMouse=self.zoomable, defaultPadding=0)
+        self.view_box.disableAutoRange()
+        self.view_box.sigRangeChangedManually.connect(self.report_spans)
+        self.addItem(self.view_box)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if self.zoomable else Qt.FocusPolicy.ClickFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
+
+    # What subclasses decide
+
+    def spans(self) -> tuple[Span, Span]:
+        raise NotImplementedError
+
+    def draw_under(self, sheet: Sheet, frame: Frame) -> None:
+        """Draw what lies under the grid."""
+
+    def draw_data(self, sheet: Sheet, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def moved(self, x: Span, y: Span) -> None:
+        """The user zoomed or panned: put the new spans in the store."""
+
+    def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
+        """A press at a point of the data. Return True to follow it with `dragged` instead of panning."""
+        return False
+
+    def dragged(self, x: float, y: float) -> None:
+        pass
+
+    def data_rect(self, sheet: Sheet) -> Rect:
+        left, top, right, bottom = map(sheet.look.px, self.margins)
+        return Rect(left, top, max(1, sheet.rect.w - left - right), max(1, sheet.rect.h - top - bottom))
+
+    # Drawing
+
+    def surface(self) -> QWidget:
+        return self.viewport()  # type: ignore[no-any-return]
+
+    def restyle(self) -> None:
+        super().restyle()
+        self.setAccessibleName(spoken(self._name))
+
+    def draw(self, sheet: Sheet) -> None:
+        frame = Frame(self.data_rect(sheet), *self.spans())
+        if frame != self.frame:
+            self.frame = frame
+            self.view_box.setGeometry(QRectF(*frame.rect).adjusted(0, 0, -0.5, -0.5))  # it adds half a pixel
+            self.view_box.setRange(xRange=frame.x, yRange=frame.y, padding=0)
+        lines, labels = grid(sheet.look, sheet.rect, frame, self.log_y, self.whole_x)
+        self.draw_under(sheet, frame)
+        sheet.shapes += lines + labels
+        self.draw_data(sheet, frame)
+        self._show_curves([shape for shape in sheet.shapes if isinstance(shape, Curve)])
+
+    def _show_curves(self, curves: list[Curve]) -> None:
+        while len(self._items) < len(curves):
+            self._items.append(pg.PlotCurveItem(skipFiniteCheck=True))
+            self._items[-1].setSegmentedLineMode("off")
+            self.view_box.addItem(self._items[-1], ignoreBounds=True)
+        for index, item in enumerate(self._items):
+            new = curves[index] if index < len(curves) else None
+            old = self._curves[index] if index < len(self._curves) else None
+            if new and (
+                not old or (old.colour, old.width, old.dashed) != (new.colour, new.width, new.dashed)
+            ):
+                style = Qt.PenStyle.DashLine if new.dashed else Qt.PenStyle.SolidLine
+                pen = pg.mkPen(new.colour, width=new.width * self.devicePixelRatioF(), style=style)
+                pen.setCapStyle(Qt.PenCapStyle.FlatCap if new.dashed else Qt.PenCapStyle.RoundCap)
+                item.setPen(pen)
+            if new and (not old or old.data != new.data):
+                item.setData(*new.xy)
+            if bool(new) != bool(old):
+                item.setVisible(bool(new))
+        self._curves = curves
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        region = event.region()
+        layer = self._under = []
+        self._over = []
+        for shape, bounds in self.shapes.items():
+            if isinstance(shape, Curve):
+                layer = self._over
+            elif region.intersects(bounds):
+                layer.append(shape)
+        pg.GraphicsView.paintEvent(self, event)
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.fillRect(rect, QColor(self.store.look.colour(self.ground)))
+        show_all(painter, self._under)
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        show_all(painter, self._over)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.store.look.px(8), self.store.look.px(5))
+
+    # Gestures
+
+    def report_spans(self) -> None:
+        x, y = ((float(low), float(high)) for low, high in self.view_box.viewRange())
+        self.moved(x, y)
+        self.view_box.setRange(xRange=self.frame.x, yRange=self.frame.y, padding=0)  # if the store refused
+
+    def _data(self, event: QMouseEvent) -> tuple[float, float]:
+        return self.frame.data(event.position().x(), event.position().y())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.store.settle()
+        with self.store.merging(id(self)):
+            self._holding = self.pressed(*self._data(event), event)
+        if self.zoomable and not self._holding:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._holding:
+            with self.store.merging(id(self)):
+                self.dragged(*self._data(event))
+        elif self.zoomable and event.buttons():
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.store.settle()
+        if self.zoomable and not self._holding:
+            super().mouseReleaseEvent(event)
+        self._holding = False
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.zoomable:
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()

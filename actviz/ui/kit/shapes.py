@@ -1,0 +1,248 @@
+"""Immutable shapes: what a widget draws. The screen, the exports and the tests all read these."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import msgspec
+from PySide6.QtCore import QByteArray, QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QPixmapCache, QPolygonF
+from PySide6.QtSvg import QSvgRenderer
+
+from actviz.ui.kit.fonts import Face, font
+
+Point = tuple[float, float]
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    w: float
+    h: float
+
+    @classmethod
+    def around(cls, x: float, y: float, w: float, h: float) -> "Rect":
+        return cls(x - w / 2, y - h / 2, w, h)
+
+    @property
+    def right(self) -> float:
+        return self.x + self.w
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.h
+
+    @property
+    def cx(self) -> float:
+        return self.x + self.w / 2
+
+    @property
+    def cy(self) -> float:
+        return self.y + self.h / 2
+
+    def grown(self, by: float) -> "Rect":
+        return Rect(self.x - by, self.y - by, self.w + 2 * by, self.h + 2 * by)
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.x <= x <= self.x + self.w and self.y <= y <= self.y + self.h
+
+    def overlaps(self, other: "Rect") -> bool:
+        x, y, w, h = other
+        return x < self.x + self.w and self.x < x + w and y < self.y + self.h and self.y < y + h
+
+    def moved_inside(self, outer: "Rect") -> "Rect":
+        x = max(outer.x, min(self.x, outer.right - self.w))
+        return Rect(x, max(outer.y, min(self.y, outer.bottom - self.h)), self.w, self.h)
+
+    def pixels(self) -> QRect:
+        return QRect(math.floor(self.x), math.floor(self.y), math.ceil(self.w) + 1, math.ceil(self.h) + 1)
+
+
+class Shape(msgspec.Struct, frozen=True, cache_hash=True):
+    def bounds(self) -> Rect:
+        """Every pixel that `paint` may touch."""
+        raise NotImplementedError
+
+    def paint(self, painter: QPainter) -> None:
+        """Draw as vectors."""
+        raise NotImplementedError
+
+    def show(self, painter: QPainter) -> None:
+        """Draw on the screen, where a slow shape is a cached picture."""
+        self.paint(painter)
+
+
+class Text(Shape, frozen=True):
+    x: float
+    baseline: float
+    text: str
+    face: Face
+    size: int
+    colour: str
+    width: float
+
+    def bounds(self) -> Rect:
+        size = self.size
+        return Rect(self.x - 0.2 * size, self.baseline - size, self.width + 0.4 * size, 1.35 * size)
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setFont(font(self.face, self.size))
+        painter.setPen(QColor(self.colour))
+        painter.drawText(QPointF(self.x, self.baseline), self.text)
+
+
+class Box(Shape, frozen=True):
+    """A rectangle on whole pixels, perhaps rounded, with its outline inside it."""
+
+    rect: Rect
+    fill: str = ""
+    stroke: str = ""
+    width: float = 1
+    radius: float = 0
+
+    def bounds(self) -> Rect:
+        return self.rect
+
+    def paint(self, painter: QPainter) -> None:
+        if not self.radius and not self.stroke:
+            painter.fillRect(QRectF(*self.rect), QColor(self.fill))
+            return
+        _prepare(painter, self.fill, self.stroke, self.width)
+        inner = self.rect.grown(-self.width / 2) if self.stroke else self.rect
+        radius = min(self.radius, inner.w / 2, inner.h / 2)
+        painter.drawRoundedRect(QRectF(*inner), radius, radius)
+
+    def show(self, painter: QPainter) -> None:
+        _x, _y, w, h = self.rect
+        if self.radius and w * h < 100_000:
+            _stamp(painter, self, f"box{w, h, self.fill, self.stroke, self.width, self.radius}")
+        else:
+            self.paint(painter)
+
+
+class Line(Shape, frozen=True):
+    start: Point
+    end: Point
+    colour: str
+    width: float = 1
+    dashed: bool = False
+
+    def bounds(self) -> Rect:
+        return _enclosing((self.start, self.end)).grown(self.width)
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(_pen(self.colour, self.width, self.dashed))
+        painter.drawLine(QLineF(*self.start, *self.end))
+
+
+class Path(Shape, frozen=True):
+    """Straight pieces through `points`: a polygon if it has a fill, else an open line."""
+
+    points: tuple[Point, ...]
+    fill: str = ""
+    stroke: str = ""
+    width: float = 1
+    dashed: bool = False
+
+    def bounds(self) -> Rect:
+        return _enclosing(self.points).grown(self.width)
+
+    def paint(self, painter: QPainter) -> None:
+        _prepare(painter, self.fill, self.stroke, self.width, self.dashed)
+        draw = painter.drawPolygon if self.fill else painter.drawPolyline
+        draw(QPolygonF([QPointF(*point) for point in self.points]))
+
+
+class Picture(Shape, frozen=True):
+    """A grid of pixels, stretched over `rect`. `rgba` holds its rows from the top, four bytes a pixel."""
+
+    rect: Rect
+    rgba: bytes
+    columns: int
+    smooth: bool = True
+
+    def bounds(self) -> Rect:
+        return self.rect
+
+    def paint(self, painter: QPainter) -> None:
+        rows = len(self.rgba) // (4 * self.columns)
+        image = QImage(self.rgba, self.columns, rows, 4 * self.columns, QImage.Format.Format_RGBX8888)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
+        painter.drawImage(QRectF(*self.rect), image.convertToFormat(QImage.Format.Format_RGB32))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+
+class Drawing(Shape, frozen=True):
+    """An SVG, such as a formula or an icon, with `colour` for its currentColor."""
+
+    rect: Rect
+    svg: str
+    colour: str
+
+    def bounds(self) -> Rect:
+        return self.rect
+
+    def paint(self, painter: QPainter) -> None:
+        source = QByteArray(self.svg.replace("currentColor", self.colour).encode())
+        QSvgRenderer(source).render(painter, QRectF(*self.rect))
+
+    def show(self, painter: QPainter) -> None:
+        _stamp(painter, self, f"drawing{hash(self.svg), self.rect.w, self.rect.h, self.colour}")
+
+
+class Group(Shape, frozen=True):
+    """Many shapes that seldom change. Make it once, in a cached function, and it costs one copy a frame."""
+
+    rect: Rect
+    shapes: tuple[Shape, ...]
+
+    def bounds(self) -> Rect:
+        return self.rect
+
+    def paint(self, painter: QPainter) -> None:
+        for shape in self.shapes:
+            shape.paint(painter)
+
+    def show(self, painter: QPainter) -> None:
+        _stamp(painter, self, f"group{hash(self)}", lambda inner: show_all(inner, self.shapes))
+
+
+def show_all(painter: QPainter, shapes: Iterable[Shape]) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for shape in shapes:
+        shape.show(painter)
+
+
+def _stamp(painter: QPainter, shape: Shape, key: str, draw: Callable[[QPainter], None] | None = None) -> None:
+    x, y, w, h = shape.bounds()
+    ratio = painter.device().devicePixelRatioF()
+    key, picture = f"{key}@{ratio}", QPixmap()
+    if not QPixmapCache.find(key, picture):
+        picture = QPixmap(max(1, math.ceil(w * ratio)), max(1, math.ceil(h * ratio)))
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as inner:
+            inner.setRenderHint(QPainter.RenderHint.Antialiasing)
+            inner.translate(-x, -y)
+            (draw or shape.paint)(inner)
+        QPixmapCache.insert(key, picture)
+    painter.drawPixmap(QPointF(x, y), picture)
+
+
+def _enclosing(points: Iterable[Point]) -> Rect:
+    xs, ys = zip(*points, strict=True)
+    return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+def _pen(colour: str, width: float, dashed: bool) -> QPen:
+    pen = QPen(
+        QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin
+    )
+    if dashed:
+        pen.setDashPattern([2 + 10 / width, 0.3 + 3 / width])  # in widths, so thick dashes do not look blocky
+    return pen
+
+
+def _prepare(painter: QPainter, fill: str, stroke: str, width: float, dashed: bool = False) -> None:
+    painter.setPen(_pen(stroke, width, dashed) if stroke else QPen(Qt.PenStyle.NoPen))
+    painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)

@@ -1,0 +1,184 @@
+"""The drawing vocabulary. Positions are in pixels, text sizes in em, and colours are roles ("tones")."""
+
+from collections.abc import Hashable, Iterable
+from typing import Literal, NamedTuple
+
+from actviz.lesson.notation import Run
+from actviz.ui.kit import text as typography
+from actviz.ui.kit.fonts import Face, text_width
+from actviz.ui.kit.icons import icon
+from actviz.ui.kit.shapes import Box, Drawing, Group, Line, Path, Point, Rect, Shape, Text
+from actviz.ui.kit.theme import Look
+from actviz.ui.kit.typeset import Formula
+
+Align = Literal["left", "centre", "right"]
+_SHIFT: dict[Align, float] = {"left": 0, "centre": 0.5, "right": 1}
+_BASELINE = 0.33  # below the middle of a line, in font sizes
+LEADING = 1.3
+
+
+class Spot(NamedTuple):
+    """A place that answers the pointer. If `mask` is set, its value can be hidden as "?" under that key."""
+
+    key: Hashable
+    rect: Rect
+    tip: str = ""
+    mask: str = ""
+
+
+class Sheet:
+    """Collects shapes, later ones on top. The y of a text is the middle of its line."""
+
+    def __init__(self, look: Look, width: float = 0, height: float = 0) -> None:
+        self.look, self.em = look, look.em
+        self.rect = Rect(0, 0, width, height)
+        self.shapes: list[Shape] = []
+        self.spots: list[Spot] = []
+
+    def font_size(self, size: float) -> int:
+        return max(self.look.floor, round(size * self.em))
+
+    def measure(self, text: str, size: float = 1, bold: bool = False) -> float:
+        return text_width(text, _face(bold), self.font_size(size))
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        tone: str = "ink",
+        size: float = 1,
+        bold: bool = False,
+        align: Align = "left",
+        fit: float | None = None,
+    ) -> float:
+        """One line, cut short if it is wider than `fit`. Returns its width."""
+        face, pixels = _face(bold), self.font_size(size)
+        if fit is not None:
+            text = typography.elide(text, face, pixels, fit)
+        width = text_width(text, face, pixels)
+        x, baseline = round(x - _SHIFT[align] * width), round(y + _BASELINE * pixels)
+        self.shapes.append(Text(x, baseline, text, face, pixels, self.look.colour(tone), width))
+        return width
+
+    def figure(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        room: float,
+        tone: str = "ink",
+        size: float = 1,
+        bold: bool = False,
+        align: Align = "left",
+    ) -> float:
+        """A number, which must not be cut short: a long one shrinks, down to the smallest text, to fit."""
+        width = self.measure(text, size, bold)
+        if width > room:
+            size, bold = size * 0.97 * room / width, False
+        return self.text(x, y, text, tone, size, bold, align)
+
+    def wrap(self, text: str, width: float, size: float = 1, bold: bool = False) -> tuple[str, ...]:
+        return typography.wrap(text, _face(bold), self.font_size(size), width)
+
+    def paragraph(
+        self,
+        rect: Rect,
+        text: str,
+        tone: str = "ink",
+        size: float = 1,
+        bold: bool = False,
+        align: Align = "left",
+    ) -> float:
+        """Wrapped text from the top of `rect`, cut short if it is too long. Returns its height."""
+        lines, pitch = self.wrap(text, rect.w, size, bold), LEADING * self.font_size(size)
+        count = max(1, int(rect.h / pitch + 0.1))
+        kept = [*lines[: count - 1], " ".join(lines[count - 1 :])] if len(lines) > count else lines
+        for index, line in enumerate(kept):
+            x, y = rect.x + _SHIFT[align] * rect.w, rect.y + (index + 0.5) * pitch
+            self.text(x, y, line, tone, size, bold, align, fit=rect.w)
+        return len(kept) * pitch
+
+    def measure_runs(self, runs: Iterable[Run], size: float = 1) -> float:
+        pixels = self.font_size(size)
+        return sum(typography.set_run(run, pixels, self.look.floor)[1] for run in runs)
+
+    def runs(self, x: float, y: float, runs: Iterable[Run], size: float = 1, align: Align = "left") -> float:
+        """One line of mathematics. Returns its width."""
+        pixels = self.font_size(size)
+        laid = [(run.tone, *typography.set_run(run, pixels, self.look.floor)) for run in runs]
+        total = sum(width for _tone, _pieces, width in laid)
+        x, baseline = x - _SHIFT[align] * total, round(y + _BASELINE * pixels)
+        for tone, pieces, width in laid:
+            colour = self.look.colour(tone)
+            for across, down, text, face, piece_size, piece_width in pieces:
+                self.shapes.append(
+                    Text(
+                        round(x + across), baseline + round(down), text, face, piece_size, colour, piece_width
+                    )
+                )
+            x += width
+        return total
+
+    def formula(self, x: float, y: float, formula: Formula, size: float = 1, tone: str = "ink") -> float:
+        pixels = self.font_size(size)
+        top = y + _BASELINE * pixels - formula.ascent * pixels
+        rect = _snapped(Rect(x, top, formula.width * pixels, formula.height * pixels))
+        self.shapes.append(Drawing(rect, formula.svg, self.look.colour(tone)))
+        return rect.w
+
+    def icon(self, x: float, y: float, name: str, tone: str = "ink", size: float = 1.1) -> None:
+        rect = _snapped(Rect.around(x, y, size * self.em, size * self.em))
+        self.shapes.append(Drawing(rect, icon(name), self.look.colour(tone)))
+
+    def box(
+        self, rect: Rect, fill: str = "", stroke: str = "", width: float = 0.075, radius: float = 0.4
+    ) -> None:
+        """`width` and `radius` are in em, as for every line."""
+        colour = self.look.colour
+        fill, stroke = fill and colour(fill), stroke and colour(stroke)
+        self.shapes.append(Box(_snapped(rect), fill, stroke, self.look.stroke(width), radius * self.em))
+
+    def disc(
+        self, x: float, y: float, radius: float, fill: str = "", stroke: str = "", width: float = 0.075
+    ) -> None:
+        self.box(Rect.around(x, y, 2 * radius, 2 * radius), fill, stroke, width, radius / self.em)
+
+    def rule(self, start: Point, end: Point, tone: str = "line", width: float = 0.05) -> None:
+        """A crisp horizontal or vertical line."""
+        (left, right), (top, bottom) = sorted((start[0], end[0])), sorted((start[1], end[1]))
+        thick = round(self.look.stroke(width))
+        rect = Rect.around(
+            (left + right) / 2, (top + bottom) / 2, right - left or thick, bottom - top or thick
+        )
+        self.shapes.append(Box(_snapped(rect), self.look.colour(tone)))
+
+    def line(self, start: Point, end: Point, tone: str, width: float = 0.075, dashed: bool = False) -> None:
+        self.shapes.append(Line(start, end, self.look.colour(tone), self.look.stroke(width), dashed))
+
+    def path(self, points: Iterable[Point], fill: str = "", stroke: str = "", width: float = 0.075) -> None:
+        colour = self.look.colour
+        fill, stroke = fill and colour(fill), stroke and colour(stroke)
+        self.shapes.append(Path(tuple(points), fill, stroke, self.look.stroke(width)))
+
+    def bar(self, rect: Rect, share: float, tone: str) -> None:
+        """A track, filled from the left by `share` of its width."""
+        self.box(rect, "well", radius=0.25)
+        if share * rect.w >= 0.5:
+            self.box(rect._replace(w=min(share, 1) * rect.w), tone, radius=0.25)
+
+    def spot(self, key: Hashable, rect: Rect, tip: str = "", mask: str = "") -> None:
+        self.spots.append(Spot(key, rect, tip, mask))
+
+    def group(self, rect: Rect | None = None) -> Group:
+        """All that was drawn here, as one shape that is cached as a picture."""
+        return Group(_snapped(rect or self.rect), tuple(self.shapes))
+
+
+def _face(bold: bool) -> Face:
+    return "bold" if bold else "regular"
+
+
+def _snapped(rect: Rect) -> Rect:
+    x, y, w, h = rect
+    return Rect(round(x), round(y), round(w), round(h))

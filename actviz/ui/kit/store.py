@@ -1,0 +1,115 @@
+"""The one place that holds the window's state. Gestures change it; widgets follow its `changed` signal."""
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QLocale, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+
+from actviz import i18n
+from actviz.formats.settings import Settings
+from actviz.lesson.history import History
+from actviz.lesson.scene import Part, Scene, Work
+from actviz.ui.kit.fonts import has_japanese
+from actviz.ui.kit.theme import Look, scale
+
+
+class Store(QObject):
+    changed = Signal()
+    noticed = Signal(str, object)
+    """A message for the user, and the widget that it is about or None. An empty message clears it."""
+
+    def __init__(self, work: Work, settings: Settings, bare: bool = False) -> None:
+        super().__init__()
+        self.history = History(work)
+        self.settings = settings
+        self.size, self._presenting, self._bare = QSize(1920, 1080), False, bare
+        self._gesture: Hashable = None
+        self.look = self._look()
+
+    @property
+    def work(self) -> Work:
+        return self.history.now
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.now.scene
+
+    def edit(self, new: Scene | Work) -> None:
+        """Make a change that Undo takes back."""
+        work = self._as_work(new)
+        if work != self.work:
+            self.history.record(work, self._gesture)
+            self.changed.emit()
+
+    def view(self, new: Scene | Work) -> None:
+        """Make a change that is no undo step of its own: a selection, a page, a zoom."""
+        work = self._as_work(new)
+        if work != self.work:
+            self.history.now = work
+            self.changed.emit()
+
+    def amend(self, part: Part, /, **changes: object) -> None:
+        self.edit(self.scene.amend(part, **changes))
+
+    def amend_view(self, part: Part, /, **changes: object) -> None:
+        self.view(self.scene.amend(part, **changes))
+
+    @contextmanager
+    def merging(self, gesture: Hashable) -> Iterator[None]:
+        """Edits made under the same `gesture`, until `settle`, are one undo step."""
+        self._gesture = gesture
+        try:
+            yield
+        finally:
+            self._gesture = None
+
+    def settle(self) -> None:
+        self.history.settle()
+
+    def undo(self) -> None:
+        self.history.undo()
+        self.changed.emit()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self.changed.emit()
+
+    def notify(self, message: str, about: QObject | None = None) -> None:
+        self.noticed.emit(message, about)
+
+    def configure(self, **changes: Any) -> None:
+        self.settings = replace(self.settings, **changes)
+        self.look = self._look()
+        self.changed.emit()
+
+    def fit(self, size: QSize, presenting: bool) -> None:
+        """Scale the look to a window."""
+        self.size, self._presenting = size, presenting
+        self.look = self._look()
+        self.changed.emit()
+
+    def wanted_language(self) -> i18n.Language:
+        return self.settings.language or ("ja" if QLocale.system().uiLanguages()[0][:2] == "ja" else "en")
+
+    def _as_work(self, new: Scene | Work) -> Work:
+        return new if isinstance(new, Work) else replace(self.work, scene=new)
+
+    def _look(self) -> Look:
+        settings = self.settings
+        language: i18n.Language = "ja" if self.wanted_language() == "ja" and has_japanese() else "en"
+        i18n.set_language(language)
+        dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        theme = settings.theme or ("dark" if dark else "light")
+        em, floor = scale(self.size.width(), self.size.height(), settings.zoom, self._presenting)
+        return Look(
+            "projector" if self._presenting else theme,
+            em,
+            floor,
+            language,
+            settings.notation,
+            self._presenting,
+            self._bare,
+        )

@@ -1,0 +1,116 @@
+"""Colours by role, and the one scale from which every size follows."""
+
+import math
+from typing import Literal
+
+import msgspec
+
+from actviz.i18n import Language
+from actviz.lesson.notation import Notation
+
+ThemeName = Literal["light", "dark", "projector"]
+
+_LIGHT = {
+    "window": "#f1f3f7",
+    "card": "#ffffff",
+    "card_edge": "#ffffff",
+    "well": "#edf0f5",  # the track of a bar, a hovered button
+    "grid": "#e7eaef",
+    "line": "#d3d9e2",
+    "axis": "#8792a3",
+    "ink": "#141c2b",
+    "muted": "#4f5d73",
+    "accent": "#5b34c4",
+    "on_accent": "#ffffff",
+    "positive": "#0b66b2",
+    "negative": "#c4520a",
+    "selected": "#ffe9a8",
+    "error": "#b3261e",
+}
+_DARK = {
+    "window": "#0f131b",
+    "card": "#1a202c",
+    "card_edge": "#1a202c",
+    "well": "#283041",
+    "grid": "#272e3d",
+    "line": "#3d475b",
+    "axis": "#6f7c92",
+    "ink": "#eef1f6",
+    "muted": "#aab5c7",
+    "accent": "#b49cff",
+    "on_accent": "#160b36",
+    "positive": "#6db8f7",
+    "negative": "#ff9f5a",
+    "selected": "#54450f",
+    "error": "#ff9a91",
+}
+_PROJECTOR = _LIGHT | {
+    "window": "#ffffff",
+    "card_edge": "#c3cad6",
+    "grid": "#dde1e8",
+    "line": "#aab3c2",
+    "axis": "#4f5d73",
+    "ink": "#000000",
+    "muted": "#2f3a4b",
+}
+# Classes and compared curves. Blue and orange are left to the weights. Each also has a label or a marker.
+_SERIES_LIGHT = ("#007a5e", "#5b34c4", "#a8387a", "#7d6400", "#00707f", "#8a4632", "#44546e", "#55700f")
+_SERIES_DARK = ("#3fd0a4", "#b49cff", "#f58cc4", "#e3c550", "#5fd3e2", "#e0a48f", "#a3b6d6", "#b0d15f")
+
+
+def _with_series(roles: dict[str, str], colours: tuple[str, ...]) -> dict[str, str]:
+    return roles | {f"series{index}": colour for index, colour in enumerate(colours)}
+
+
+THEMES: dict[ThemeName, dict[str, str]] = {
+    "light": _with_series(_LIGHT, _SERIES_LIGHT),
+    "dark": _with_series(_DARK, _SERIES_DARK),
+    "projector": _with_series(_PROJECTOR, _SERIES_LIGHT),
+}
+
+
+def series(index: int) -> str:
+    """The role of the index-th class or compared curve."""
+    return f"series{index % len(_SERIES_LIGHT)}"
+
+
+class Look(msgspec.Struct, frozen=True, cache_hash=True):
+    """Everything, other than the scene, that decides what is drawn."""
+
+    theme: ThemeName = "light"
+    em: int = 20
+    """The size of ordinary text in pixels, and the unit of every layout."""
+    floor: int = 16
+    """No text is smaller than this."""
+    language: Language = "en"
+    notation: Notation = Notation()
+    presenting: bool = False
+    bare: bool = False
+    """Without any control: a figure for export."""
+
+    def colour(self, tone: str) -> str:
+        """The colour of a role. A literal #rrggbb passes through."""
+        return tone if tone.startswith("#") else THEMES[self.theme][tone]
+
+    def tint(self, tone: str, strength: float, ground: str = "card") -> str:
+        """An opaque colour, `strength` of the way from `ground` to `tone`."""
+        start, end = (bytes.fromhex(self.colour(each)[1:]) for each in (ground, tone))
+        return "#" + bytes(round(a + (b - a) * strength) for a, b in zip(start, end, strict=True)).hex()
+
+    def px(self, ems: float) -> int:
+        return round(ems * self.em)
+
+    def stroke(self, ems: float = 0.075) -> float:
+        """A line width in pixels, thicker on a projector."""
+        return max(1.0, ems * self.em * (1.25 if self.presenting else 1))
+
+
+def scale(width: int, height: int, zoom: float, presenting: bool) -> tuple[int, int]:
+    """The em and the smallest text for a window. A 1920×1080 window is 96×54 em, or 80×45 to present."""
+    if presenting:
+        floor = math.ceil(height / 45)
+        em = max(floor, min(floor * zoom, width / 52, height / 38))
+        return round(em), round(em)
+    natural = max(14, min(width / 96, height / 54))
+    em = round(max(11, min(natural * zoom, width / 62, height / 42)))
+    return em, max(round(0.8 * em), min(em, 12))

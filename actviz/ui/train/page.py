@@ -1,0 +1,7 @@
+"""The Train page."""
+
+from actviz.ui.kit.layout import Page
+
+
+class TrainPage(Page):
+    pass

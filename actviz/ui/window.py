@@ -1,0 +1,127 @@
+"""The main window: the header above the stage, and the keys that work everywhere."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QGuiApplication,
+    QIcon,
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+    QShortcut,
+)
+from PySide6.QtWidgets import QLayout
+
+from actviz.formats.settings import save_settings
+from actviz.i18n import _
+from actviz.lesson.scene import PAGES, PageName
+from actviz.paths import RESOURCES
+from actviz.ui.documents import Documents
+from actviz.ui.header import Header
+from actviz.ui.kit.fonts import has_japanese
+from actviz.ui.kit.layout import Column
+from actviz.ui.kit.native import NativeStyle
+from actviz.ui.kit.store import Store
+from actviz.ui.overlays import Notice
+from actviz.ui.presenter import Presenter
+from actviz.ui.stage import Stage
+
+_CLICKER: dict[int, int] = {
+    Qt.Key.Key_PageDown: 1,
+    Qt.Key.Key_Space: 1,
+    Qt.Key.Key_PageUp: -1,
+    Qt.Key.Key_Backspace: -1,
+}
+
+
+class Window(Column):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, gap=0)
+        store.setParent(self)
+        self._native = NativeStyle(self)
+        self._saved_settings = store.settings
+        self.stage = Stage(store)
+        self.documents = Documents(store, self)
+        self.presenter = Presenter(store, self, self.stage.advance)
+        self.add(Header(self).editing(), (self.stage, 1))
+        self.notice = Notice(store, self)
+        # The look shrinks to the window, so the content never dictates the window's size.
+        self.box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setMinimumSize(860, 590)
+        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "actviz.svg")))
+        self.setWindowTitle("actviz")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click on empty ground commits what was typed
+        self.setFocus()
+        self._bind_keys()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    def _bind_keys(self) -> None:
+        actions: dict[tuple[str, ...], Callable[[], object]] = {
+            ("Ctrl+Z",): self.store.undo,
+            ("Ctrl+Shift+Z", "Ctrl+Y"): self.store.redo,
+            ("Ctrl++", "Ctrl+=", "Ctrl+;"): partial(self.zoom, 1),  # + shares its key with ; in Japan
+            ("Ctrl+-",): partial(self.zoom, -1),
+            ("Ctrl+0",): partial(self.zoom, 0),
+            ("F5", "Shift+F5"): self.presenter.start,
+            ("F1",): self.presenter.toggle_keys,
+            ("Ctrl+Q",): self.close,
+            **{(f"Ctrl+{number}",): partial(self.go_to, name) for number, name in enumerate(PAGES, 1)},
+        }
+        for keys, action in actions.items():
+            shortcut = QShortcut(self)
+            shortcut.setKeys([QKeySequence(key) for key in keys])
+            shortcut.activated.connect(action)
+
+    def go_to(self, page: PageName) -> None:
+        self.store.view(replace(self.store.scene, page=page))
+
+    def zoom(self, direction: int) -> None:
+        """One notch larger or smaller, or with 0 back to normal. It stops where the layout would break."""
+        store, before = self.store, (self.store.settings.zoom, self.store.look.em)
+        store.configure(zoom=max(0.5, min(2, round(before[0] + 0.1 * direction, 1))) if direction else 1.0)
+        if direction * (store.settings.zoom - 1) > 0 and store.look.em == before[1]:
+            store.configure(zoom=before[0])
+
+    def switch_language(self) -> None:
+        self.store.configure(language="en" if self.store.look.language == "ja" else "ja")
+        self.mention_missing_font()
+
+    def mention_missing_font(self) -> None:
+        if self.store.wanted_language() == "ja" and not has_japanese():
+            self.store.notify(
+                _(
+                    "Japanese needs a font. Install fonts-noto-cjk (Debian, Ubuntu) "
+                    "or google-noto-sans-cjk-fonts (Fedora), then start again."
+                )
+            )
+
+    def restyle(self) -> None:
+        self._native.apply(self.store.look)
+
+    def sync(self) -> None:
+        if self.store.settings is not self._saved_settings:
+            self._saved_settings = self.store.settings
+            save_settings(self._saved_settings)
+
+    def _follow_system(self) -> None:
+        self.store.configure()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.store.fit(event.size(), self.store.look.presenting)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Outside Present, these keys act only if the control with the focus has no use for them."""
+        if event.key() in _CLICKER:
+            self.stage.advance(_CLICKER[event.key()])
+        elif event.key() == Qt.Key.Key_Escape:
+            self.presenter.escape()
+        elif event.text() == "?":
+            self.presenter.toggle_keys()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.setFocus()
+        self.documents.close()

@@ -1,0 +1,52 @@
+"""The registers of what the benchmark times. Every other module in this folder adds to them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from actviz.lesson import edits
+from actviz.lesson.base import Function
+from actviz.lesson.explore import Cell
+from actviz.lesson.model import MAX_HIDDEN_LAYERS, MAX_INPUTS, MAX_UNITS
+from actviz.lesson.presets import start_scene
+
+
+class Gesture(NamedTuple):
+    page: str
+    name: str
+    continuous: bool
+    prepare: Callable
+
+
+GESTURES: list[Gesture] = []
+JOBS: list[Callable] = []
+
+
+def gesture(page, continuous=False):
+    """Register `prepare(user)`, which sets the stage and returns `act(i)`: the i-th input event.
+
+    It runs on the start network and on the largest, already on `page`. A continuous gesture must change
+    something at every i. The clock runs from the event to the finished pixels.
+    """
+
+    def register(prepare):
+        GESTURES.append(Gesture(page, prepare.__name__.replace("_", " "), continuous, prepare))
+        return prepare
+
+    return register
+
+
+def job(measure):
+    """Register `measure()`, which times something itself and yields (what, result as text) rows."""
+    JOBS.append(measure)
+    return measure
+
+
+def largest_scene():
+    scene = start_scene()
+    model = edits.resized(edits.resized(scene.model, 1, MAX_UNITS), 2, MAX_UNITS)
+    for _layer in range(MAX_HIDDEN_LAYERS - 1):
+        model = edits.with_layer_after(model, 1, Function.named("prelu"))
+    model = edits.randomised(edits.resized(model, 0, MAX_INPUTS), 1)
+    return replace(scene, model=model).amend("explore", selection=Cell("unit", 1, 5), layer=1)

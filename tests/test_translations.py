@@ -1,0 +1,50 @@
+"""Every message in the source has a Japanese translation with the same placeholders."""
+
+from functools import cache
+from pathlib import Path
+from string import Formatter
+
+from babel.messages.extract import extract_from_dir
+from babel.messages.pofile import read_po
+
+import actviz
+from actviz import i18n
+from actviz.paths import RESOURCES
+
+
+@cache
+def messages():
+    found = extract_from_dir(Path(actviz.__file__).parent, keywords={"_": None, "N_": None})
+    return {message: file for file, _line, message, *_rest in found}
+
+
+@cache
+def translations():
+    catalogue = {}
+    for path in (RESOURCES / "locale" / "ja").glob("*.po"):
+        with path.open("rb") as file:
+            catalogue |= {entry.id: entry.string for entry in read_po(file) if entry.id and not entry.fuzzy}
+    return catalogue
+
+
+def placeholders(text):
+    return {name for _text, name, _spec, _conversion in Formatter().parse(text) if name is not None}
+
+
+def test_every_message_is_translated():
+    assert len(messages()) > 200
+    assert [(file, message) for message, file in messages().items() if not translations().get(message)] == []
+
+
+def test_no_translation_is_left_over():
+    assert translations().keys() - messages().keys() == set()
+
+
+def test_translations_keep_their_placeholders():
+    assert [key for key, text in translations().items() if placeholders(key) != placeholders(text)] == []
+
+
+def test_the_compiled_catalogue_is_up_to_date():
+    i18n.set_language("ja")
+    stale = [key for key, text in translations().items() if i18n._(key) != text]
+    assert stale == [], "run: python .scripts/generate.py messages"

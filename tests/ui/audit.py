@@ -1,0 +1,61 @@
+"""Finds what would look broken in a window: clipped, overlapping, cut-short or undersized text."""
+
+from itertools import combinations
+
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QScrollBar, QWidget
+
+from actviz.ui.kit.fonts import text_width
+from actviz.ui.kit.live import Drawn
+from actviz.ui.kit.shapes import Drawing, Rect
+from actviz.ui.overlays import Overlay
+from tests.ui.user import text_shapes
+
+
+def _ink(text):
+    """The part of a line that letters really cover."""
+    lead = text_width(text.text[: len(text.text) - len(text.text.lstrip())], text.face, text.size)
+    width = text_width(text.text.strip(), text.face, text.size)
+    tall = 0.68 if text.text.isascii() or text.face == "math" else 0.78
+    return Rect(text.x + lead + 1, text.baseline - tall * text.size, width - 2, (tall + 0.04) * text.size)
+
+
+def _visible_part(widget, window):
+    rect = QRect(widget.mapTo(window, QPoint()), widget.size())
+    return rect if widget is window else rect & _visible_part(widget.parentWidget(), window)
+
+
+def layout_faults(window, allow_elision=False):
+    """A list of what is wrong, empty if nothing is."""
+    look, faults, placed = window.store.look, [], []
+    least = window.height() / 45 if look.presenting else look.floor
+    for widget in window.findChildren(QWidget):
+        if not widget.isVisible() or widget.window() is not window or isinstance(widget, Overlay):
+            continue
+        name, origin = f"{type(widget).__name__} {widget.accessibleName()!r}", widget.mapTo(window, QPoint())
+        seen = _visible_part(widget, window)
+        if isinstance(widget, QScrollBar) and look.presenting:
+            faults.append(f"a scroll bar in {type(widget.parentWidget().parentWidget()).__name__}")
+        if isinstance(widget, QAbstractButton | QLineEdit) and seen.size() != widget.size():
+            faults.append(f"clipped: {name}")
+        if not isinstance(widget, Drawn):
+            continue
+        inks = [(text.text, _ink(text)) for text in text_shapes(widget.shapes)]
+        inks += [("a drawing", shape.rect.grown(-3)) for shape in widget.shapes if isinstance(shape, Drawing)]
+        for text in text_shapes(widget.shapes):
+            if text.size < least:
+                faults.append(f"undersized: {text.text!r} in {name}")
+            if text.text.endswith("…") and len(text.text) > 1 and not allow_elision:
+                faults.append(f"cut short: {text.text!r} in {name}")
+        for text, ink in inks:
+            ink = ink._replace(x=ink.x + origin.x(), y=ink.y + origin.y())
+            bounds = Rect(seen.x(), seen.y(), seen.width(), seen.height()).grown(1)
+            if not (bounds.contains(ink.x, ink.y) and bounds.contains(ink.right, ink.bottom)):
+                faults.append(f"clipped: {text!r} in {name}")
+            placed.append((text, ink, name))
+    faults += [
+        f"overlap: {a!r} and {b!r} in {name}"
+        for (a, r, name), (b, s, _) in combinations(placed, 2)
+        if r.overlaps(s)
+    ]
+    return faults

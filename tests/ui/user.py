@@ -1,0 +1,211 @@
+"""A stand-in for a person: it sends real clicks and keys to a real window, and reads what is drawn."""
+
+import time
+import unicodedata
+
+import shiboken6
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
+
+from actviz.formats.settings import Settings
+from actviz.lesson.presets import start_scene
+from actviz.lesson.scene import Lesson, Work
+from actviz.ui.app import application
+from actviz.ui.kit.controls import Button
+from actviz.ui.kit.live import Drawn
+from actviz.ui.kit.shapes import Group, Text
+from actviz.ui.kit.store import Store
+from actviz.ui.window import Window
+
+LEFT, NONE, SHIFT = (
+    Qt.MouseButton.LeftButton,
+    Qt.KeyboardModifier.NoModifier,
+    Qt.KeyboardModifier.ShiftModifier,
+)
+
+
+def text_shapes(shapes):
+    for shape in shapes:
+        if isinstance(shape, Group):
+            yield from text_shapes(shape.shapes)
+        elif isinstance(shape, Text) and shape.text.strip():
+            yield shape
+
+
+class User:
+    def __init__(self, window):
+        self.window, self.store = window, window.store
+
+    @classmethod
+    def launch(cls, content=None, size=(1920, 1080), present=False, **settings):
+        application()
+        lesson = content if isinstance(content, Lesson) else Lesson(scenes=(content or start_scene(),))
+        user = cls(
+            Window(Store(Work.at(lesson), Settings(**{"language": "en", "theme": "light", **settings})))
+        )
+        user.window.resize(*size)
+        user.window.show()
+        user.window.activateWindow()
+        user.settle()
+        if present:
+            user.press("F5")
+            user.window.showNormal()  # the test screen has only one size
+            user.window.resize(*size)
+            user.store.notify("")
+            user.settle()
+        return user
+
+    def quit(self):
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        if shiboken6.isValid(self.window):
+            self.window.close()
+            self.window.deleteLater()
+
+    def settle(self):
+        for _pass in range(4):
+            QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def wait(self, condition=None, seconds=60):
+        """Let time pass until `condition()` holds, or until the page has finished computing."""
+        deadline = time.monotonic() + seconds
+        while not (condition or self.window.stage.page.ready)():
+            assert time.monotonic() < deadline, "waited in vain"
+            self.settle()
+            time.sleep(0.002)
+        self.settle()
+
+    # Looking
+
+    @property
+    def scene(self):
+        return self.store.scene
+
+    def all(self, kind, within=None):
+        return [
+            w for w in (within or self.window).findChildren(QWidget) if isinstance(w, kind) and w.isVisible()
+        ]
+
+    def find(self, kind, name=None):
+        """The visible widget of a class, by its accessible or object name if there are several."""
+        found = [w for w in self.all(kind) if name is None or name in (w.accessibleName(), w.objectName())]
+        assert found, f"no {kind.__name__} {name!r} among {[w.accessibleName() for w in self.all(kind)]}"
+        return found[-1]
+
+    def texts(self, within=None):
+        """Every piece of text that is drawn, in order."""
+        within = within or self.window
+        widgets = [within] * isinstance(within, Drawn) + self.all(Drawn, within)
+        drawn = [shape.text for widget in widgets for shape in text_shapes(widget.shapes)]
+        return drawn + [box.text() for box in self.all(QLineEdit, within)]
+
+    def reads(self, within=None):
+        """The text joined up without spaces, with mathematical italics as plain letters."""
+        letters = (
+            unicodedata.normalize("NFKC", c) if c > "\uffff" else c for c in "".join(self.texts(within))
+        )
+        return "".join("".join(letters).split())
+
+    @property
+    def notice(self):
+        return self.window.notice.text if self.window.notice.isVisible() else ""
+
+    def spot(self, canvas, key):
+        rect = next(spot.rect for spot in canvas.spots if key in (spot.key, spot.mask))
+        return QPoint(round(rect.cx), round(rect.cy))
+
+    def screenshot(self, path):
+        self.window.grab().save(str(path))
+
+    # Acting. Mouse events go through the native window, so that focus and grabs behave as they really do.
+
+    def _mouse(self, action, widget, at, *arguments):
+        top = widget.window()
+        point = widget.mapTo(top, widget.rect().center() if at is None else at)
+        action(top.windowHandle(), *arguments, point)
+
+    def click(self, target, at=None, modifiers=NONE):
+        """Click a widget, or the button with that name."""
+        widget = self.find(Button, target) if isinstance(target, str) else target
+        self._mouse(QTest.mouseClick, widget, at, LEFT, modifiers)
+        self.settle()
+
+    def double_click(self, widget, at=None):
+        self._mouse(QTest.mouseDClick, widget, at, LEFT, NONE)
+        self.settle()
+
+    def hold(self, widget, at):
+        self._mouse(QTest.mousePress, widget, at, LEFT, NONE)
+
+    def move(self, widget, at):
+        self._mouse(QTest.mouseMove, widget, at)
+
+    def release(self, widget, at):
+        self._mouse(QTest.mouseRelease, widget, at, LEFT, NONE)
+        self.settle()
+
+    def drag(self, widget, start, end, steps=5):
+        self.hold(widget, start)
+        for step in range(1, steps + 1):
+            self.move(widget, start + (end - start) * step / steps)
+            self.settle()
+        self.release(widget, end)
+
+    def wheel(self, widget, at, notches, modifiers=NONE):
+        target = widget.surface() if isinstance(widget, Drawn) else widget
+        place, turn = (
+            (QPointF(at), QPointF(widget.mapToGlobal(at))),
+            (QPoint(), QPoint(0, round(120 * notches))),
+        )
+        event = QWheelEvent(
+            *place, *turn, Qt.MouseButton.NoButton, modifiers, Qt.ScrollPhase.NoScrollPhase, False
+        )
+        QApplication.sendEvent(target, event)
+        self.settle()
+
+    def right_click(self, widget, at):
+        QApplication.sendEvent(
+            widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, widget.mapToGlobal(at))
+        )
+        self.settle()
+
+    def _focused(self):
+        popup = QApplication.activePopupWidget()
+        top = popup or QApplication.activeModalWidget() or self.window
+        return top.focusWidget() or top
+
+    def press(self, *keys):
+        """Keys by their QKeySequence names: "Tab", "Ctrl+Z", "PgDown"."""
+        for name in keys:
+            if not QApplication.activePopupWidget() and not QApplication.activeWindow():
+                self.window.activateWindow()
+                self.settle()
+            key = QKeySequence(name)[0]
+            QTest.keyClick(self._focused(), key.key(), key.keyboardModifiers())
+            self.settle()
+
+    def type(self, text):
+        for character in text:
+            if character.isascii():
+                QTest.keyClick(self._focused(), character)
+            else:
+                QApplication.sendEvent(self._focused(), QKeyEvent(QEvent.Type.KeyPress, 0, NONE, character))
+        self.settle()
+
+    def choose(self, *path):
+        """Click through the open menu. Each entry is given by the start of its text."""
+        menu = QApplication.activePopupWidget()
+        for text in path:
+            assert isinstance(menu, QMenu), "no menu is open"
+            found = [action for action in menu.actions() if action.text().startswith(text)]
+            assert found, f"no {text!r} in {[action.text() for action in menu.actions()]}"
+            assert found[0].isEnabled(), f"{text!r} is disabled"
+            menu.setActiveAction(found[0])
+            if found[0].menu():
+                menu = QApplication.activePopupWidget()
+            else:
+                QTest.keyClick(menu, Qt.Key.Key_Return)
+            self.settle()
