@@ -74,9 +74,8 @@ def main():
                         budget,
                     )
                 )
-    print(
-        f"{'gesture':38} {'network':8} {'size':6} {'median':>7} {'worst':>7} {'budget':>7}  (ms; worst is p99 in a drag)"
-    )
+    print("Milliseconds from event to pixels. Worst is the 99th percentile of a drag, or the slowest click.")
+    print(f"{'gesture':38} {'network':8} {'size':6} {'median':>7} {'worst':>7} {'budget':>7}  share")
     for share, name, network, size, median, worst, budget in sorted(rows, reverse=True):
         print(
             f"{name:38} {network:8} {size:6} {median:7.1f} {worst:7.1f} {budget:7.1f}  {share:.2f}",

@@ -89,7 +89,7 @@ class Arithmetic(Canvas):
         if now and index is not None:
             shares = now.kind == "z" and scene.model.layers[now.layer].function.name == "softmax"
             count = f"{index + 1} / {len(stepper.stages(scene))}"
-            text = f"{_('Divide by the total') if shares else _(_STAGE_NAMES[now.kind])}   {count}"
+            text = (_("Divide by the total") if shares else _(_STAGE_NAMES[now.kind])) + f"   {count}"
             text = text if sheet.measure(text, bold=True) < room - sheet.em else count
             sheet.text(sheet.rect.w, y, text, "accent", bold=True, align="right")
         elif not (look.presenting or look.bare):
