@@ -1,0 +1,165 @@
+"""Drawing a scene away from the screen: the window's own widgets, as in Present, without their controls."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import shiboken6
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication, QLayout, QWidget
+
+from actviz import i18n
+from actviz.formats.settings import Settings
+from actviz.i18n import _
+from actviz.lesson.scene import Work
+from actviz.ui.kit.layout import Card
+from actviz.ui.kit.live import Drawn, spoken
+from actviz.ui.kit.shapes import Shape
+from actviz.ui.kit.store import Store
+from actviz.ui.stage import Stage
+
+SLIDE = QSize(1920, 1080)
+_LEAST = QSize(1440, 1080)  # the narrowest shape for which the pages are designed
+
+
+class Part(NamedTuple):
+    """Shapes that are placed from the corner of `rect`, and end at its edges."""
+
+    rect: QRect
+    shapes: tuple[Shape, ...]
+
+
+class Plate(NamedTuple):
+    """A finished drawing of `extent`, to be printed on white at `size`."""
+
+    extent: QSize
+    size: QSize
+    parts: tuple[Part, ...]
+
+    def paint(self, painter: QPainter) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(QRect(QPoint(), self.size), Qt.GlobalColor.white)
+        painter.scale(self.size.width() / self.extent.width(), self.size.height() / self.extent.height())
+        for rect, shapes in self.parts:
+            painter.save()
+            painter.setClipRect(rect)
+            painter.translate(rect.topLeft())
+            for shape in shapes:
+                shape.paint(painter)
+            painter.restore()
+        painter.restore()
+
+    def image(self) -> QImage:
+        image = QImage(self.size, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            self.paint(painter)
+        return image
+
+
+def panels(page: QWidget) -> list[Card]:
+    """The named cards that show, from left to right and then downwards."""
+    cards = [card for card in page.findChildren(Card) if card.isVisible() and spoken(card.name)]
+    return sorted(cards, key=lambda card: ((at := card.mapTo(page, QPoint())).x(), at.y()))
+
+
+@contextmanager
+def speaking(language: i18n.Language) -> Iterator[None]:
+    """The language is the whole process's, and the window may have another."""
+    before = i18n.language()
+    i18n.set_language(language)
+    try:
+        yield
+    finally:
+        i18n.set_language(before)
+
+
+class Studio:
+    """Makes plates of one page or panel, scene after scene. Close it afterwards.
+
+    `panel` is a panel's name, or its number from 1. A `size` without a height keeps the natural shape.
+    """
+
+    def __init__(self, work: Work, settings: Settings, size: QSize = SLIDE, panel: str = "") -> None:
+        with speaking(i18n.language()):
+            self._store = Store(work, replace(settings, zoom=1), bare=True)
+            extent = SLIDE if panel or not size.height() else _covering(_LEAST, size)
+            self._store.fit(extent.boundedTo(QSize(extent.width(), SLIDE.height())), presenting=True)
+            self._stage = Stage(self._store)
+            self._store.setParent(self._stage)
+            self._stage.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            self._stage.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+            self._stage.setUpdatesEnabled(False)
+            self._stage.box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+            self._stage.resize(extent)
+            self._stage.show()
+        self._subject: QWidget = self._stage
+        self._panel, self._size, self._extent = panel, size, extent
+
+    def plate(self, work: Work) -> Plate:
+        with speaking(self._store.look.language):
+            self._store.view(work)
+            _lay_out()
+            if self._panel and self._subject is self._stage:
+                self._single_out(self._find_panel())
+            if self._subject.size() != self._extent:
+                self._subject.setFixedSize(self._extent)
+                _lay_out()
+        width, height = self._size.width(), self._size.height()
+        height = height or max(1, round(width * self._extent.height() / self._extent.width()))
+        return Plate(self._extent, QSize(width, height), tuple(_parts(self._subject, QPoint())))
+
+    def close(self) -> None:
+        self._stage.close()
+        shiboken6.delete(self._stage)
+
+    def _find_panel(self) -> Card:
+        cards, wanted = panels(self._stage), self._panel.casefold()
+        for number, card in enumerate(cards, 1):
+            with speaking("en"):
+                english = spoken(card.name)
+            if wanted in (str(number), english.casefold(), spoken(card.name).casefold()):
+                return card
+        known = ", ".join(f"{number} {spoken(card.name)}" for number, card in enumerate(cards, 1))
+        message = _("This scene has no panel “{name}” (it has: {known})")
+        raise ValueError(message.format(name=self._panel, known=known or _("none")))
+
+    def _single_out(self, card: Card) -> None:
+        """It only ever grows from its size on the page, so all that fitted there still fits."""
+        self._subject = card
+        self._extent = _covering(card.size(), self._size) if self._size.height() else card.size()
+        if (parent := card.parentWidget()) and (layout := parent.layout()):
+            layout.removeWidget(card)
+
+
+def plate(work: Work, settings: Settings, size: QSize = SLIDE, panel: str = "") -> Plate:
+    studio = Studio(work, settings, size, panel)
+    try:
+        return studio.plate(work)
+    finally:
+        studio.close()
+
+
+def picture(work: Work, settings: Settings, size: QSize) -> QImage:
+    """The scene's page under its caption, if any, in `size` pixels. Any size shows the same, scaled."""
+    return plate(work, settings, size).image()
+
+
+def _covering(least: QSize, shape: QSize) -> QSize:
+    return shape.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding)
+
+
+def _lay_out() -> None:
+    for _depth in range(8):  # a request travels up one parent at a time
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
+def _parts(widget: QWidget, origin: QPoint) -> Iterator[Part]:
+    """What is inside `widget`. A panel on its own thus has no frame."""
+    for child in widget.children():
+        if isinstance(child, QWidget) and child.isVisible():
+            if isinstance(child, Drawn) and child.shapes:
+                yield Part(QRect(origin + child.pos(), child.size()), tuple(child.shapes))
+            yield from _parts(child, origin + child.pos())
