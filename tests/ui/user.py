@@ -127,11 +127,12 @@ class User:
         point = widget.mapTo(top, widget.rect().center() if at is None else at)
         action(top.windowHandle(), *arguments, point)
 
-    def click(self, target, at=None, modifiers=NONE):
+    def click(self, target, at=None, modifiers=NONE, wait=True):
         """Click a widget, or the button with that name."""
         widget = self.find(Button, target) if isinstance(target, str) else target
         self._mouse(QTest.mouseClick, widget, at, LEFT, modifiers)
-        self.settle()
+        if wait:
+            self.settle()
 
     def double_click(self, widget, at=None):
         self._mouse(QTest.mouseDClick, widget, at, LEFT, NONE)
@@ -154,7 +155,7 @@ class User:
             self.settle()
         self.release(widget, end)
 
-    def wheel(self, widget, at, notches, modifiers=NONE):
+    def wheel(self, widget, at, notches, modifiers=NONE, wait=True):
         target = widget.surface() if isinstance(widget, Drawn) else widget
         place, turn = (
             (QPointF(at), QPointF(widget.mapToGlobal(at))),
@@ -164,7 +165,8 @@ class User:
             *place, *turn, Qt.MouseButton.NoButton, modifiers, Qt.ScrollPhase.NoScrollPhase, False
         )
         QApplication.sendEvent(target, event)
-        self.settle()
+        if wait:
+            self.settle()
 
     def right_click(self, widget, at):
         QApplication.sendEvent(

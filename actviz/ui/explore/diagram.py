@@ -1,12 +1,14 @@
 """The network diagram, on which every weight, bias and input can be edited."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPoint
 
 from actviz.i18n import N_, _
 from actviz.lesson import edits, focus, numbers, stepper
+from actviz.lesson.base import Words
 from actviz.lesson.explore import Cell
 from actviz.lesson.model import Model, one_hot
 from actviz.lesson.working import Figures
@@ -20,6 +22,7 @@ from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet, Spot
 from actviz.ui.kit.store import Store
+from actviz.ui.kit.theme import Look
 
 
 class Diagram(NetworkCanvas):
@@ -29,7 +32,8 @@ class Diagram(NetworkCanvas):
     def _geometry(self) -> Geometry:
         scene, (layer, unit) = self.store.scene, focus.selected_unit(self.store.scene)
         model, source = scene.model, focus.selected_source(scene)
-        flags = scene.explore.backward, model.scaling is not None
+        widths = _widest(self.store.look, model.input_names), _widest(self.store.look, model.output_names)
+        flags = scene.explore.backward, model.scaling is not None, widths
         return arrange(
             Request(
                 self.store.look, self.width(), self.height(), model.sizes, layer + 1, unit, source, *flags
@@ -116,6 +120,11 @@ class Diagram(NetworkCanvas):
             fill_layer_menu(menu, self.store, key.column)
         elif isinstance(key, Cell):
             fill_layer_menu(menu, self.store, 0 if key.kind == "input" else key.layer + 1)
+
+
+@lru_cache(maxsize=4)
+def _widest(look: Look, names: tuple[Words, ...]) -> float:
+    return max(Sheet(look).measure(str(name)) for name in names) / look.em
 
 
 def _headings(model: Model) -> tuple[tuple[str, ...], ...]:

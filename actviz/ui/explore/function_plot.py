@@ -125,7 +125,9 @@ class FunctionPlot(Plot):
             rows = [rect.bottom - 0.28 * rect.h - k * em for k in (0.8, 2.2)]
             marks.note(_("inputs ↓"), "muted", [(frame.px(explore.spread.mean) - 3 * em, y) for y in rows])
             marks.note(
-                _("outputs →"), "accent", [(rect.x + 0.8 * rect.w, rect.y + k * rect.h) for k in (0.5, 0.6)]
+                _("outputs →"),
+                "accent",
+                [(rect.x + 0.72 * rect.w - 2.3 * em, rect.y + k * rect.h) for k in (0.1, 0.25)],
             )
 
     # Gestures

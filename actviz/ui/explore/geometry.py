@@ -27,6 +27,8 @@ class Request(NamedTuple):
     source: int
     backward: bool
     scaled: bool
+    name_widths: tuple[float, float]
+    """Of the longest name of an input and of an output, in em."""
 
 
 class Place(NamedTuple):
@@ -80,16 +82,18 @@ class _Sizes:
         size, look = tier.size, request.look
         self.tier, self.request = tier, request
         digits = 0.52 * size * max(0, look.notation.digits - 3)
-        self.unit_box = (
-            5.5 * size + digits + (0.7 if look.presenting else 0),
-            (2 + request.backward) * tier.row,
-        )
+        indices = 0.7 if look.presenting and tier.row >= 1.95 else 0
+        self.unit_box = (5.6 * size + digits + indices, (2 + request.backward) * tier.row)
         self.input_box = (
             3.7 * size + digits + 4.6 * size * request.scaled,
             max(tier.row, 1.6 * size) + 0.3 * size,
         )
-        self.names = 4.4 * min(size, 1.2) if tier.names_beside else 0.0
-        self.bars = (9.2 if tier.names_beside else 8.2) * size
+        name = min(request.name_widths[0], 6.2) + 0.2
+        beside = min(4.4, name + 0.6) * min(size, 1.2)
+        self.names = beside if tier.names_beside else max(0, name - self.input_box[0])
+        self.bars = (
+            max(9.2 if tier.names_beside else 7.8, min(request.name_widths[1], 6.4) + 3.3 + digits) * size
+        )
         self.label = 1.3 * min(size, 1.2)
         self.top = 2.0 if look.presenting else 2.4
         self.height = request.height / look.em - self.top
@@ -111,7 +115,7 @@ class _Sizes:
         """Before `column`. The selected one has room for its labels."""
         if len(detailed) == len(self.request.sizes):
             return self.tier.gap
-        return 5.5 if column == self.request.column else 2.4 if column in detailed else 1.3
+        return 5 if column == self.request.column else 1.6 if column in detailed else 1
 
 
 @lru_cache(maxsize=8)
@@ -130,8 +134,9 @@ def arrange(request: Request) -> Geometry:
                 columns, key=lambda c: (c != request.column - 1, c != columns[-1], abs(c - request.column))
             )
             for column in nearest:
-                if sizes.needs(detailed | {column}) <= sizes.width:
-                    detailed.add(column)
+                if sizes.needs(detailed | {column}) > sizes.width:
+                    break
+                detailed.add(column)
     em, x, places = request.look.em, sizes.names, []
     gaps = sum(sizes.gap(column, detailed) for column in columns[1:])
     stretch = max(0.2, (sizes.width - sizes.needs(detailed) + gaps) / gaps)

@@ -37,19 +37,19 @@ def draw_outputs(sheet: Sheet, geometry: Geometry, figures: Figures, selection: 
         else:
             line = Rect(area.x, area.y + unit * pitch, area.w, 0.75 * pitch)
             bar = Rect(area.x, line.bottom, area.w, 0.2 * pitch)
-        if line.h >= 0.95 * sheet.font_size(size) or top:
-            width = sheet.figure(line.right, line.cy, text, 0.6 * line.w, "ink", size, True, "right")
-            sheet.text(
-                line.x,
-                line.cy,
-                str(model.output_names[unit]),
-                "ink",
-                size,
-                top,
-                fit=line.w - width - 0.3 * em,
-            )
         if gives_probabilities(model):
             sheet.bar(bar, share, series(unit))
+        if line.h >= 0.95 * sheet.font_size(size) or top:
+            name, room = str(model.output_names[unit]), line.w
+            # A long figure is a tiny share, so its bar has room for it.
+            crowded = sheet.measure(name, size, top) + sheet.measure(text, size, True) > room - 0.3 * em
+            if roomy and crowded and (share < 0.3 or not gives_probabilities(model)):
+                sheet.figure(bar.right - 0.2 * em, bar.cy, text, 0.7 * bar.w, "ink", size, True, "right")
+            else:
+                room -= (
+                    sheet.figure(line.right, line.cy, text, 0.6 * room, "ink", size, True, "right") + 0.3 * em
+                )
+            sheet.text(line.x, line.cy, name, "ink", size, top, fit=room)
         cell = Cell("unit", last, unit)
         sheet.spot(
             cell, line._replace(h=line.h + bar.h), str(model.output_names[unit]), stepper.key("z", last, unit)

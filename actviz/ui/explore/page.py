@@ -30,7 +30,12 @@ class ExplorePage(Page):
         function = FunctionPanel(store).when(lambda: store.scene.explore.panels != "network")
         right = Column(store, (network, 1), self._working, gap=GUTTER)
         right.when(lambda: store.scene.explore.panels != "function")
-        super().__init__(store, Row(store, (function, 355), (right, 645), gap=GUTTER))
+        self._panels = Row(store, (function, 355), (right, 645), gap=GUTTER)
+        super().__init__(store, self._panels)
+
+    def restyle(self) -> None:
+        super().restyle()
+        self._panels.box.setStretch(0, 300 if self.store.look.presenting else 355)
 
     def sync(self) -> None:
         """The lower card grows with the widest layer, never with the selection or the numbers."""

@@ -81,8 +81,8 @@ def _draw_input_frame(sheet: Sheet, geometry: Geometry, rect: Rect, name: str, s
         height = 1.3 * sheet.font_size(size) * min(2, len(sheet.wrap(name, room, size)))
         sheet.paragraph(Rect(0, rect.cy - height / 2, room, height), name, "muted", size, align="right")
     else:
-        room = geometry.gap(0).right - 0.3 * em
-        sheet.text(rect.x, rect.y - 0.7 * em, name, "muted", size, fit=min(room, max(rect.w, 6.2 * em)))
+        x = min(rect.cx, rect.right - min(sheet.measure(name, size), rect.right) / 2)
+        sheet.text(x, rect.y - 0.7 * em, name, "muted", size, align="centre", fit=rect.right)
 
 
 def _draw_unit_frame(sheet: Sheet, geometry: Geometry, rect: Rect, layer: int, unit: int) -> list[Slot]:

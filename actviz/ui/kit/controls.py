@@ -115,7 +115,9 @@ class Button(Drawn, QAbstractButton):
         return QSize(round(width) + look.px(2.2 if self._icon else 1.3), height)
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint().boundedTo(QSize(self.store.look.px(3), 1000))
+        look = self.store.look
+        text = min(Sheet(look).measure(spoken(self._text), self._size()), 8 * look.em)
+        return self.sizeHint().boundedTo(QSize(round(text) + look.px(1.7 if self._icon else 0.6), 1000))
 
     def nextCheckState(self) -> None:
         """The store decides whether the button is checked, not the click."""

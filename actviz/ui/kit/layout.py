@@ -148,10 +148,13 @@ class _Flow(QLayout):
         height = max((size.height() for _k, _item, size in shown), default=0)
         places, x, y = [], 0, 0
         for k, item, size in shown:
-            if x and x + size.width() > width:
+            # The group on the right moves to a new line as a whole.
+            rest = sum(each.width() + gap for j, _item, each in shown if j >= k) - gap
+            needed = rest if k >= self._split and rest <= width else size.width()
+            if x and x + needed > width:
                 x, y = 0, y + height + gap
-            if k >= self._split:
-                x = max(x, width + gap - sum(rest.width() + gap for j, _item, rest in shown if j >= k))
+            if k >= self._split and (not y or k == shown[-1][0]):
+                x = max(x, width - rest)
             places.append((item, Rect(x, y, min(size.width(), width), height)))
             x += size.width() + gap
         return places
