@@ -1,7 +1,9 @@
 """A feed-forward network. Both passes are pure and return every intermediate value."""
 
-from collections.abc import Iterable
-from itertools import pairwise
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,6 +16,8 @@ from actviz.i18n import _
 
 Loss = Literal["natural", "squared"]
 """Natural is cross-entropy for softmax and sigmoid outputs, else ½ Σ (z − t)². Squared is always that."""
+
+Arrays = Sequence[Array]
 
 
 class Layer:
@@ -33,6 +37,12 @@ class Layer:
             )
         if not isinstance(activation, Activation):
             raise ValueError(_("activation must come from actviz.activation or actviz.formula"))
+
+    @property
+    def learned(self) -> dict[str, float]:
+        """The activation's parameter that training changes, if it has one."""
+        learned = self.activation.definition.learned
+        return {learned[0]: self.activation.parameters[learned[0]]} if learned else {}
 
     def weighted_sum(self, x: Array) -> Array:
         """u, with sums that cancel on paper exactly 0, so that 0.3 − 0.1 − 0.2 does not switch a step off."""
@@ -65,6 +75,14 @@ class Gradients(NamedTuple):
     trace: Trace
 
 
+class Parts(NamedTuple):
+    """One array for each Layer: its numbers, or their gradients added up over a batch."""
+
+    weights: Arrays
+    biases: Arrays
+    learned: Arrays
+
+
 class Network:
     def __init__(self, layers: Iterable[Layer], loss: Loss = "natural") -> None:
         self.layers = tuple(layers) if isinstance(layers, Iterable) else ()
@@ -82,14 +100,11 @@ class Network:
                 raise ValueError(_("Only the last layer can be softmax"))
         if loss not in ("natural", "squared") or (loss == "squared" and self._output == "softmax"):
             raise ValueError(_("loss must be “natural”, or “squared” for an output other than softmax"))
+        self.uses_cross_entropy = loss == "natural" and self._output in ("softmax", "sigmoid")
 
     @property
     def _output(self) -> str:
         return self.layers[-1].activation.name
-
-    @property
-    def uses_cross_entropy(self) -> bool:
-        return self.loss == "natural" and self._output in ("softmax", "sigmoid")
 
     def forward(self, x: ArrayLike) -> Trace:
         """Run one sample, or a batch with one sample in each row."""
@@ -119,8 +134,38 @@ class Network:
             )
         if self._output == "softmax" and not np.allclose(t.sum(axis=-1), 1):
             raise ValueError(_("A softmax target must sum to 1, like [0, 1, 0]"))
+        rows, flat = np.atleast_2d, np.zeros(self.size())
+        sums = self.split(flat)
         with np.errstate(all="ignore"):
-            return self._backpropagate(trace, t)
+            us, zs = [rows(u) for u in trace.u], [rows(z) for z in trace.z]
+            deltas = self.backpropagate(rows(trace.x), us, zs, rows(t), sums)
+            flat /= len(rows(t))
+            loss = self.mean_loss(trace.u[-1], trace.z[-1], t)
+        return Gradients(
+            loss,
+            tuple(sums.weights),
+            tuple(sums.biases),
+            tuple(
+                dict(zip(layer.learned, slopes.tolist(), strict=True))
+                for layer, slopes in zip(self.layers, sums.learned, strict=True)
+            ),
+            tuple(delta.reshape(u.shape) for delta, u in zip(deltas, trace.u, strict=True)),
+            trace,
+        )
+
+    def propagate(self, x: Array) -> tuple[list[Array], list[Array]]:
+        """u and z of each layer for a batch, quickly: no checks, no snapping to 0, no silencing of numpy."""
+        us, zs = [], []
+        for layer in self.layers:
+            f, u = layer.activation, x.dot(layer.weights.T)
+            u += layer.biases
+            if f.definition.typed or f.name == "softmax":  # a typed formula may be a constant
+                x = f.value(u)
+            else:
+                x = f.definition.value.evaluate(dict(f.parameters.items(), x=u))
+            us.append(u)
+            zs.append(x)
+        return us, zs
 
     def mean_loss(self, u: Array, z: Array, t: Array) -> float:
         """Cross-entropy is computed from u, so it stays finite for huge logits."""
@@ -133,28 +178,45 @@ class Network:
             terms = t * (np.logaddexp.reduce(u, axis=-1, keepdims=True) - u)
         return float(terms.sum(axis=-1).mean())
 
-    def _backpropagate(self, trace: Trace, t: Array) -> Gradients:
-        samples = t.size // t.shape[-1]
-        weights, biases, parameters, deltas = [], [], [], []
-        pull = trace.z[-1] - t  # ∂E/∂z, or already ∂E/∂u under cross-entropy
-        for k, layer in reversed(list(enumerate(self.layers))):
-            f, u = layer.activation, trace.u[k]
-            delta = pull if self.uses_cross_entropy and k == len(self.layers) - 1 else pull * f.slope(u)
-            rows = np.atleast_2d(delta)
+    def backpropagate(self, x: Array, us: Arrays, zs: Arrays, t: Array, sums: Parts) -> list[Array]:
+        """Fill `sums` for a batch and return the deltas. Training calls this too, so nothing is checked."""
+        last, ones, deltas = len(self.layers) - 1, _ones(len(x)), []
+        pull = zs[-1] - t  # ∂E/∂z, or already ∂E/∂u under cross-entropy
+        for k in range(last, -1, -1):
+            layer = self.layers[k]
+            f = layer.activation
+            if k == last and self.uses_cross_entropy:
+                delta = pull
+            else:
+                values = dict(f.parameters.items(), x=us[k])
+                delta = pull * f.definition.slope.evaluate(values)
+                if f.definition.learned:
+                    sums.learned[k][:] = np.vdot(pull, f.definition.learned[1].evaluate(values))
+            # On arrays this small, `dot` takes half the time of `@` and a quarter of that of `sum`.
+            delta.T.dot(zs[k - 1] if k else x, sums.weights[k])
+            ones.dot(delta, sums.biases[k])
             deltas.append(delta)
-            weights.append(rows.T @ np.atleast_2d(trace.inputs(k)) / samples)
-            biases.append(rows.mean(axis=0))
-            learned = dict([f.definition.learned] if f.definition.learned else [])
-            parameters.append(
-                {name: float((pull * by(u, f.parameters)).sum() / samples) for name, by in learned.items()}
-            )
-            pull = delta @ layer.weights
-        loss = self.mean_loss(trace.u[-1], trace.z[-1], t)
-        return Gradients(
-            loss,
-            tuple(weights[::-1]),
-            tuple(biases[::-1]),
-            tuple(parameters[::-1]),
-            tuple(deltas[::-1]),
-            trace,
-        )
+            if k:
+                pull = delta.dot(layer.weights)
+        return deltas[::-1]
+
+    def size(self) -> int:
+        """How many numbers training changes."""
+        return sum(layer.weights.size + len(layer.biases) + len(layer.learned) for layer in self.layers)
+
+    def split(self, flat: Array) -> Parts:
+        """Views of `size()` numbers: every layer's weights, then the biases, then the learned parameters."""
+        shapes = [
+            *(layer.weights.shape for layer in self.layers),
+            *(layer.biases.shape for layer in self.layers),
+            *((len(layer.learned),) for layer in self.layers),
+        ]
+        ends = accumulate(map(math.prod, shapes), initial=0)
+        parts = [flat[a:b].reshape(shape) for (a, b), shape in zip(pairwise(ends), shapes, strict=True)]
+        count = len(self.layers)
+        return Parts(parts[:count], parts[count:-count], parts[-count:])
+
+
+@lru_cache(maxsize=8)
+def _ones(count: int) -> Array:
+    return np.ones(count)

@@ -1,7 +1,139 @@
-"""The state of the Train page."""
+"""The state of the Train page. The network that it trains is the scene's own model."""
 
-from actviz.lesson.base import Frozen
+from itertools import pairwise
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta
+
+from actviz.core.activation import LIMIT
+from actviz.core.initialisation import Initialisation
+from actviz.core.optimisers import Optimiser
+from actviz.core.training import Failure
+from actviz.i18n import _
+from actviz.lesson.base import Frozen, Function, Index
+from actviz.lesson.model import MAX_HIDDEN_LAYERS, MAX_INPUTS, Scaling
+
+MAX_EPOCHS = 1_000_000
+MAX_BATCH = 1000
+MAX_TEST_SHARE = 0.9
+MAX_RIVALS = 3
+MAX_SIZE = 1000
+MAX_RECORDS = 200
+MAX_MOMENTS = 100
+PEN_CLASSES = 4
+FIELD = 3.2
+"""Generated and placed points are shown within ± this."""
+
+DataName = Literal["iris", "xor", "circles", "moons", "blobs", "spiral", "curve", "corners", "points"]
+Epoch = Annotated[int, Meta(ge=0, le=MAX_EPOCHS)]
+Loss = Annotated[float, Meta(ge=0, le=1e300)] | None
+_Coordinate = Annotated[float, Meta(ge=-FIELD, le=FIELD)]
+_Class = Annotated[int, Meta(ge=0, lt=PEN_CLASSES)]
+_Packed = Annotated[bytes, Meta(max_length=100_000)]
+Placed = tuple[_Coordinate, _Coordinate, _Class]
+
+
+class Learner(Frozen, frozen=True, omit_defaults=True):
+    """One network in training. The bytes are little-endian float64."""
+
+    functions: tuple[Function, ...]
+    values: _Packed
+    """Layer by layer: the weights, row by row, then the biases."""
+    memory: _Packed = b""
+    """What the optimiser remembers."""
+    failure: Failure = ""
+
+
+class Moment(Frozen, frozen=True, omit_defaults=True):
+    """All that a run needs to go on: after `epoch` whole epochs and `row` rows of the next."""
+
+    learners: tuple[Learner, ...]
+    """The model, then its rivals."""
+    epoch: Epoch = 0
+    row: Index = 0
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.epoch, self.row
+
+
+class Record(Frozen, frozen=True, array_like=True):
+    """A point of the loss curves, with a loss for each learner. None is a loss that does not exist."""
+
+    epoch: Epoch
+    train: tuple[Loss, ...]
+    test: tuple[Loss, ...]
+
+
+class Run(Frozen, frozen=True):
+    """A run so far. Its past is thinned as it grows, so its size is bounded."""
+
+    sizes: Annotated[
+        tuple[Annotated[int, Meta(ge=1, le=MAX_INPUTS)], ...],
+        Meta(min_length=2, max_length=MAX_HIDDEN_LAYERS + 2),
+    ]
+    now: Moment
+    """Where it stands. The scene's model, which may have been edited since, overrides the first learner."""
+    moments: Annotated[tuple[Moment, ...], Meta(min_length=1, max_length=MAX_MOMENTS + 2)]
+    """The stops of the timeline. The first holds the first weights."""
+    records: Annotated[tuple[Record, ...], Meta(max_length=MAX_RECORDS + 2)]
+
+    def __post_init__(self) -> None:
+        count, layers = len(self.now.learners), len(self.sizes) - 1
+        size = 8 * sum((inputs + 1) * units for inputs, units in pairwise(self.sizes))
+        learners = [learner for moment in (self.now, *self.moments) for learner in moment.learners]
+        if not (
+            all(len(moment.learners) == count for moment in self.moments)
+            and all(len(record.train) == len(record.test) == count for record in self.records)
+            and all(
+                (len(each.values), len(each.functions), len(each.memory) % 8) == (size, layers, 0)
+                for each in learners
+            )
+            and not any(f.name == "softmax" for each in learners for f in each.functions[:-1])
+            and (np.abs(np.frombuffer(b"".join(each.values for each in learners), "<f8")) <= LIMIT).all()
+        ):
+            raise ValueError(_("The saved training run does not match its network"))
 
 
 class TrainState(Frozen, frozen=True):
-    pass
+    # The data
+    data: DataName | None = None
+    """None follows the model: the corners of XOR for two inputs, else Iris."""
+    table: Annotated[str, Meta(max_length=40)] = ""
+    """A key of `Lesson.tables`, which takes the place of `data`."""
+    size: Annotated[int, Meta(ge=10, le=MAX_SIZE)] = 300
+    noise: Annotated[float, Meta(ge=0, le=1)] = 0.1
+    points: Annotated[tuple[Placed, ...], Meta(max_length=MAX_SIZE)] = ()
+    test_share: Annotated[float, Meta(ge=0, le=MAX_TEST_SHARE)] = 0.2
+    target_scaling: Scaling | None = None
+    """For regression, what `Model.scaling` is for the inputs."""
+    # Learning
+    rate: Annotated[float, Meta(ge=0, le=100)] = 0.01
+    batch_size: Annotated[int, Meta(ge=1, le=MAX_BATCH)] = 10
+    optimiser: Optimiser = "adam"
+    l2: Annotated[float, Meta(ge=0, le=10)] = 0.0
+    initialisation: Initialisation = "xavier"
+    seed: Index = 0
+    """Decides new weights, the test rows and the order of the batches."""
+    rivals: Annotated[tuple[Function, ...], Meta(max_length=MAX_RIVALS)] = ()
+    """Each races the model, with this function in every hidden layer."""
+    # The run
+    run: Run | None = None
+    speed: Annotated[int, Meta(ge=0, le=1000)] = 20
+    """Epochs a second. 0 is flat out."""
+    planned: Epoch = 0
+    """The epoch that a clicker runs to, and at which a run pauses. 0 is none."""
+    # The view
+    features: tuple[Index, Index] | None = None
+    """Along and up the map. None takes the two that tell most about the target."""
+    pen: _Class | None = 0
+    """The class of the next point placed. None follows a clicked point instead."""
+    settings_open: bool = False
+    confusion: bool = False
+
+    def __post_init__(self) -> None:
+        if any(rival.name == "softmax" for rival in self.rivals):
+            raise ValueError(_("Only the last layer can be softmax"))
+        if self.target_scaling and not len(self.target_scaling.mean) == len(self.target_scaling.spread) == 1:
+            raise ValueError(_("The target's scaling needs one mean and one spread"))

@@ -1,0 +1,70 @@
+"""Generated data. The points lie within about ±3, and are the same for the same size and noise."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from actviz.core.arrays import Array
+
+Points = tuple[Array, Array]
+"""One row of features for each point; and its class, counted from 0, or its quantity."""
+
+_Shape = Callable[[int, np.random.Generator], Points]
+
+
+def _xor(size: int, random: np.random.Generator) -> Points:
+    quadrant = np.arange(size) % 4
+    signs = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]])[quadrant]
+    return signs * random.uniform(0.25, 2.6, (size, 2)), quadrant % 2.0
+
+
+def _circles(size: int, random: np.random.Generator) -> Points:
+    outer, along = np.arange(size) % 2.0, random.random(size)
+    radius = np.where(outer, 2 + 0.6 * along, 1.25 * np.sqrt(along))
+    return _polar(radius, random.uniform(0, 2 * np.pi, size)), outer
+
+
+def _moons(size: int, random: np.random.Generator) -> Points:
+    lower = np.arange(size) % 2.0
+    arc = _polar(np.ones(size), random.uniform(0, np.pi, size)) - [0.5, 0.25]
+    return arc * (1 - 2 * lower[:, None]) * [1.7, 2.6], lower
+
+
+def _blobs(size: int, random: np.random.Generator) -> Points:
+    blob = np.arange(size) % 3.0
+    return _polar(np.full(size, 1.6), np.pi / 2 + blob * 2 * np.pi / 3) + random.normal(
+        0, 0.4, (size, 2)
+    ), blob
+
+
+def _spiral(size: int, random: np.random.Generator) -> Points:
+    arm, along = np.arange(size) % 3.0, np.linspace(0, 1, size)
+    return _polar(0.3 + 2.5 * along, 2 * np.pi * (along + arm / 3)), arm
+
+
+def _curve(size: int, random: np.random.Generator) -> Points:
+    x = random.uniform(-3, 3, size)
+    return x[:, None], np.sin(2 * x) + 0.3 * x
+
+
+def _polar(radius: Array, angle: Array) -> Array:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+SHAPES: dict[str, _Shape] = {
+    "xor": _xor,
+    "circles": _circles,
+    "moons": _moons,
+    "blobs": _blobs,
+    "spiral": _spiral,
+    "curve": _curve,
+}
+
+
+def generate(name: str, size: int, noise: float) -> Points:
+    """`noise` is the standard deviation of a shift of each point, or of the curve's height."""
+    random = np.random.default_rng(0)
+    x, y = SHAPES[name](size, random)
+    if name == "curve":
+        return x, y + noise * random.normal(size=size)
+    return x + noise * random.normal(size=x.shape), y

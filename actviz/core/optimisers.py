@@ -1,0 +1,39 @@
+"""Rules that turn a gradient into a step. Each keeps what it remembers in one array, which can be saved."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from actviz.core.arrays import Array
+
+Optimiser = Literal["sgd", "momentum", "adam"]
+Rule = Callable[[Array, Array, float], Array]
+"""Takes the gradient, the memory (which it updates) and the learning rate. Gives the step to subtract."""
+
+
+def _sgd(gradient: Array, memory: Array, rate: float) -> Array:
+    return gradient * rate
+
+
+def _momentum(gradient: Array, velocity: Array, rate: float) -> Array:
+    velocity *= 0.9
+    velocity += gradient
+    return velocity * rate
+
+
+def _adam(gradient: Array, memory: Array, rate: float) -> Array:
+    size = len(gradient)
+    mean, square = memory[:size], memory[size:-1]
+    memory[-1] = steps = abs(float(memory[-1])) + 1
+    mean += 0.1 * (gradient - mean)
+    square += 0.001 * (gradient * gradient - square)
+    step: Array = mean * (rate / (1 - 0.9**steps)) / (np.sqrt(square / (1 - 0.999**steps)) + 1e-8)
+    return step
+
+
+RULES: dict[Optimiser, Rule] = {"sgd": _sgd, "momentum": _momentum, "adam": _adam}
+
+
+def memory_size(optimiser: Optimiser, numbers: int) -> int:
+    return {"sgd": 0, "momentum": numbers, "adam": 2 * numbers + 1}[optimiser]

@@ -1,0 +1,98 @@
+"""Mini-batch training of one network, and how well a network does."""
+
+import math
+from collections.abc import Iterable
+from copy import copy
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from actviz.core.activation import LIMIT
+from actviz.core.arrays import Array
+from actviz.core.network import Network
+from actviz.core.optimisers import RULES, Optimiser, memory_size
+
+Indices = NDArray[np.intp]
+Batch = tuple[Array, Array]
+"""Inputs and targets, one sample in each row."""
+
+Failure = Literal["", "overflow", "undefined"]
+"""Why training cannot go on: a weight would pass ±LIMIT, or a gradient is not a number."""
+
+
+class Trainer:
+    """Trains its own copy of a network, whose numbers are views of one array that a step changes at once."""
+
+    def __init__(
+        self, network: Network, optimiser: Optimiser, rate: float, l2: float = 0, memory: Array | None = None
+    ) -> None:
+        """`memory` is what the optimiser remembered. It is dropped if it is another optimiser's."""
+        self.network = Network(map(copy, network.layers), network.loss)
+        self.failure: Failure = ""
+        self._rule, self._rate, self._l2 = RULES[optimiser], rate, l2
+        self._values, self._gradient = np.zeros((2, network.size()))
+        self._sums = network.split(self._gradient)
+        self._weight_count = sum(layer.weights.size for layer in network.layers)
+        size = memory_size(optimiser, len(self._values))
+        self.memory = memory.copy() if memory is not None and len(memory) == size else np.zeros(size)
+        self._learning = []
+        for layer, weights, biases, learned in zip(
+            self.network.layers, *network.split(self._values), strict=True
+        ):
+            weights[:], biases[:], learned[:] = layer.weights, layer.biases, list(layer.learned.values())
+            layer.weights, layer.biases = weights, biases
+            self._learning += [(layer, name, learned) for name in layer.learned]
+
+    def train(self, batches: Iterable[Batch]) -> None:
+        """One step for each batch. A step that would break the network is not taken, and sets `failure`."""
+        network, values, gradient, count = self.network, self._values, self._gradient, self._weight_count
+        with np.errstate(all="ignore"):
+            for x, t in () if self.failure else batches:
+                network.backpropagate(x, *network.propagate(x), t, self._sums)
+                gradient *= 1 / len(x)
+                if self._l2:
+                    gradient[:count] += self._l2 * values[:count]
+                new = values - self._rule(gradient, self.memory, self._rate)
+                # The first test is the quicker, and nearly always enough.
+                if not (new.dot(new) <= LIMIT**2 or np.abs(new).max() <= LIMIT):
+                    self.failure = "undefined" if np.isnan(gradient).any() else "overflow"
+                    self.memory[:] = 0
+                    return
+                values[:] = new
+                for layer, name, value in self._learning:
+                    layer.activation = layer.activation.with_parameters(**{name: float(value[0])})
+
+
+@lru_cache(maxsize=2)
+def shuffled(rows: int, seed: int, epoch: int) -> Indices:
+    """The order of the rows in an epoch. It depends on nothing else, so a run can stop and go on anywhere."""
+    return np.random.default_rng([seed, epoch, 1]).permutation(rows)
+
+
+def split(rows: int, test_share: float, seed: int) -> tuple[Indices, Indices]:
+    """The training rows and the test rows, each in random order."""
+    order, tests = np.random.default_rng([seed, 0, 2]).permutation(rows), int(rows * test_share + 1e-9)
+    return order[tests:], order[:tests]
+
+
+def classes_of(outputs: Array) -> Indices:
+    """The class that each row stands for. A single output means the second of two classes from 0.5 up."""
+    return (outputs[:, 0] >= 0.5).astype(np.intp) if outputs.shape[1] == 1 else outputs.argmax(axis=1)
+
+
+class Score(NamedTuple):
+    """Both are NaN without rows. The loss leaves out the L2 penalty."""
+
+    loss: float
+    accuracy: float
+
+
+def score(network: Network, x: Array, t: Array) -> Score:
+    if not len(x):
+        return Score(math.nan, math.nan)
+    with np.errstate(all="ignore"):
+        us, zs = network.propagate(x)
+        right = (classes_of(zs[-1]) == classes_of(t)) & ~np.isnan(zs[-1]).any(axis=1)
+        return Score(network.mean_loss(us[-1], zs[-1], t), float(right.mean()))
