@@ -8,6 +8,7 @@ import ast
 import math
 import operator
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,28 +16,37 @@ import numpy as np
 from actviz.core.arrays import Array
 
 Values = Mapping[str, Any]
+Operators = Mapping[type[ast.AST], Callable[..., Any]]
 _Evaluate = Callable[[Values], Any]
 
-_erfc = np.frompyfunc(math.erfc, 1, 1)
+_erf, _erfc = np.frompyfunc(math.erf, 1, 1), np.frompyfunc(math.erfc, 1, 1)
 
-CONSTANTS = {"pi": math.pi}
+CONSTANTS = {"pi": math.pi, "e": math.e}
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": np.abs,
+    "asinh": np.asinh,
+    "atan": np.atan,
     "cos": np.cos,
     "cosh": np.cosh,
+    "erf": lambda x: np.asarray(_erf(x), dtype=np.float64),
     "exp": np.exp,
     "expm1": np.expm1,
+    "floor": np.floor,
     "log": np.log,
+    "log1p": np.log1p,
     "max": np.maximum,
     "min": np.minimum,
     "Phi": lambda x: 0.5 * np.asarray(_erfc(x * -math.sqrt(0.5)), dtype=np.float64),
     "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
+    "sign": np.sign,
     "sin": np.sin,
+    "sinh": np.sinh,
     "softplus": lambda x: np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))),
     "sqrt": np.sqrt,
+    "tan": np.tan,
     "tanh": np.tanh,
 }
-_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+OPERATORS: Operators = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -50,12 +60,21 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
 
 
 class Expression:
-    """Numbers, names, + - * / **, FUNCTIONS, and `a if x > 0 else b`."""
+    """Numbers, names, + - * / **, FUNCTIONS, and `a if x > 0 else b`. Nothing is built until it is used."""
 
-    def __init__(self, source: str | ast.expr) -> None:
-        self.tree = ast.parse(source, mode="eval").body if isinstance(source, str) else source
-        self.evaluate = _compile(self.tree)
+    def __init__(self, source: str | ast.expr | Callable[[], ast.expr]) -> None:
+        self._source = source
+
+    @cached_property
+    def tree(self) -> ast.expr:
+        if isinstance(self._source, str):
+            return ast.parse(self._source, mode="eval").body
+        return self._source() if callable(self._source) else self._source
+
+    @cached_property
+    def evaluate(self) -> _Evaluate:
         """Like calling the expression, for a caller that has silenced numpy and needs no broadcasting."""
+        return compiled(self.tree)
 
     def __call__(self, x: Array, parameters: Values) -> Array:
         """The value at each x: NaN or infinite, without a warning, where there is none."""
@@ -63,7 +82,7 @@ class Expression:
             return self.evaluate({**parameters, "x": x}) + np.zeros_like(x)  # type: ignore[no-any-return]
 
 
-def _compile(node: ast.expr) -> _Evaluate:
+def compiled(node: ast.expr, operators: Operators = OPERATORS) -> _Evaluate:
     match node:
         case ast.Constant(value=int() | float() as number):
             constant = float(number)
@@ -72,24 +91,27 @@ def _compile(node: ast.expr) -> _Evaluate:
             return lambda values: CONSTANTS[name]
         case ast.Name(id=name):
             return operator.itemgetter(name)
-        case ast.UnaryOp(op=ast.USub(), operand=operand):
-            return _apply(operator.neg, operand)
-        case ast.BinOp(left=base, op=ast.Pow(), right=ast.Constant(value=2)):
-            return _apply(np.square, base)
-        case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]) if type(op) in _OPERATORS:
-            return _apply(_OPERATORS[type(op)], left, right)
-        case ast.IfExp(test, body, orelse):
-            return _apply(np.where, test, body, orelse)
-        case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]) if name in FUNCTIONS:
-            return _apply(FUNCTIONS[name], *arguments)
-    raise ValueError(f"not arithmetic: {ast.unparse(node)}")
-
-
-def _apply(function: Callable[..., Any], *operands: ast.expr) -> _Evaluate:
-    match [_compile(operand) for operand in operands]:
+    function, operands = operation(node, operators)
+    match [compiled(operand, operators) for operand in operands]:
         case [only]:
             return lambda values: function(only(values))
         case [first, second]:
             return lambda values: function(first(values), second(values))
         case several:
             return lambda values: function(*[operand(values) for operand in several])
+
+
+def operation(node: ast.expr, operators: Operators = OPERATORS) -> tuple[Callable[..., Any], list[ast.expr]]:
+    """What a node that is no number or name computes, and from what."""
+    match node:
+        case ast.BinOp(left=base, op=ast.Pow(), right=ast.Constant(value=2)):
+            return np.square, [base]
+        case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]) if type(op) in operators:
+            return operators[type(op)], [left, right]
+        case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]) if name in FUNCTIONS:
+            return FUNCTIONS[name], arguments
+        case ast.UnaryOp(op=ast.USub(), operand=operand):
+            return operator.neg, [operand]
+        case ast.IfExp(test, body, orelse):
+            return np.where, [test, body, orelse]
+    raise ValueError(f"not arithmetic: {ast.unparse(node)}")

@@ -15,10 +15,14 @@ _SIGNS: dict[type[ast.AST], tuple[str, int]] = {
     ast.Sub: (" − ", 1),
     ast.Mult: (" × ", 2),
     ast.Div: (" / ", 2),
-    ast.Pow: ("^", 3),
 }
 _LONGEST = 15  # nodes: a longer rule is left to the formula in the function panel
-_SPELLED = {"sigmoid": "1 / (1 + exp(-x))", "expm1": "exp(x) - 1", "softplus": "log(1 + exp(x))"}
+_SPELLED = {
+    "sigmoid": "1 / (1 + exp(-x))",
+    "expm1": "exp(x) - 1",
+    "log1p": "log(1 + x)",
+    "softplus": "log(1 + exp(x))",
+}
 _NAMES = {"log": "ln", "Phi": "Φ", "sqrt": "√"}
 _compiled = lru_cache(maxsize=64)(Expression)
 
@@ -29,7 +33,7 @@ def bracketed(text: str) -> str:
 
 def substituted(f: Activation, x: str) -> list[Run]:
     """The branch of f that applies, with `x` and the parameters written in. Empty if it is too long."""
-    figures = {"x": Run(x), "pi": math("π")}
+    figures = {"x": Run(x), "pi": math("π"), "e": math("e")}
     figures |= {
         name: Run(numbers.short(value, 6), "accent", bold=True) for name, value in f.parameters.items()
     }
@@ -56,7 +60,8 @@ def _written(node: ast.expr, names: _Names, binding: int) -> list[Run]:
             loose = binding and bracketed(meaning[0].text) != meaning[0].text
             return [Run("("), meaning[0], Run(")")] if loose else [meaning[0]]
         case ast.Constant(value=int() | float() as value):
-            return [Run(numbers.short(value, 4, least=0))]
+            figure = numbers.short(value, 6, least=0)
+            return [Run(bracketed(figure) if binding else figure)]
         case ast.Call(ast.Name(name), [argument]) if name in _SPELLED:
             return _written(_compiled(_SPELLED[name]).tree, {"x": (argument, names)}, binding)
         case ast.Call(ast.Name(name), arguments):
@@ -64,12 +69,12 @@ def _written(node: ast.expr, names: _Names, binding: int) -> list[Run]:
             return [Run(_NAMES.get(name, name) + "("), *inside, Run(")")]
         case ast.UnaryOp(operand=operand):
             runs, strength = [Run(numbers.MINUS), *_written(operand, names, 2)], 0
-        case ast.BinOp(left, ast.Pow(), ast.Constant(value=int() as power)):
-            runs, strength = [*_written(left, names, 4), Run("", sup=str(power))], 3
+        case ast.BinOp(left, ast.Pow(), right):
+            power = "".join(run.text + (run.sup and f"^({run.sup})") for run in _written(right, names, 0))
+            runs, strength = [*_written(left, names, 4), Run("", sup=power)], 3
         case ast.BinOp(left, op, right):
             sign, strength = _SIGNS[type(op)]
-            left_binding = strength + isinstance(op, ast.Pow)
-            runs = [*_written(left, names, left_binding), Run(sign), *_written(right, names, strength + 1)]
+            runs = [*_written(left, names, strength), Run(sign), *_written(right, names, strength + 1)]
         case _:
             raise ValueError(ast.unparse(node))
     return [Run("("), *runs, Run(")")] if strength < binding else runs

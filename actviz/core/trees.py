@@ -1,0 +1,82 @@
+"""Looking into expression trees, and making new ones from them. A tree is never changed in place."""
+
+import ast
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+
+
+def operands(node: ast.expr) -> list[ast.expr]:
+    match node:
+        case ast.BinOp(left, _, right) | ast.Compare(left, _, [right]):
+            return [left, right]
+        case ast.Call(_, arguments):
+            return arguments
+        case ast.UnaryOp(_, operand):
+            return [operand]
+        case ast.IfExp(test, body, orelse):
+            return [test, body, orelse]
+    return []
+
+
+def nodes(tree: ast.expr) -> Iterator[ast.expr]:
+    """From left to right, each before its operands."""
+    waiting = [tree]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += reversed(operands(node))
+
+
+def size(tree: ast.expr) -> int:
+    return sum(1 for _node in nodes(tree))
+
+
+def names(tree: ast.expr) -> frozenset[str]:
+    return frozenset(node.id for node in nodes(tree) if isinstance(node, ast.Name))
+
+
+def varies(tree: ast.expr) -> bool:
+    return any(isinstance(node, ast.Name) and node.id == "x" for node in nodes(tree))
+
+
+def same(a: ast.expr, b: ast.expr) -> bool:
+    return a is b or (type(a) is type(b) and size(a) == size(b) and ast.dump(a) == ast.dump(b))
+
+
+def call(name: str, *arguments: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(name), list(arguments), [])
+
+
+def rewritten(node: ast.expr, rule: Callable[[ast.expr], ast.expr]) -> ast.expr:
+    """With `rule` applied to every node, from the leaves up."""
+    new = [rewritten(operand, rule) for operand in operands(node)]
+    match node:
+        case ast.BinOp(_, op, _):
+            node = ast.BinOp(new[0], op, new[1])
+        case ast.Compare(_, ops, _):
+            node = ast.Compare(new[0], ops, new[1:])
+        case ast.Call(function, _, keywords):
+            node = ast.Call(function, new, keywords)
+        case ast.UnaryOp(sign):
+            node = ast.UnaryOp(sign, new[0])
+        case ast.IfExp():
+            node = ast.IfExp(new[0], new[1], new[2])
+    return rule(node)
+
+
+def filled(template: str | ast.expr, meanings: Mapping[str, ast.expr]) -> ast.expr:
+    """`template` with trees in place of some names. A text is always the program's own."""
+    tree = _parsed(template) if isinstance(template, str) else template
+    return rewritten(tree, lambda node: meanings.get(node.id, node) if isinstance(node, ast.Name) else node)
+
+
+@cache
+def _parsed(template: str) -> ast.expr:
+    return ast.parse(template, mode="eval").body
+
+
+def tie_winner_last(a: ast.expr, b: ast.expr) -> tuple[ast.expr, ast.expr]:
+    """Where the two sides of a max or min are equal, the flatter-looking one gives the slope.
+
+    That makes max(0, x) agree with PyTorch's ReLU at 0, and max(x, a*x) with its PReLU, in either order.
+    """
+    return (b, a) if not varies(a) or (isinstance(b, ast.Name) and varies(b)) else (a, b)

@@ -1,0 +1,67 @@
+"""Curves and traces as CSV. The byte order mark makes Japanese Excel read them as UTF-8."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from actviz.core.breaks import breaks
+from actviz.formats.files import write_bytes
+from actviz.formats.text import one_line
+from actviz.i18n import _
+from actviz.lesson import focus, numbers, plotting
+from actviz.lesson.notation import Notation
+from actviz.lesson.scene import Scene
+
+
+def write_curves(scene: Scene, path: Path) -> None:
+    """f and f′ of the function and its pins, at 401 points across the plot. Empty where there is none."""
+    span = plotting.axes(scene).x
+    x = np.linspace(*span, 401).round(12)
+    header, columns = ["x"], [x]
+    for function in dict.fromkeys([focus.function(scene), *scene.explore.pins]):
+        f, label = function.activation, plotting.label(function)
+        broken = np.isin(x, [point.x for point in breaks(f, *span)])
+        header += [f"f(x): {label}", f"f'(x): {label}"]
+        columns += [f.value(x), np.where(broken, np.nan, f.slope(x))]
+    _write(path, [header, *np.column_stack(columns).tolist()])
+
+
+def write_trace(scene: Scene, notation: Notation, path: Path) -> None:
+    """A row for each unit, the inputs first."""
+    model, trace = scene.model, scene.model.trace
+    table: dict[str, list[str | float]] = {}
+
+    def column(title: str, inputs: Iterable[str | float], units: Iterable[str | float]) -> None:
+        table[title] = [*inputs, *units]
+
+    places = [(k, j) for k, size in enumerate(model.sizes, -1) for j in range(size)]
+    blank, hidden = [""] * model.sizes[0], [""] * sum(model.sizes[1:-1])
+    column(_("Layer"), [], (notation.layer_number(k) for k, _j in places))
+    column(_("Unit"), [], (j + 1 for _k, j in places))
+    column(_("Name"), map(str, model.input_names), [*hidden, *map(str, model.output_names)])
+    column(_("Activation"), blank, (plotting.label(model.layers[k].function) for k, _j in places if k >= 0))
+    if model.scaling:
+        column(_("Measured, x"), model.inputs, [""] * sum(model.sizes[1:]))
+    column(notation.sum_letter, blank, np.concatenate(trace.u))
+    column(notation.output_letter, trace.x, np.concatenate(trace.z))
+    if scene.explore.backward:
+        column("δ", blank, np.concatenate(model.gradients.deltas))
+    _write(path, [list(table), *zip(*table.values(), strict=True)])
+
+
+def _write(path: Path, rows: Iterable[Sequence[str | float]]) -> None:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_field, row) for row in rows)
+    write_bytes(path, text.getvalue().encode("utf-8-sig"))
+
+
+def _field(value: str | float) -> str:
+    if not isinstance(value, str):
+        return numbers.exact(value) if math.isfinite(value) else ""
+    text = one_line(value)
+    # A spreadsheet would calculate these, even in quotation marks.
+    return "'" + text if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text

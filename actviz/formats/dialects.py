@@ -1,0 +1,92 @@
+"""How numpy and PyTorch spell an expression, and the few helpers that a script then needs."""
+
+import ast
+import keyword
+from typing import Literal
+
+from actviz.core import trees
+from actviz.core.expression import CONSTANTS
+
+Library = Literal["numpy", "torch"]
+
+MODULES: dict[Library, str] = {"numpy": "np", "torch": "torch"}
+_SPELLED: dict[Library, dict[str, str]] = {
+    "numpy": {
+        "asinh": "np.arcsinh(x)",
+        "atan": "np.arctan(x)",
+        "erf": "np.vectorize(math.erf)(x)",
+        "Phi": "np.vectorize(math.erfc)(-x / math.sqrt(2)) / 2",
+        "sigmoid": "logistic(x)",
+        "softplus": "np.logaddexp(0, x)",
+    },
+    "torch": {"Phi": "torch.special.ndtr(x)", "softplus": "F.softplus(x, threshold=40)"},
+}
+_HELPERS: dict[Library, dict[str, str]] = {
+    "numpy": {
+        "logistic": "def logistic(x):\n    return 1 / (1 + np.exp(-x))",
+        "softmax": "def softmax(u):\n    powers = np.exp(u - u.max())\n    return powers / powers.sum()",
+    },
+    # torch.maximum would share the gradient out at a tie, which PyTorch's own activations do not.
+    "torch": {
+        "larger": "def larger(a, b):\n    return torch.where(a > b, a, b)",
+        "smaller": "def smaller(a, b):\n    return torch.where(a < b, a, b)",
+        "softmax": "def softmax(u):\n    return torch.softmax(u, dim=0)",
+    },
+}
+
+
+def identifier(parameter: str) -> str:
+    """A parameter's name that is no keyword, and hides no module."""
+    return parameter + "_" * (keyword.iskeyword(parameter) or parameter == "F")
+
+
+def helpers(code: str, library: Library) -> list[str]:
+    return [source for name, source in _HELPERS[library].items() if f"{name}(" in code]
+
+
+def python(tree: ast.expr, library: Library) -> str:
+    """Code that gives an array or tensor as long as x."""
+    code = ast.unparse(trees.rewritten(tree, lambda node: _translated(node, library)))
+    connected = _reaches_x(tree) if library == "torch" else trees.varies(tree)
+    return code if connected else f"{code} + 0 * x"
+
+
+def _reaches_x(node: ast.expr) -> bool:
+    """Whether autograd can follow the result back to x, which it cannot through a comparison."""
+    if isinstance(node, ast.Name):
+        return node.id == "x"
+    return not isinstance(node, ast.Compare) and any(map(_reaches_x, trees.operands(node)))
+
+
+def _translated(node: ast.expr, library: Library) -> ast.expr:
+    module = MODULES[library]
+    match node:
+        case ast.Name(name):
+            return ast.Name(f"math.{name}" if name in CONSTANTS else identifier(name))
+        case ast.IfExp(test, body, orelse):
+            return trees.call(f"{module}.where", _operand(test, library), _real(body), _real(orelse))
+        case ast.Call(ast.Name("max" | "min" as name), [a, b]) if library == "torch":
+            a, b = trees.tie_winner_last(a, b)
+            if name == "max" and isinstance(b, ast.Constant) and b.value == 0:
+                return trees.call("torch.relu", _operand(a, library))
+            return trees.call("larger" if name == "max" else "smaller", _operand(a, library), b)
+        case ast.Call(ast.Name("max" | "min" as name), arguments):
+            return trees.call(f"np.{name}imum", *arguments)
+        case ast.Call(ast.Name(name), [argument]):
+            spelling = _SPELLED[library].get(name, f"{module}.{name}(x)")
+            return trees.filled(spelling, {"x": _operand(argument, library)})
+    return node
+
+
+def _real(node: ast.expr) -> ast.expr:
+    return (
+        ast.Constant(float(node.value))
+        if isinstance(node, ast.Constant) and isinstance(node.value, int)
+        else node
+    )
+
+
+def _operand(node: ast.expr, library: Library) -> ast.expr:
+    """PyTorch's functions take only tensors."""
+    plain = library == "torch" and not trees.varies(node)
+    return trees.call("torch.as_tensor", _real(node)) if plain else node
