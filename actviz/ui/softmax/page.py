@@ -1,7 +1,50 @@
-"""The Softmax page."""
+"""The Softmax page: the flow, and under it the arithmetic and one detail."""
 
-from actviz.ui.kit.layout import Page
+from PySide6.QtGui import QResizeEvent
+
+from actviz.i18n import N_
+from actviz.lesson.softmax import Detail
+from actviz.ui.kit.layout import GUTTER, Card, Page, Row
+from actviz.ui.kit.store import Store
+from actviz.ui.softmax.controls import flow_bar, sliders
+from actviz.ui.softmax.details import detail_card
+from actviz.ui.softmax.flow import Flow
+from actviz.ui.softmax.view import figures_in
+from actviz.ui.softmax.working import Working
 
 
 class SoftmaxPage(Page):
-    pass
+    def __init__(self, store: Store) -> None:
+        flow = Card(store, N_("Softmax"), flow_bar(store).editing(), (Flow(store), 1), sliders(store))
+        working = Card(store, N_("Arithmetic"), Working(store))
+        self._lower = Row(store, (working, 1), gap=GUTTER)
+        self._made: set[Detail] = set()
+        super().__init__(store, (flow, 1), (self._lower, 1000))
+        flow.when(lambda: not self._filled())
+        working.when(lambda: not self._filled() and store.scene.softmax.detail != "bag")
+
+    def _filled(self) -> bool:
+        state = self.store.scene.softmax
+        return state.detail is not None and state.detail_only
+
+    def sync(self) -> None:
+        store, detail = self.store, self.store.scene.softmax.detail
+        if detail and detail not in self._made:
+            self._made.add(detail)
+            card = detail_card(store, detail)
+            self._lower.add((card, 1))
+            card.when(lambda: store.scene.softmax.detail == detail)
+        self._share_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_height()
+
+    def _share_height(self) -> None:
+        """The lower cards take what they need, as far as the rows of the flow can spare it."""
+        look, figures = self.store.look, figures_in(self.store)
+        tall = self.height() / look.em
+        wanted = 0.42 * tall if figures.state.detail else 10.6 + 2 * (len(figures.classes) == 2)
+        flow = (10.5 if look.presenting or look.bare else 14.5) + 1.65 * len(figures.classes)
+        height = self.height() if self._filled() else look.px(max(7, min(wanted, tall - flow)))
+        if self._lower.maximumHeight() != height:
+            self._lower.setMaximumHeight(height)

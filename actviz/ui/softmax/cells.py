@@ -1,0 +1,76 @@
+"""What the flow and the bag are made of: a figure with its working, above a bar."""
+
+from typing import NamedTuple
+
+from actviz.lesson.notation import Runs
+from actviz.lesson.softmax_working import equals
+from actviz.lesson.working import Figure
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import Sheet
+
+
+class Row(NamedTuple):
+    """The heights of one class's line of text and its bar. `size` is that of the text."""
+
+    line: Rect
+    bar: Rect
+    size: float
+
+    def within(self, column: Rect) -> "Row":
+        x, _y, w, _h = column
+        return Row(Rect(x, self.line.y, w, self.line.h), Rect(x, self.bar.y, w, self.bar.h), self.size)
+
+    @property
+    def flat(self) -> bool:
+        """With no room for two levels, the text stands on a pale bar."""
+        return self.line == self.bar
+
+    @property
+    def rect(self) -> Rect:
+        return self.line._replace(h=self.bar.bottom - self.line.y)
+
+
+def rows(area: Rect, count: int, em: float, largest: float) -> list[Row]:
+    """Evenly spread over `area`, with text up to the size `largest`."""
+    pitch = area.h / count
+    if pitch < 2.7 * em:
+        height = min(1.8 * em, 0.86 * pitch)
+        lines = (area._replace(y=area.y + (k + 0.5) * pitch - height / 2, h=height) for k in range(count))
+        return [Row(line, line, 1) for line in lines]
+    size = max(1, min(largest, round(pitch / (3.3 * em), 1)))
+    line = min(2 * size * em, 0.54 * pitch)
+    bar = min(1.5 * size * em, 0.29 * pitch)
+    tops = (area.y + (k + 0.5) * pitch - (line + bar) / 2 for k in range(count))
+    return [Row(area._replace(y=y, h=line), area._replace(y=y + line, h=bar), size) for y in tops]
+
+
+def draw_bar(sheet: Sheet, row: Row, share: float, tone: str) -> None:
+    sheet.bar(row.bar, share, sheet.look.tint(tone, 0.42) if row.flat else tone)
+
+
+def draw_figure(
+    sheet: Sheet, row: Row, figure: Figure, working: str = "", by_hand: float = 0, tone: str = "ink"
+) -> None:
+    """At the right of the line, after "`working` =" if there is room for that."""
+    line, size = row.line._replace(w=row.line.w - 0.2 * sheet.em), row.size
+    width = sheet.figure(line.right, line.cy, figure.text, line.w, tone, size, True, "right")
+    lead = working + equals(by_hand, figure)[0].text if working else ""
+    for smaller in (0.87 * size, 0.7 * size) if lead else ():
+        if sheet.measure(lead, smaller) <= line.w - width:
+            sheet.text(
+                line.right - width, line.cy, lead, "ink" if row.flat else "muted", smaller, align="right"
+            )
+            break
+
+
+def known(figure: Figure) -> float:
+    """The length of its bar, which must not give a hidden figure away."""
+    return 0 if figure.text == "?" else figure.exact
+
+
+def first_fitting(sheet: Sheet, room: float, size: float, *options: Runs) -> Runs:
+    return next((runs for runs in options if sheet.measure_runs(runs, size) <= room), ())
+
+
+def draw_heading(sheet: Sheet, x: float, y: float, text: str, room: float, size: float) -> None:
+    sheet.figure(x, y, text, room, "muted", min(size, 1.15), True, "centre")

@@ -1,0 +1,35 @@
+"""What the page's views share."""
+
+import math
+
+from actviz.core.activation import LIMIT
+from actviz.core.arrays import Array
+from actviz.lesson.softmax_figures import SoftmaxFigures, figures_of
+from actviz.ui.kit.canvas import Canvas
+from actviz.ui.kit.store import Store
+
+
+def figures_in(store: Store) -> SoftmaxFigures:
+    return figures_of(store.scene, store.look.notation)
+
+
+class SoftmaxCanvas(Canvas):
+    @property
+    def figures(self) -> SoftmaxFigures:
+        return figures_in(self.store)
+
+    def depends(self) -> object:
+        return self.store.scene
+
+
+def reach(us: Array) -> float:
+    """The round number, 5 or more, up to which an axis of logits runs on both sides of 0."""
+    largest = max(5.0, float(abs(us).max()))
+    decade = 10.0 ** math.floor(math.log10(largest))
+    return min(LIMIT, next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= largest))
+
+
+def snapped(value: float, step: float, limit: float) -> float:
+    """To a multiple of `step`, which grows with an axis that reaches `limit`."""
+    step *= math.pow(10, math.floor(math.log10(limit / 2)))
+    return round(round(value / step) * step, 9) + 0.0

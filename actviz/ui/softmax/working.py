@@ -1,0 +1,122 @@
+"""The selected class's arithmetic, with real fractions, as large as fits."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from actviz.i18n import N_, _
+from actviz.lesson.softmax_working import FULLEST, Equation, Step, equations
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import LEADING, Sheet
+from actviz.ui.kit.store import Store
+from actviz.ui.softmax.view import SoftmaxCanvas
+
+# The size and the fullness, from the best to the most frugal.
+_FITS = ((1.7, FULLEST), (1.45, FULLEST), (1.3, FULLEST), (1.3, 2), (1.15, 2), (1.15, 1), (1, 1), (1, 0))
+_MORALS = {
+    "curves": N_("What one class gains, the others lose: the curves always add up to 1."),
+    "jacobian": N_("Raising a logit raises its own probability and lowers all the others."),
+    "loss": N_("Only the true class's probability counts. A confident mistake costs the most."),
+}
+
+
+class _Row(NamedTuple):
+    indent: float
+    steps: list[Step]
+
+
+class Working(SoftmaxCanvas):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, N_("Arithmetic"), interactive=False)
+        self._fitted: tuple[Hashable, int] = (None, 0)
+
+    def draw(self, sheet: Sheet) -> None:
+        figures, top = self.figures, 1.6 * sheet.em
+        self._draw_title(sheet)
+        # While only numbers change, the size may go down but never up again, so that nothing flickers.
+        situation = (
+            sheet.look,
+            sheet.rect,
+            figures.classes,
+            figures.state.detail,
+            figures.subtracts,
+            self.store.work.index,
+        )
+        start = self._fitted[1] if self._fitted[0] == situation else 0
+        for index, (size, fullness) in enumerate(_FITS[start:], start):
+            self._fitted, setter = (situation, index), _Setter(sheet, size)
+            rows = [row for equation in equations(figures, fullness) for row in setter.rows(equation)]
+            spare = sheet.rect.h - top - sum(map(setter.height, rows))
+            if spare >= 0 and all(setter.fits(row) for row in rows):
+                break
+        moral = _(_MORALS.get(figures.state.detail or "", ""))
+        needed = len(sheet.wrap(moral, sheet.rect.w, 1.15)) * LEADING * sheet.font_size(1.15)
+        if moral and needed + 0.5 * sheet.em < spare:
+            sheet.paragraph(Rect(0, sheet.rect.h - needed, sheet.rect.w, needed), moral, "muted", 1.15)
+            spare -= needed
+        gap = max(0, spare / (len(rows) + 1))
+        for row in filter(setter.fits, rows):
+            if top + setter.height(row) <= sheet.rect.h:
+                setter.draw(row, top + gap + setter.height(row) / 2)
+            top += gap + setter.height(row)
+
+    def _draw_title(self, sheet: Sheet) -> None:
+        figures, look, y = self.figures, sheet.look, 0.7 * sheet.em
+        name, column, true = (
+            figures.logits[k].name for k in (figures.selected, figures.column, figures.true_class)
+        )
+        if figures.state.detail == "jacobian":
+            title = _("How {name} responds to the logit of {other}").format(name=name, other=column)
+        elif figures.state.detail == "loss":
+            title = _("The loss if it is {name}").format(name=true)
+        else:
+            title = _("Probability of {name}").format(name=name)
+        width = sheet.text(0, y, title, "muted", 1.15, True, fit=sheet.rect.w)
+        hint = _("Drag a logit, or click it and type. Click a row to see its fraction.")
+        if (
+            not (look.presenting or look.bare or figures.state.detail)
+            and sheet.measure(hint) < sheet.rect.w - width - sheet.em
+        ):
+            sheet.text(sheet.rect.w, y, hint, "muted", align="right")
+
+
+class _Setter:
+    """Breaks equations into rows and draws them, at one size."""
+
+    def __init__(self, sheet: Sheet, size: float) -> None:
+        self.sheet, self.size = sheet, size
+        self.line = max(1.5 * size * sheet.em, 1.75 * sheet.look.floor)
+
+    def _fraction_width(self, step: Step) -> float:
+        widest = max(self.sheet.measure_runs(part, self.size) for part in (step.top, step.bottom))
+        return widest and widest + 0.9 * self.sheet.em
+
+    def _width(self, step: Step) -> float:
+        return self.sheet.measure_runs(step.runs, self.size) + self._fraction_width(step)
+
+    def rows(self, equation: Equation) -> list[_Row]:
+        """Later rows start under the first equals sign."""
+        rows, x = [_Row(0, [])], 0.0
+        for step in equation:
+            width = self._width(step)
+            if len(rows[0].steps) > 1 and x + width > self.sheet.rect.w:
+                x = self._width(equation[0])
+                rows.append(_Row(x, []))
+            rows[-1].steps.append(step)
+            x += width
+        return rows
+
+    def fits(self, row: _Row) -> bool:
+        return row.indent + sum(map(self._width, row.steps)) <= self.sheet.rect.w
+
+    def height(self, row: _Row) -> float:
+        return self.line * (2 if any(step.top for step in row.steps) else 1)
+
+    def draw(self, row: _Row, y: float) -> None:
+        sheet, x = self.sheet, row.indent + 1
+        for step in row.steps:
+            x += sheet.runs(x, y, step.runs, self.size)
+            if width := self._fraction_width(step):
+                sheet.runs(x + width / 2, y - 0.6 * self.line, step.top, self.size, "centre")
+                sheet.rule((x + 0.25 * sheet.em, y), (x + width - 0.25 * sheet.em, y), "ink", 0.07)
+                sheet.runs(x + width / 2, y + 0.45 * self.line, step.bottom, self.size, "centre")
+                x += width
