@@ -1,18 +1,21 @@
 """`actviz [LESSON]` and `actviz.show`: open the window."""
 
+import threading
 from argparse import ArgumentParser, Namespace
 
 from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from actviz.core.network import Network
+from actviz.formats.document import Opened, new_document, open_document
+from actviz.formats.lesson_file import lesson_path
 from actviz.formats.settings import Settings, load_settings
 from actviz.i18n import _
 from actviz.lesson import focus
 from actviz.lesson.base import Function
 from actviz.lesson.model import Model
 from actviz.lesson.presets import start_scene
-from actviz.lesson.scene import PAGES, Lesson, Scene, Work
+from actviz.lesson.scene import PAGES, PageName, Scene
 from actviz.ui.display import check_display
 
 
@@ -26,31 +29,39 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    work = Work.at(Lesson(scenes=(start_scene(),)))
-    scene = work.scene
-    if arguments.function:
-        function = Function.named(arguments.function)
-        scene = (
-            replace(scene, page="softmax") if function.name == "softmax" else focus.picked(scene, function)
-        )
-    if arguments.page:
-        scene = replace(scene, page=arguments.page)
+    function = Function.named(arguments.function) if arguments.function else None
+    opened = None
+    if arguments.lesson:
+        opened = open_document(lesson_path(arguments.lesson))
+    elif function:
+        opened = new_document(start_scene())
+    if opened and function:
+        document, work = opened
+        document.view = _showing(work.scene, function)  # asked for, so it is no unsaved work
+        opened = document, replace(work, scene=document.view)
     settings = load_settings()
-    _open(
-        replace(work, scene=scene),
-        replace(settings, language=arguments.lang or settings.language),
-        arguments.present,
-    )
+    settings = replace(settings, language=arguments.lang or settings.language)
+    _open(opened, settings, arguments.page, arguments.present)
 
 
 def show_network(network: Network, x: ArrayLike) -> None:
     if not isinstance(network, Network):
         raise ValueError(_("network must be an actviz.Network"))
-    _open(Work.at(Lesson(scenes=(Scene(model=Model.of(network, x)),))), load_settings(), present=False)
+    if threading.current_thread() is not threading.main_thread():
+        raise ValueError(_("The window can be opened from the main thread only"))
+    _open(new_document(Scene(model=Model.of(network, x))), load_settings())
 
 
-def _open(work: Work, settings: Settings, present: bool) -> None:
+def _showing(scene: Scene, function: Function) -> Scene:
+    if function.name == "softmax":
+        return replace(scene, page="softmax")
+    return focus.picked(replace(scene, page="explore"), function)
+
+
+def _open(
+    opened: Opened | None, settings: Settings, page: PageName | None = None, present: bool = False
+) -> None:
     check_display()
     from actviz.ui import app
 
-    app.run(work, settings, present)
+    app.run(opened, settings, page, present)

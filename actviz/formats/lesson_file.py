@@ -5,12 +5,21 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import asdict, replace
 
+from actviz.formats import json_reader
 from actviz.formats.files import write_bytes
-from actviz.lesson.scene import Lesson
+from actviz.i18n import _
+from actviz.lesson.authoring import edited
+from actviz.lesson.base import Frozen, Index
+from actviz.lesson.scene import Lesson, Scene, Work
+from actviz.lesson.table import Table
 from actviz.paths import RESOURCES
 
-VERSION = 1
+FORMAT, VERSION = "actviz-lesson", 1
+MAX_MEGABYTES = 256
+MAX_VALUES = 5_000_000
+"""Outside the tables. It bounds the memory that reading takes."""
 
+BUILT_IN_FOLDER = RESOURCES / "lessons"
 _TEACHING_ORDER = (
     *("start", "forward-pass", "softmax-shares", "soft-argmax", "output-layers", "squashing", "tanh"),
     *("relu-family", "step", "no-activation", "vanishing-gradients", "off-centre", "relu-race"),
@@ -18,43 +27,124 @@ _TEACHING_ORDER = (
 )
 
 
+class _Header(msgspec.Struct):
+    format: str = ""
+    version: Index = 0
+
+
+class _View(Frozen, frozen=True):
+    index: Index
+    scene: Scene
+
+
 class _File(Lesson, frozen=True, kw_only=True):
     format: str
     version: int
+    view: _View | None = None
 
 
-def save_lesson(lesson: Lesson, path: Path) -> None:
-    used = {getattr(scene.train, "table", None) for scene in lesson.scenes}
-    lesson = replace(lesson, tables={key: table for key, table in lesson.tables.items() if key in used})
-    document = {"format": "actviz-lesson", "version": VERSION, **msgspec.to_builtins(lesson)}
-    write_bytes(Path(path), f"{_laid_out(document)}\n".encode())
-
-
-def load_lesson(path: Path) -> Lesson:
+def save_work(work: Work, path: Path) -> None:
+    """Write the lesson, and beside its scenes the view if that was edited."""
+    lesson = replace(work.lesson, tables=tables_in_use(work))
+    document = {"format": FORMAT, "version": VERSION, **asdict(lesson)}
+    if edited(work.view, work.stored):
+        document["view"] = _View(work.index, work.view)
     try:
-        fields = asdict(msgspec.json.decode(Path(path).read_bytes(), type=_File))
-    except (OSError, msgspec.DecodeError) as error:
-        raise ValueError(f"{path}: {error}") from error
-    del fields["format"], fields["version"]
-    return Lesson(**fields)
+        data = f"{_laid_out(msgspec.to_builtins(document))}\n".encode()
+        _parse(data)  # never write what could not be opened
+    except ValueError as error:
+        message = _("Could not write {name}: {cause}. Nothing was changed.")
+        raise ValueError(message.format(name=path.name, cause=error)) from error
+    write_bytes(path, data)
+
+
+def load_work(path: Path) -> Work:
+    """The lesson at its saved view, or else at its first scene."""
+    try:
+        _check_size(path.stat().st_size)
+        if not path.is_file():
+            raise ValueError(_("it is not a file"))
+        return _parse(path.read_bytes())
+    except (OSError, ValueError) as error:
+        missing = _("there is no such file") if isinstance(error, FileNotFoundError) else ""
+        cause = missing or getattr(error, "strerror", None) or error
+        raise ValueError(_("Could not open {name}: {cause}").format(name=path.name, cause=cause)) from error
+
+
+def save_lesson(lesson: Lesson, path: Path | str) -> None:
+    save_work(Work.at(lesson), Path(path))
+
+
+def load_lesson(path: Path | str) -> Lesson:
+    return load_work(Path(path)).lesson
 
 
 def built_in_names() -> list[str]:
     """In teaching order."""
-    return [name for name in _TEACHING_ORDER if _built_in_path(name).exists()]
+    return [name for name in _TEACHING_ORDER if (BUILT_IN_FOLDER / f"{name}.json").exists()]
 
 
 def built_in(name: str) -> Lesson:
-    return load_lesson(_built_in_path(name))
+    return load_lesson(BUILT_IN_FOLDER / f"{name}.json")
+
+
+def lesson_path(name_or_path: str) -> Path:
+    """What LESSON means on the command line: a built-in's name, or else a file."""
+    if name_or_path in built_in_names():
+        return BUILT_IN_FOLDER / f"{name_or_path}.json"
+    if not Path(name_or_path).exists():
+        message = _("There is no file or built-in lesson called {name}. `actviz lessons` lists the built-ins")
+        raise ValueError(message.format(name=name_or_path))
+    return Path(name_or_path)
+
+
+def find_work(name_or_path: str) -> Work:
+    return load_work(lesson_path(name_or_path))
 
 
 def find_lesson(name_or_path: str) -> Lesson:
-    """The lesson that LESSON means on the command line: a built-in's name, or else a file."""
-    return built_in(name_or_path) if name_or_path in built_in_names() else load_lesson(Path(name_or_path))
+    return find_work(name_or_path).lesson
 
 
-def _built_in_path(name: str) -> Path:
-    return RESOURCES / "lessons" / f"{name}.json"
+def tables_in_use(work: Work) -> dict[str, Table]:
+    used = {scene.train.table for scene in (work.scene, *work.lesson.scenes)}
+    return {key: table for key, table in work.lesson.tables.items() if key in used}
+
+
+def _parse(data: bytes) -> Work:
+    _check_size(len(data))
+    text = json_reader.text_of(data)
+    if text.count(b",") > MAX_VALUES:
+        raise ValueError(_("it holds more than {count:,} values").format(count=MAX_VALUES))
+    header = json_reader.decode(text, _Header)
+    if header.format != FORMAT or not header.version:
+        raise ValueError(_("it is not an actviz lesson, which starts with its “format” and “version”"))
+    if header.version > VERSION:
+        message = _("it has version {found}, and this actviz reads version {known}. Please update actviz")
+        raise ValueError(message.format(found=header.version, known=VERSION))
+    file = json_reader.decode(text, _File)
+    lesson = Lesson(**{name: getattr(file, name) for name in Lesson.__struct_fields__})
+    for index, scene in enumerate(lesson.scenes):
+        _check_scene(scene, lesson, f"scenes[{index}]")
+    if not file.view:
+        return Work.at(lesson)
+    if file.view.index >= len(lesson.scenes):
+        raise ValueError("view.index: " + _("the number must be at most {0}").format(len(lesson.scenes) - 1))
+    _check_scene(file.view.scene, lesson, "view.scene")
+    return Work(lesson, file.view.index, file.view.scene)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_MEGABYTES * 1_000_000:
+        raise ValueError(_("it is larger than {count} MB").format(count=MAX_MEGABYTES))
+
+
+def _check_scene(scene: Scene, lesson: Lesson, place: str) -> None:
+    """What a scene cannot check by itself."""
+    if scene.page == "lessons":
+        raise ValueError(f"{place}.page: " + _("{0} is not one of the choices").format("'lessons'"))
+    if (table := scene.train.table) and table not in lesson.tables:
+        raise ValueError(f"{place}.train.table: " + _("“tables” has no table “{key}”").format(key=table))
 
 
 def _laid_out(value: object, indent: str = "") -> str:
@@ -63,6 +153,6 @@ def _laid_out(value: object, indent: str = "") -> str:
     if isinstance(value, dict) and value:
         lines = (f"{inner}{_laid_out(key)}: {_laid_out(item, inner)}" for key, item in value.items())
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list | tuple) and any(isinstance(item, dict | list | tuple) for item in value):
+    if isinstance(value, list | tuple) and value and isinstance(value[0], dict | list | tuple):
         return "[\n" + ",\n".join(inner + _laid_out(item, inner) for item in value) + f"\n{indent}]"
     return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import asdict, replace
 
 from actviz.formats.files import write_bytes
 from actviz.i18n import Language
@@ -31,8 +32,14 @@ def load_settings() -> Settings:
         return Settings()
 
 
-def save_settings(settings: Settings) -> None:
-    """Preferences are not worth an interruption: if they cannot be kept, they last for this run."""
+def save_settings(settings: Settings, since: Settings | None = None) -> None:
+    """Keep what changed `since`, and so neither override another window's choices nor keep `--lang`.
+
+    Preferences are not worth an interruption: if they cannot be kept, they last for this run.
+    """
+    changes = {
+        name: value for name, value in asdict(settings).items() if not since or value != getattr(since, name)
+    }
     with suppress(OSError, ValueError):
         user_folder().mkdir(parents=True, exist_ok=True)
-        write_bytes(user_folder() / "settings.json", msgspec.json.encode(settings))
+        write_bytes(user_folder() / "settings.json", msgspec.json.encode(replace(load_settings(), **changes)))

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from actviz.lesson.base import Frozen, Index, Words
 from actviz.lesson.depth import DepthState
@@ -42,7 +42,7 @@ class Lesson(Frozen, frozen=True, kw_only=True):
     title: Words = Words()
     summary: Words = Words()
     scenes: Annotated[tuple[Scene, ...], Meta(min_length=1, max_length=MAX_SCENES)]
-    tables: dict[str, Table] = msgspec.field(default_factory=dict)
+    tables: dict[Annotated[str, Meta(max_length=40)], Table] = msgspec.field(default_factory=dict)
     """The user's data by `Table.key()`, stored once however many scenes use it."""
 
 
@@ -52,7 +52,30 @@ class Work(Frozen, frozen=True):
     lesson: Lesson
     index: Index
     scene: Scene
+    document: str = ""
+    """Tells one opened lesson from the next, so that Save finds the right file after any Undo."""
+    last_page: PageName = "explore"
+    """The page on screen, or the one that the Lessons page was reached from."""
+    picked: Index | None = None
+    """The scene selected on the Lessons page, if it is not the one at `index`."""
+
+    def __post_init__(self) -> None:
+        if self.scene.page != "lessons":
+            force_setattr(self, "last_page", self.scene.page)
 
     @classmethod
     def at(cls, lesson: Lesson, index: int = 0) -> "Work":
         return cls(lesson, index, lesson.scenes[index])
+
+    def turned_to(self, index: int) -> "Work":
+        """At a scene of the same lesson, as it is stored."""
+        return replace(self, index=index, scene=self.lesson.scenes[index], picked=None)
+
+    @property
+    def stored(self) -> Scene:
+        return self.lesson.scenes[self.index]
+
+    @property
+    def view(self) -> Scene:
+        """The scene on screen, or the one behind the Lessons page."""
+        return replace(self.scene, page=self.last_page) if self.scene.page == "lessons" else self.scene

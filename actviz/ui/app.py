@@ -1,18 +1,24 @@
 """Starting and ending the application."""
 
 import gc
+import signal
+import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from types import TracebackType
+from typing import Any
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QSocketNotifier, Qt
 from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication
 
+from actviz.formats.document import Opened
+from actviz.formats.lesson_file import built_in_names, find_work
 from actviz.formats.settings import Settings
 from actviz.i18n import _
-from actviz.lesson.scene import Work
+from actviz.lesson.presets import start_scene
+from actviz.lesson.scene import Lesson, PageName, Work
 from actviz.paths import user_folder
 from actviz.ui.kit import fonts
 from actviz.ui.kit.store import Store
@@ -44,20 +50,70 @@ def open_window(work: Work, settings: Settings) -> Window:
     return window
 
 
-def run(work: Work, settings: Settings, present: bool = False) -> None:
-    """Show a window until it is closed. Qt's objects die inside this call, which keeps the exit clean."""
+def run(
+    opened: Opened | None, settings: Settings, page: PageName | None = None, present: bool = False
+) -> None:
+    """Show a window until it is closed. Qt's objects die inside this call, which keeps the exit clean.
+
+    Without `opened` it shows the work that was left unsaved, or else the lesson "start".
+    """
     app = application()
-    window = open_window(work, settings)
-    with _errors_as_notices(window.store):
+    window = open_window(opened[1] if opened else _first_work(), settings)
+    # A loop of its own, because in a notebook the application's may be running already, and must go on.
+    loop, quits = QEventLoop(), app.quitOnLastWindowClosed()
+    window.destroyed.connect(loop.quit)
+    app.setQuitOnLastWindowClosed(False)
+    with _errors_as_notices(window.store), _closing_on_signals(window):
+        window.documents.start(opened)
+        if page:
+            window.go_to(page)
         window.show()
         if present:
             window.presenter.start()
         window.mention_missing_font()
         gc.freeze()  # start-up's objects would otherwise be scanned in the middle of a drag
-        app.exec()
+        loop.exec()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    app.setQuitOnLastWindowClosed(quits)
     fonts.release()
     gc.unfreeze()
+
+
+def _first_work() -> Work:
+    return find_work("start") if "start" in built_in_names() else Work.at(Lesson(scenes=(start_scene(),)))
+
+
+@contextmanager
+def _closing_on_signals(window: Window) -> Iterator[None]:
+    """Ctrl+C, a notebook's Interrupt and a plain `kill` close the window, which keeps the work.
+
+    Python sees a signal only while it runs, so the signal also wakes the idle event loop through a socket.
+    """
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+
+    def close() -> None:
+        if {signal.SIGINT, signal.SIGTERM} & set(reader.recv(64)):
+            window.close()
+
+    def step_aside(number: int, _frame: object) -> None:
+        """A second signal acts as usual, in case the window is stuck."""
+        signal.signal(number, handlers[number])
+
+    notifier.activated.connect(close)
+    handlers: dict[int, Any] = {
+        each: signal.signal(each, step_aside) for each in (signal.SIGINT, signal.SIGTERM)
+    }
+    wakeup = signal.set_wakeup_fd(writer.fileno())
+    with reader, writer:
+        try:
+            yield
+        finally:
+            notifier.setEnabled(False)
+            signal.set_wakeup_fd(wakeup)
+            for each, handler in handlers.items():
+                signal.signal(each, handler)
 
 
 @contextmanager
@@ -66,9 +122,6 @@ def _errors_as_notices(store: Store) -> Iterator[None]:
     log = user_folder() / "errors.log"
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        if isinstance(error, KeyboardInterrupt):
-            QApplication.closeAllWindows()
-            return
         import logging.handlers
 
         with suppress(OSError):

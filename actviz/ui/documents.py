@@ -1,18 +1,250 @@
-"""The open lesson's file: opening, saving and recovery."""
+"""The open lesson's file: opening, saving and recovery. Nothing here asks a question or loses work."""
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 
+from msgspec.structs import replace
+from PySide6.QtCore import QDateTime, QEvent, QObject, QStandardPaths, Qt
+from PySide6.QtGui import QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from actviz.formats.document import Document, Opened, new_document, open_document
+from actviz.formats.lesson_file import lesson_path
+from actviz.formats.recovery import Draft
+from actviz.formats.settings import load_settings
+from actviz.i18n import N_, _
+from actviz.lesson import authoring
+from actviz.lesson.presets import start_scene
+from actviz.lesson.scene import Work
+from actviz.ui.keeper import Keeper
 from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.store import Store
+
+_MOST_RECENT = 10
+_DRAGGING = (QEvent.Type.DragEnter, QEvent.Type.Drop)
 
 
 class Documents(QObject):
     def __init__(self, store: Store, window: QWidget) -> None:
         super().__init__(window)
+        self._store, self._window = store, window
+        self._documents = {store.work.document: Document.of(store.work)}
+        self._seen, self._may_close = store.work, False
+        self._keeper = Keeper(self)
+        self._keeper.failed.connect(self._warn)
+        self._commands: dict[str, tuple[str, Callable[[], object]]] = {
+            "Ctrl+N": (N_("New lesson"), self.new),
+            "Ctrl+O": (N_("Open…"), self.ask_to_open),
+            "Ctrl+S": (N_("Save"), self.save),
+            "Ctrl+Shift+S": (N_("Save as…"), self.save_as),
+            "Ctrl+K": (N_("Add the view as a scene"), self.add_scene),
+            "Ctrl+Shift+K": (N_("Update the scene from the view"), self.update_scene),
+        }
+        for keys, (_text, run) in self._commands.items():
+            QShortcut(QKeySequence(keys), window, run)
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+        store.changed.connect(self._follow)
+
+    @property
+    def current(self) -> Document:
+        return self._documents[self._store.work.document]
 
     def fill_menu(self, menu: Menu) -> None:
-        pass
+        def add(keys: str, enabled: bool = True) -> None:
+            text, run = self._commands[keys]
+            menu.add(_(text), run, enabled=enabled, keys=keys)
 
-    def close(self) -> None:
-        pass
+        add("Ctrl+N")
+        add("Ctrl+O")
+        recent, unsaved = menu.submenu(_("Recent files")), menu.submenu(_("Unsaved work"))
+        for path in map(Path, load_settings().recent[:_MOST_RECENT]):
+            recent.add(f"{path.name}  ({path.parent.name})", partial(self.open, path))
+        for draft in self._keeper.drafts():
+            if draft.folder.name != self.current.token:
+                time = QDateTime.fromSecsSinceEpoch(int(draft.time)).toString("yyyy-MM-dd hh:mm")
+                unsaved.add(f"{time}  {draft.name or _('Untitled')}", partial(self.recover, draft))
+        for submenu in (recent, unsaved):
+            submenu.setEnabled(not submenu.isEmpty())
+        menu.addSeparator()
+        add("Ctrl+S")
+        add("Ctrl+Shift+S")
+        menu.addSeparator()
+        add("Ctrl+K")
+        add("Ctrl+Shift+K", enabled=self._store.work.view != self._store.work.stored)
+
+    # Opening
+
+    def start(self, opened: Opened | None) -> None:
+        """Give a new window its first lesson: `opened`, or else the work that was left unsaved, if any."""
+        if opened:
+            self._switch(opened, undoable=False)
+            return
+        for draft in self._keeper.drafts():
+            if not draft.set_aside:
+                with self._reporting():
+                    self._switch(self._keeper.claim(draft), undoable=False)
+                    self._store.notify(_("Your unsaved work is back."))
+                    return
+
+    def new(self) -> None:
+        self._switch(new_document(start_scene()))
+
+    def open(self, path: Path) -> None:
+        with self._reporting():
+            self._switch(open_document(path))
+
+    def open_built_in(self, name: str) -> None:
+        self.open(lesson_path(name))
+
+    def recover(self, draft: Draft) -> None:
+        with self._reporting():
+            self._switch(self._keeper.claim(draft))
+
+    def ask_to_open(self) -> None:
+        dialog = self._dialog(_("Open a lesson"), self.open)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.open()
+
+    def _switch(self, opened: Opened, undoable: bool = True) -> None:
+        store, (document, work) = self._store, opened
+        left_unsaved = self.current.unsaved(store.work)
+        # Work that this window set aside is still in its history, under the key that it had.
+        key = next(
+            (key for key, old in self._documents.items() if old.token == document.token), document.token
+        )
+        self._documents.setdefault(key, document)
+        store.notify("")
+        (store.edit if undoable else store.view)(replace(work, document=key))
+        self._remember()
+        if left_unsaved:
+            if self._keeper.flush():
+                store.notify(
+                    _("Your changes are kept: Undo returns to them, and so does File → Unsaved work.")
+                )
+        elif document.view and work.view != work.stored:
+            message = _("This is the view as it was saved, with changes to scene {number}.")
+            store.notify(message.format(number=work.index + 1))
+
+    # Saving
+
+    def save(self) -> None:
+        path = self.current.path
+        if path and not self.current.changed_on_disk():
+            self._save_to(path)
+            return
+        if path:
+            message = _("{name} has changed on disk since it was opened. Choose another name to keep both.")
+            self._store.notify(message.format(name=path.name))
+        self.save_as()
+
+    def save_as(self) -> None:
+        dialog = self._dialog(_("Save the lesson"), self._save_to)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("json")
+        dialog.selectFile(self.current.path.name if self.current.path else "lesson.json")
+        dialog.open()
+
+    def _save_to(self, path: Path) -> None:
+        store, work = self._store, self._commit_typing()
+        if len(work.lesson.scenes) == 1 and work.stored == authoring.wordless(work.stored):
+            work = authoring.updated(work)  # not a prepared talk, only somebody's network
+        with self._reporting():
+            self.current.save(work, path)
+            store.view(work)
+            self._keeper.keep(self.current, work)
+            self._keeper.flush()
+            self._remember()
+            self._follow()
+            message = (
+                _("Saved {name} with this view. Scene {number} stays as it was until you update it.")
+                if authoring.edited(work.view, work.stored)
+                else _("Saved {name}")
+            )
+            store.notify(message.format(name=path.name, number=work.index + 1))
+
+    def close(self) -> bool:
+        """False, the first time, if closing would lose work."""
+        if not self._keeper.flush() and not self._may_close:
+            self._may_close = True
+            self._store.notify(_("Unsaved work cannot be kept. Save it now, or close again to lose it."))
+            return False
+        self._keeper.release()
+        return True
+
+    # Scenes
+
+    def add_scene(self) -> None:
+        with self._reporting():
+            self._store.edit(authoring.added(self._commit_typing()))
+            if self._store.scene.page != "lessons":
+                message = _("Added as scene {number}. Give it a caption on the Lessons page.")
+                self._store.notify(message.format(number=self._store.work.index + 1))
+
+    def update_scene(self) -> None:
+        self._store.edit(authoring.updated(self._commit_typing()))
+        self._store.notify(_("Scene {number} now holds this view").format(number=self._store.work.index + 1))
+
+    # What all of these share
+
+    def _commit_typing(self) -> Work:
+        """A number that is being typed counts once its box loses the focus."""
+        if isinstance(self._window.focusWidget(), NumberBox):
+            self._window.setFocus()
+        return self._store.work
+
+    def _dialog(self, title: str, chosen: Callable[[Path], None]) -> QFileDialog:
+        known = self.current.path or next(map(Path, load_settings().recent), None)
+        home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        dialog = QFileDialog(self._window, title, str(known.parent) if known else home)
+        dialog.setNameFilters([_("Lessons") + " (*.json)", _("All files") + " (*)"])
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+        return dialog
+
+    def _remember(self) -> None:
+        if self.current.path:
+            recent = dict.fromkeys((str(self.current.path), *load_settings().recent))
+            self._store.configure(recent=tuple(recent)[:_MOST_RECENT])
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            self._store.notify(str(error))
+
+    def _warn(self, cause: str) -> None:
+        self._store.notify(_("Unsaved work cannot be kept, so save it soon: {cause}").format(cause=cause))
+
+    def _follow(self) -> None:
+        work, seen = self._store.work, self._seen
+        if work.document != seen.document:
+            self._keeper.keep(self._documents[seen.document], seen, set_aside=True)
+        if work is not seen:
+            self._seen, self._may_close = work, False
+            self._keeper.keep(self.current, work)
+        name = self.current.name(work).replace("[*]", "[*][*]")  # Qt's mark for "modified"
+        self._window.setWindowTitle(f"{name or _('Untitled')}[*] — actviz")
+        self._window.setWindowModified(self.current.unsaved(work))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() not in _DRAGGING or not isinstance(event, QDropEvent):
+            return False
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.setDropAction(Qt.DropAction.CopyAction)  # with a move, the file manager would delete the file
+        event.setAccepted(bool(paths))
+        if paths and event.type() == QEvent.Type.Drop:
+            self._open_dropped(paths[0])
+        return True
+
+    def _open_dropped(self, path: Path) -> None:
+        if path.suffix.lower() == ".json":
+            self.open(path)
+        else:
+            from actviz.ui.train.importing import open_table
+
+            open_table(self._store, self._window, path)

@@ -1,0 +1,111 @@
+"""Unsaved work on disk: one folder for each document, which holds its latest state and its tables."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from actviz.formats.document import Document, Opened, Stamp
+from actviz.formats.files import write_bytes
+from actviz.formats.lesson_file import tables_in_use
+from actviz.i18n import _
+from actviz.lesson.scene import Scene, Work
+from actviz.lesson.table import Table
+
+MAX_DRAFTS = 100
+
+_STATE = "work.msgpack"
+_DAMAGE = (OSError, ValueError, RecursionError, msgspec.DecodeError)
+
+
+class _Label(msgspec.Struct):
+    name: str
+    set_aside: bool
+    """The user went on to another lesson, so the next start does not return to this one."""
+
+
+class _State(_Label):
+    work: Work
+    tables: dict[str, dict[str, Any]]
+    """Without their values, which are written once, to files of their own."""
+    lesson_changed: bool
+    path: bytes
+    stamp: Stamp | None
+
+
+class Draft(NamedTuple):
+    folder: Path
+    time: float
+    name: str
+    set_aside: bool
+
+
+def write(folder: Path, document: Document, work: Work, set_aside: bool) -> None:
+    """Raises a ValueError or an OSError, and then what was there before is still whole."""
+    msgspec.msgpack.decode(msgspec.msgpack.encode(work.scene), type=Scene)  # it must open again
+    folder.mkdir(parents=True, exist_ok=True)
+    tables = tables_in_use(work)
+    for key, table in tables.items():
+        if not _values_path(folder, key).exists():
+            write_bytes(_values_path(folder, key), table.values)
+    state = _State(
+        name=document.name(work).encode(errors="replace").decode(),
+        set_aside=set_aside,
+        work=replace(work, lesson=replace(work.lesson, tables={})),
+        tables={key: asdict(table) | {"values": None} for key, table in tables.items()},
+        lesson_changed=document.lesson_changed(work),
+        path=os.fsencode(document.path or ""),
+        stamp=document.stamp,
+    )
+    write_bytes(folder / _STATE, msgspec.msgpack.encode(state))
+    for stale in set(folder.iterdir()) - {folder / _STATE, *(_values_path(folder, key) for key in tables)}:
+        stale.unlink()
+
+
+def read(folder: Path) -> Opened:
+    try:
+        state = msgspec.msgpack.decode((folder / _STATE).read_bytes(), type=_State)
+        tables = {
+            key: msgspec.convert(fields | {"values": _values_path(folder, key).read_bytes()}, Table)
+            for key, fields in state.tables.items()
+        }
+        work = replace(state.work, lesson=replace(state.work.lesson, tables=tables), picked=None)
+        path = Path(os.fsdecode(state.path)) if state.path else None
+        if work.index >= len(work.lesson.scenes):
+            raise ValueError(work.index)
+    except _DAMAGE as error:
+        raise ValueError(_("The unsaved work in {path} is damaged").format(path=folder)) from error
+    return Document(None if state.lesson_changed else work.lesson, None, path, state.stamp, folder.name), work
+
+
+def discard(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def drafts(root: Path) -> list[Draft]:
+    """The newest first. Damaged ones are passed over."""
+    found = []
+    for time, folder in by_age(root):
+        with suppress(*_DAMAGE):
+            label = msgspec.msgpack.decode((folder / _STATE).read_bytes(), type=_Label)
+            found.append(Draft(folder, time, label.name, label.set_aside))
+    return found
+
+
+def by_age(root: Path) -> list[tuple[float, Path]]:
+    """Every folder with its time of change, the newest first."""
+    found = []
+    with suppress(OSError):
+        for folder in root.iterdir():
+            with suppress(OSError):  # another window may remove it meanwhile
+                if folder.is_dir():
+                    found.append((folder.stat().st_mtime, folder))
+    return sorted(found, reverse=True)
+
+
+def _values_path(folder: Path, key: str) -> Path:
+    return folder / f"{key.encode().hex()[:200]}.values"  # a key is any text from a lesson file
