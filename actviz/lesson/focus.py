@@ -33,6 +33,13 @@ def selected_source(scene: Scene) -> int:
     return cell.unit if cell.kind == "input" else cell.source
 
 
+def network_view(scene: Scene) -> tuple[object, ...]:
+    """All that the network's views show, so that a zoom or a probe does not redraw them."""
+    explore = scene.explore
+    stepping = explore.step, explore.step_by, explore.backward, explore.learning_rate
+    return scene.model, scene.masked, explore.selection, explore.all_weights, stepping
+
+
 def select(scene: Scene, cell: Cell) -> Scene:
     if cell.kind == "input":
         layer, unit = selected_unit(scene)

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 from actviz.core.activation import LIMIT
 from actviz.i18n import _
@@ -16,8 +16,10 @@ _TYPED = str.maketrans("−–—‐ー。、・⁄", "-----.,//")
 _DECIMAL = r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
 
 
+@lru_cache(maxsize=1024)
 def fixed(value: float, digits: int = 3) -> str:
     """A computed value with `digits` decimals: −2.180. Exactly zero is 0, and a tiny value is 4.2×10⁻¹⁸."""
+    value = float(value)
     if value == 0:
         return "0"
     if not math.isfinite(value):
@@ -26,14 +28,14 @@ def fixed(value: float, digits: int = 3) -> str:
         mantissa, exponent = f"{value:.1e}".split("e")
         return f"{mantissa.replace('-', MINUS)}×{power_of_ten(int(exponent))}"
     # Halves round away from zero as on paper, although the float nearest 1.6145 is just below it.
-    rounded = Decimal(f"{value:.13g}").quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP)
-    return f"{rounded:f}".replace("-", MINUS)
+    return f"{MINUS if value < 0 else ''}{abs(value) * (1 + 1e-14) + 1e-13:.{digits}f}"
 
 
 def power_of_ten(exponent: int) -> str:
     return "10" + str(exponent).translate(_RAISED)
 
 
+@lru_cache(maxsize=1024)
 def short(value: float, digits: int = 3, least: int = 1) -> str:
     """A value that someone chose, without trailing zeros beyond `least` decimals: 0.25, 4.0."""
     text = fixed(value, digits)
@@ -53,6 +55,7 @@ def exact(value: float) -> str:
     return f"{value + 0.0:.15g}"
 
 
+@lru_cache(maxsize=1024)
 def shown(text: str) -> float:
     """The value that a reader takes from a number written by `fixed` or `short`."""
     plain = text.replace(MINUS, "-").replace("×10", "e").translate(_LOWERED)

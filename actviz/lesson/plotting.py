@@ -17,7 +17,7 @@ from actviz.lesson.base import Function
 from actviz.lesson.explore import Axes, Span, Spread
 from actviz.lesson.scene import Scene
 
-_ACROSS = np.linspace(0, 1, 401)
+_ACROSS = np.linspace(0, 1, 301)
 
 
 def axes(scene: Scene) -> Axes:
@@ -66,6 +66,12 @@ def pieces(f: Activation, span: Span, slope: bool) -> tuple[Array, Array]:
         y[~np.isfinite(f.value(x))] = np.nan
     y[cuts] = np.nan
     return x, y
+
+
+def sampled(f: Activation, span: Span, slope: bool, count: int = 11) -> tuple[Array, Array]:
+    """A few evenly spaced points of the curve, short of its ends."""
+    x = span[0] + (span[1] - span[0]) * _ACROSS[:: len(_ACROSS) // (count + 1)][1 : count + 1]
+    return x, np.interp(x, *pieces(f, span, slope))
 
 
 @lru_cache(maxsize=32)

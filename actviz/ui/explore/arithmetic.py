@@ -53,8 +53,8 @@ class Arithmetic(Canvas):
         super().__init__(store, N_("Arithmetic"), interactive=False)
         self._fitted: tuple[Hashable, int] = (None, 0)
 
-    def depends(self) -> Scene:
-        return self.store.scene
+    def depends(self) -> object:
+        return focus.network_view(self.store.scene)
 
     def draw(self, sheet: Sheet) -> None:
         scene, em = self.store.scene, sheet.em

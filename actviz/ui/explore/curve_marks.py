@@ -2,6 +2,7 @@
 
 import math as maths
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -129,28 +130,28 @@ class Marks:
             sheet.box(rect, fill)
             sheet.runs(rect.cx, rect.cy, runs, 1.1, "centre")
 
-    def label(self, function: Function, tone: str, others: Sequence[Function]) -> None:
-        """The function's name on its curve, where that is furthest from the other curves."""
-        sheet, frame = self.sheet, self.frame
-        text = (
-            plotting.label(function)
-            if not self.slope or any(o.name == function.name for o in others)
-            else function.title
-        )
-        width = min(sheet.measure(text, bold=True), 0.6 * frame.rect.w) + 0.7 * sheet.em
-        reach = min(0.45, width / 2 / frame.rect.w)
-        x = frame.x[0] + (frame.x[1] - frame.x[0]) * np.linspace(reach, 1 - reach, 15)
-        own, *rest = (
-            each.activation.slope(x) if self.slope else each.activation.value(x)
-            for each in (function, *others)
-        )
+    def labels(self, curves: Sequence[tuple[Function, str]]) -> None:
+        """Each function's name on its curve, where that is furthest from the other curves."""
+        every = [
+            plotting.sampled(function.activation, self.frame.x, self.slope) for function, _tone in curves
+        ]
+        x, heights = every[0][0].tolist(), np.array([y for _x, y in every])
         with np.errstate(all="ignore"):
-            apart = np.min(np.abs(np.array(rest) - own), axis=0) if rest else x
-        points = [frame.point(x[k], own[k]) for k in np.argsort(-apart) if frame.contains(x[k], own[k])]
-        tries = [(px, py, py + rows * 1.55 * sheet.em) for rows in (0, -1, 1, -2, 2, -3) for px, py in points]
-        for px, py, y in tries:
-            if rect := self.placer.place(width, 1.45 * sheet.em, [(px, y)]):
-                if y != py:
+            gaps = np.sort(np.abs(heights[:, None] - heights), axis=1)
+        best = np.argsort(-gaps[:, min(1, len(curves) - 1)], axis=1, kind="stable").tolist()  # 0 is to itself
+        names = [function.name for function, _tone in curves]
+        for (function, tone), y, order in zip(curves, heights.tolist(), best, strict=True):
+            brief = self.slope and names.count(function.name) == 1
+            points = [(x[k], y[k]) for k in order if self.frame.contains(x[k], y[k])]
+            self._label(function.title if brief else plotting.label(function), tone, points)
+
+    def _label(self, text: str, tone: str, points: list[Point]) -> None:
+        sheet, frame = self.sheet, self.frame
+        width = min(sheet.measure(text, bold=True), 0.75 * frame.rect.w) + 0.7 * sheet.em
+        for rows, (x, y) in product((0, -1, 1, -2, 2, -3), points):
+            px, py = frame.px(x), frame.py(y)
+            if rect := self.placer.place(width, 1.45 * sheet.em, [(px, py + rows * 1.55 * sheet.em)]):
+                if rows:
                     sheet.line((px, py), (px, rect.y if py < rect.y else rect.bottom), tone)
                 sheet.box(rect, "card", tone)
                 sheet.text(

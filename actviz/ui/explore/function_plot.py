@@ -1,5 +1,7 @@
 """The plots of f and f′. They share one x axis, because both read it from the scene."""
 
+from functools import lru_cache
+
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
@@ -13,14 +15,21 @@ from actviz.lesson.working import Figure, Figures
 from actviz.ui.explore.curve_marks import Marks
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.plot import Plot
-from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.shapes import Rect, Shape
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.kit.theme import series
+from actviz.ui.kit.theme import Look, series
 
 _PIN_TONES = [series(index) for index in (0, 2, 3, 4, 5, 6)]  # series 1 is the colour of the live curve
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 _BINS = 48
+
+
+@lru_cache(maxsize=32)
+def _curve(look: Look, frame: Frame, f: Activation, slope: bool, tone: str) -> list[Shape]:
+    sheet = Sheet(look)
+    curve(sheet, frame, *plotting.pieces(f, frame.x, slope), tone, 0.22 if tone == "accent" else 0.14)
+    return sheet.shapes
 
 
 class FunctionPlot(Plot):
@@ -85,16 +94,15 @@ class FunctionPlot(Plot):
         pins = [(pin, tone) for pin, tone in zip(explore.pins, _PIN_TONES, strict=False) if pin != function]
         curves = [*pins, (function, "accent")]
         for each, tone in curves:
-            x, y = plotting.pieces(each.activation, frame.x, self.slope)
-            curve(sheet, frame, x, y, tone, 0.22 if each is function else 0.14)
+            sheet.shapes += _curve(sheet.look, frame, each.activation, self.slope, tone)
         for each, tone in curves:
             marks.ends(each.activation, tone)
         marks.title()
         if explore.probe is not None:
             marks.probe(function.activation, explore.probe)
         self._draw_readings(marks, function.activation)
-        for each, tone in curves if explore.pins else ():
-            marks.label(each, tone, [other for other, _tone in curves if other is not each])
+        if explore.pins:
+            marks.labels(curves)
         self._draw_notes(marks, function.activation)
 
     def _draw_readings(self, marks: Marks, f: Activation) -> None:

@@ -16,7 +16,7 @@ from actviz.ui.kit.quantity import Quantity
 
 class NetworkCanvas(Canvas):
     def depends(self) -> object:
-        return self.store.scene
+        return focus.network_view(self.store.scene)
 
     def current(self) -> Cell:
         return focus.selection(self.store.scene)

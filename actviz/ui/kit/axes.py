@@ -61,7 +61,9 @@ class Curve(Shape, frozen=True):
         return Path(points, "", self.colour, self.width, self.dashed)
 
     def bounds(self) -> Rect:
-        return Rect(0, 0, 0, 0)  # its pyqtgraph item asks for its own repainting
+        xs, ys = self.xy.tolist()
+        (left, top), (right, bottom) = self.frame.point(min(xs), max(ys)), self.frame.point(max(xs), min(ys))
+        return Rect(left, top, right - left, bottom - top).grown(self.width + 1)
 
     def paint(self, painter: QPainter) -> None:
         painter.save()

@@ -1,6 +1,7 @@
 """Widgets that follow the store, and widgets that repaint only the shapes that changed."""
 
 from collections.abc import Callable
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
 
 from PySide6.QtCore import QObject, QRect, Qt
@@ -132,17 +133,22 @@ class Drawn(Live):
         sheet = Sheet(self.store.look, self.width(), self.height())
         self.draw(sheet)
         before, surface = self.shapes, self.surface()
-        self.shapes = {shape: before.get(shape) or shape.bounds().pixels() for shape in sheet.shapes}
-        self.spots = sheet.spots
-        changed = before.keys() ^ self.shapes.keys()
-        if len(changed) > 150:
+        self.shapes, self.spots = {}, sheet.spots
+        dirty = []
+        for shape in dict.fromkeys(sheet.shapes):
+            bounds = before.pop(shape, None)
+            if bounds is None:
+                dirty.append(bounds := shape.bounds().pixels())
+            self.shapes[shape] = bounds
+        dirty += before.values()
+        if len(dirty) > 120:  # a region of that many pieces costs more than it saves
             surface.update()
         else:
-            for shape in changed:
-                surface.update(before.get(shape) or self.shapes[shape])
+            for bounds in dirty:
+                surface.update(bounds)
 
     def touching(self, region: QRegion) -> list[Shape]:
-        return [shape for shape, bounds in self.shapes.items() if region.intersects(bounds)]
+        return list(compress(self.shapes, map(region.intersects, self.shapes.values())))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

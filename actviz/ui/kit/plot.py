@@ -1,5 +1,6 @@
 """A pyqtgraph plot. Its view box zooms, pans and draws the curves; all else on it is shapes."""
 
+from itertools import zip_longest
 from typing import ClassVar
 
 import pyqtgraph as pg
@@ -16,6 +17,31 @@ from actviz.ui.kit.store import Store
 pg.setConfigOptions(antialias=True, mouseRateLimit=0)
 
 
+class _CurveItem(pg.PlotCurveItem):  # type: ignore[misc]
+    """Claims the whole view, which spares pyqtgraph measuring it: the Plot knows what to repaint."""
+
+    def __init__(self) -> None:
+        self.extent = QRectF()
+        super().__init__(skipFiniteCheck=True)
+        self.setSegmentedLineMode("off")
+
+    def boundingRect(self) -> QRectF:
+        return self.extent
+
+    def show_curve(self, new: Curve, old: Curve | None, ratio: float) -> None:
+        if not old or old.frame != new.frame:
+            (left, right), (low, high) = new.frame.x, new.frame.y
+            self.prepareGeometryChange()
+            self.extent = QRectF(left, low, right - left, high - low)
+        if not old or (old.colour, old.width, old.dashed) != (new.colour, new.width, new.dashed):
+            style = Qt.PenStyle.DashLine if new.dashed else Qt.PenStyle.SolidLine
+            pen = pg.mkPen(new.colour, width=new.width * ratio, style=style)  # cosmetic: in device pixels
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap if new.dashed else Qt.PenCapStyle.RoundCap)
+            self.setPen(pen)
+        if not old or old.data != new.data:
+            self.setData(*new.xy)
+
+
 class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
     """Subclasses give `spans` and `draw_data`. What is drawn before the first curve lies under the curves."""
 
@@ -27,7 +53,7 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, store: Store, name: Wording) -> None:
         self._curves: list[Curve] = []
-        self._items: list[pg.PlotCurveItem] = []
+        self._items: list[_CurveItem] = []
         self._under: list[Shape] = []
         self._over: list[Shape] = []
         self._name, self._holding = name, False
@@ -38,6 +64,7 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
         self.view_box.sigRangeChangedManually.connect(self.report_spans)
         self.addItem(self.view_box)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if self.zoomable else Qt.FocusPolicy.ClickFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAcceptDrops(False)
@@ -91,34 +118,22 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
 
     def _show_curves(self, curves: list[Curve]) -> None:
         while len(self._items) < len(curves):
-            self._items.append(pg.PlotCurveItem(skipFiniteCheck=True))
-            self._items[-1].setSegmentedLineMode("off")
+            self._items.append(_CurveItem())
             self.view_box.addItem(self._items[-1], ignoreBounds=True)
-        for index, item in enumerate(self._items):
-            new = curves[index] if index < len(curves) else None
-            old = self._curves[index] if index < len(self._curves) else None
-            if new and (
-                not old or (old.colour, old.width, old.dashed) != (new.colour, new.width, new.dashed)
-            ):
-                style = Qt.PenStyle.DashLine if new.dashed else Qt.PenStyle.SolidLine
-                pen = pg.mkPen(new.colour, width=new.width * self.devicePixelRatioF(), style=style)
-                pen.setCapStyle(Qt.PenCapStyle.FlatCap if new.dashed else Qt.PenCapStyle.RoundCap)
-                item.setPen(pen)
-            if new and (not old or old.data != new.data):
-                item.setData(*new.xy)
+        for item, new, old in zip_longest(self._items, curves, self._curves):
+            if new and new != old:
+                item.show_curve(new, old, self.devicePixelRatioF())
             if bool(new) != bool(old):
                 item.setVisible(bool(new))
         self._curves = curves
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        region = event.region()
-        layer = self._under = []
-        self._over = []
-        for shape, bounds in self.shapes.items():
-            if isinstance(shape, Curve):
-                layer = self._over
-            elif region.intersects(bounds):
-                layer.append(shape)
+        shapes = self.touching(event.region())
+        first = next((k for k, shape in enumerate(shapes) if isinstance(shape, Curve)), len(shapes))
+        self._under, self._over = (
+            shapes[:first],
+            [each for each in shapes[first:] if not isinstance(each, Curve)],
+        )
         pg.GraphicsView.paintEvent(self, event)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:

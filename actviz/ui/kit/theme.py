@@ -1,6 +1,7 @@
 """Colours by role, and the one scale from which every size follows."""
 
 import math
+from functools import lru_cache
 from typing import Literal
 
 import msgspec
@@ -94,8 +95,7 @@ class Look(msgspec.Struct, frozen=True, cache_hash=True):
 
     def tint(self, tone: str, strength: float, ground: str = "card") -> str:
         """An opaque colour, `strength` of the way from `ground` to `tone`."""
-        start, end = (bytes.fromhex(self.colour(each)[1:]) for each in (ground, tone))
-        return "#" + bytes(round(a + (b - a) * strength) for a, b in zip(start, end, strict=True)).hex()
+        return _mixed(self.colour(ground), self.colour(tone), strength)
 
     def px(self, ems: float) -> int:
         return round(ems * self.em)
@@ -103,6 +103,12 @@ class Look(msgspec.Struct, frozen=True, cache_hash=True):
     def stroke(self, ems: float = 0.075) -> float:
         """A line width in pixels, thicker on a projector."""
         return max(1.0, ems * self.em * (1.25 if self.presenting else 1))
+
+
+@lru_cache(maxsize=1024)
+def _mixed(start: str, end: str, share: float) -> str:
+    channels = zip(bytes.fromhex(start[1:]), bytes.fromhex(end[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in channels).hex()
 
 
 def scale(width: int, height: int, zoom: float, presenting: bool) -> tuple[int, int]:

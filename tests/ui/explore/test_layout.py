@@ -1,0 +1,63 @@
+"""Nothing is clipped, overlaps or is too small, in many states and at every size."""
+
+import pytest
+from msgspec.structs import replace
+
+from actviz.core.catalogue import CATALOGUE
+from actviz.lesson import focus, samples, stepper
+from actviz.lesson.base import Function
+from actviz.lesson.explore import Cell, Spread
+from actviz.lesson.notation import Notation
+from actviz.lesson.presets import start_scene
+from tests.benchmarks.harness import largest_scene
+from tests.ui.audit import layout_faults
+
+START = start_scene()
+WORKED = samples.with_preset(START, "worked")
+PINS = tuple(map(Function.named, ("relu", "leaky_relu", "gelu", "swish", "mish", "elu")))
+STATES = {
+    "start": START,
+    "output": focus.select(START, Cell("unit", 1, 2)),
+    "all weights": WORKED.amend("explore", all_weights=True),
+    "matrices": START.amend("explore", matrices=True),
+    "xor": samples.with_preset(START, "xor").amend("explore", backward=True),
+    "neuron": samples.with_preset(START, "neuron"),
+    "backward": START.amend("explore", backward=True),
+    "stepping": stepper.go_to(WORKED, 23),
+    "pins": START.amend("explore", pins=PINS, probe=0.0, shade=True),
+    "squash": focus.picked(START, Function.named("sigmoid")).amend("explore", spread=Spread(), shade=True),
+    "about": START.amend("explore", about=True),
+    "function alone": START.amend("explore", panels="function", about=True, pins=PINS),
+    "network alone": WORKED.amend("explore", panels="network"),
+    "tiny values": replace(START, model=replace(START.model, inputs=(50, 0, 0, 30))),
+    "largest": largest_scene(),
+    "largest matrices": largest_scene().amend("explore", matrices=True, backward=True),
+}
+SCREENS = [((1024, 768), False), ((1366, 700), False), ((1920, 1080), False)]
+SCREENS += [(size, True) for size in ((1024, 768), (1280, 720), (1920, 1080), (3840, 2160))]
+
+
+def faults_in(user, scenes):
+    found = {}
+    for name, scene in scenes.items():
+        user.store.view(scene)
+        user.settle()
+        found[name] = layout_faults(user.window, allow_elision="largest" in name)
+    return {name: faults for name, faults in found.items() if faults}
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize(("size", "present"), SCREENS)
+def test_every_state(launch, size, present, language):
+    assert faults_in(launch(size=size, present=present, language=language), STATES) == {}
+
+
+@pytest.mark.parametrize("present", [False, True])
+def test_every_function_on_a_small_screen(launch, present):
+    scenes = {name: focus.picked(START, Function.named(name)) for name in CATALOGUE}
+    assert faults_in(launch(size=(1024, 768), present=present), scenes) == {}
+
+
+@pytest.mark.parametrize("present", [False, True])
+def test_the_other_notation_with_six_digits(launch, present):
+    assert faults_in(launch(size=(1024, 768), present=present, notation=Notation("za", 6)), STATES) == {}
