@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from actviz.lesson.explore import Cell
 from actviz.lesson.model import Model, one_hot
-from actviz.lesson.presets import iris, presets
+from actviz.lesson.presets import iris, presets, start_scene
 from actviz.lesson.scene import Scene
 
 
@@ -53,5 +53,6 @@ def with_sample(scene: Scene, index: int) -> Scene:
 
 def with_preset(scene: Scene, name: str) -> Scene:
     fresh = replace(scene, model=presets()[name], masked=())
+    selection = Cell("unit") if name != "start" else start_scene().explore.selection
     step = None if scene.explore.step is None else 0
-    return fresh.amend("explore", preset=name, seed=0, layer=0, selection=Cell("unit"), step=step, axes=None)
+    return fresh.amend("explore", preset=name, seed=0, layer=0, selection=selection, step=step, axes=None)

@@ -77,7 +77,7 @@ class Presenter(QObject):
         self._store.notify("")
         self._store.fit(window.size(), presenting=False)
         window.showNormal()
-        if QGuiApplication.screenAt(geometry.center()):
+        if any(screen.geometry().intersects(geometry) for screen in QGuiApplication.screens()):
             window.setGeometry(geometry)
         window.setWindowState(state)
 

@@ -92,7 +92,7 @@ class _Sizes:
         beside = min(4.4, name + 0.6) * min(size, 1.2)
         self.names = beside if tier.names_beside else max(0, name - self.input_box[0])
         self.bars = (
-            max(9.2 if tier.names_beside else 7.8, min(request.name_widths[1], 6.4) + 3.3 + digits) * size
+            max(9.2 if tier.names_beside else 7.8, min(request.name_widths[1], 6.4) + 4 + digits) * size
         )
         self.label = 1.3 * min(size, 1.2)
         self.top = 2.0 if look.presenting else 2.4

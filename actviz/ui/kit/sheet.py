@@ -121,8 +121,12 @@ class Sheet:
         return total
 
     def formula(self, x: float, y: float, formula: Formula, size: float = 1, tone: str = "ink") -> float:
-        pixels = self.font_size(size)
-        top = y + _BASELINE * pixels - formula.ascent * pixels
+        pixels = size * self.em
+        top = (
+            y - formula.height * pixels / 2
+            if formula.height > 1.8
+            else y + (_BASELINE - formula.ascent) * pixels
+        )
         rect = _snapped(Rect(x, top, formula.width * pixels, formula.height * pixels))
         self.shapes.append(Drawing(rect, formula.svg, self.look.colour(tone)))
         return rect.w

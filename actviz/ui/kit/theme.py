@@ -42,7 +42,7 @@ _DARK = {
     "on_accent": "#160b36",
     "positive": "#6db8f7",
     "negative": "#ff9f5a",
-    "selected": "#54450f",
+    "selected": "#473a0b",
     "error": "#ff9a91",
 }
 _PROJECTOR = _LIGHT | {

@@ -157,6 +157,7 @@ def test_zoom_and_pan_move_both_plots_and_reset_brings_them_back(user):
     )
     user.click("Reset the zoom")
     assert value.frame.x == slope.frame.x == (-4, 4)
+    value.setFocus()
     user.press("+")
     assert value.frame.x == pytest.approx((-3.2, 3.2))
 

@@ -1,0 +1,78 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from actviz.lesson import blocks, edits
+from actviz.lesson.base import Function
+from actviz.lesson.explore import Cell
+from actviz.lesson.presets import iris, presets
+
+START = presets()["start"]
+
+
+@pytest.mark.parametrize("name", ["start", "worked"])
+def test_the_iris_presets_classify_iris(name):
+    assert (presets()[name].network.forward(iris().x).z[-1].argmax(axis=1) == iris().y).mean() >= 0.95
+
+
+def test_the_xor_preset_computes_xor():
+    outputs = presets()["xor"].network.forward([[0, 0], [0, 1], [1, 0], [1, 1]]).z[-1]
+    assert outputs.ravel().tolist() == [0, 1, 1, 0]
+
+
+@given(st.integers(0, 2), st.integers(1, 16))
+def test_resizing_keeps_every_number_that_still_has_a_place(column, size):
+    model = edits.resized(START, column, size)
+    assert model.sizes[column] == size
+    kept = set(edits.numbers_of(START)) & set(edits.numbers_of(model))
+    assert all(edits.value_at(model, cell) == edits.value_at(START, cell) for cell in kept)
+
+
+@pytest.mark.parametrize("column", [0, 1])
+def test_adding_and_removing_a_layer_keeps_the_others(column):
+    deeper = edits.with_layer_after(START, column, Function.named("tanh"))
+    assert deeper.sizes == (4, 4, 4, 3)
+    assert edits.without_layer(deeper, column) == START
+
+
+def test_randomising_is_seeded_and_keeps_the_rest():
+    model = edits.randomised(START, 7)
+    assert model == edits.randomised(START, 7) != edits.randomised(START, 8)
+    assert (model.inputs, model.layers[0].function) == (START.inputs, START.layers[0].function)
+
+
+def test_one_step_follows_the_gradient_and_lowers_the_loss():
+    model = edits.after_one_step(START, 0.01)
+    assert model.layers[0].weights[1][0] == pytest.approx(-0.4 + 0.01 * 0.6206301066049492)
+    assert model.layers[0].function.parameters["a"] == pytest.approx(0.25 - 0.01 * 1.1596564613713525)
+    assert model.gradients.loss < START.gradients.loss
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\t2\n3\t0.5\n",
+        "1\t2\r\n3\t0,5\r\n\r\n",
+        "1, 2\n3, 0.5",
+        "[[1. 2.]\n [3.  0.5]]",
+        "1;2\n3;0,5",
+        "１\t２\n３\t０．５",
+    ],
+)
+def test_blocks_paste_as_spreadsheets_and_people_write_them(text):
+    layer = blocks.pasted(START, Cell("weight", 0, 2, 3), text).layers[0]
+    assert (layer.weights[2][3], layer.weights[3][3], layer.biases) == (1, 3, (-0.4, -0.8, 2, 0.5))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1\tx", "Row 1, column 2"),
+        ("1\t2\n3", "differ in length"),
+        ("1\n" * 5, "room for 4 × 5"),
+        (" \n", "no numbers"),
+    ],
+)
+def test_a_bad_block_names_the_cause(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        blocks.pasted(START, Cell("weight"), text)
