@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+import numpy as np
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QScrollBar, QWidget
 
@@ -23,6 +24,13 @@ def _ink(text):
 def _visible_part(widget, window):
     rect = QRect(widget.mapTo(window, QPoint()), widget.size())
     return rect if widget is window else rect & _visible_part(widget.parentWidget(), window)
+
+
+def stale_pixels(window):
+    """How many colour values on the screen differ from a fresh painting, by more than antialiasing does."""
+    images = [window.screen().grabWindow(window.winId()).toImage(), window.grab().toImage()]
+    shown, fresh = (np.frombuffer(image.constBits(), np.uint8).astype(np.int16) for image in images)
+    return int((np.abs(shown - fresh) > 24).sum())
 
 
 def layout_faults(window, allow_elision=False):

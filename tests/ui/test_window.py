@@ -17,7 +17,7 @@ from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.theme import THEMES
 from tests.needs import skip_without_japanese_font
-from tests.ui.audit import layout_faults
+from tests.ui.audit import layout_faults, stale_pixels
 
 START = start_scene()
 TALK = Lesson(
@@ -70,8 +70,7 @@ def test_repainting_only_what_changed_leaves_no_stale_pixels(user):
     user.drag(slider, QPoint(300, 10), QPoint(20, 10))
     start = user.spot(diagram, Cell("weight", 0, 1, 0))
     user.drag(diagram, start, start + QPoint(60, 0))
-    on_screen = user.window.screen().grabWindow(user.window.winId()).toImage()
-    assert on_screen == user.window.grab().toImage().convertToFormat(on_screen.format())
+    assert stale_pixels(user.window) == 0
 
 
 def test_the_language_switches_live_and_keeps_the_state(user):

@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 from actviz.i18n import N_, _
 from actviz.lesson import focus, stepper
-from actviz.lesson.backward_working import backward_lines
-from actviz.lesson.forward_working import forward_lines
-from actviz.lesson.notation import Notation, Runs
-from actviz.lesson.scene import Scene
+from actviz.lesson.arithmetic import working_lines
+from actviz.lesson.notation import Runs
 from actviz.lesson.working import Line
 from actviz.ui.explore.diagram import undefined_at
 from actviz.ui.explore.names import unit_name
@@ -42,12 +40,6 @@ _FITS = (
 )
 
 
-def working_lines(scene: Scene, notation: Notation, most: int = 64, symbols: bool = True) -> list[Line]:
-    return (backward_lines if stepper.going_backward(scene) else forward_lines)(
-        scene, notation, most, symbols
-    )
-
-
 class Arithmetic(Canvas):
     def __init__(self, store: Store) -> None:
         super().__init__(store, N_("Arithmetic"), interactive=False)
@@ -69,7 +61,7 @@ class Arithmetic(Canvas):
         for index, (size, most, symbols) in enumerate(_FITS[start:], start):
             if (most, symbols) not in lines:
                 lines[most, symbols] = working_lines(scene, sheet.look.notation, most, symbols)
-            rows = _rows(sheet, lines[most, symbols], size, sheet.rect.w - (slack if size > 1 else 0))
+            rows = broken_rows(sheet, lines[most, symbols], size, sheet.rect.w - (slack if size > 1 else 0))
             pitch = max(1.45 * size * em, 2.05 * sheet.look.floor)
             if len(rows) * pitch <= sheet.rect.h - top:
                 self._fitted = (situation, index)
@@ -99,7 +91,7 @@ class Arithmetic(Canvas):
         return 1.5 * sheet.em
 
 
-def _rows(sheet: Sheet, lines: list[Line], size: float, width: float) -> list[tuple[float, Runs]]:
+def broken_rows(sheet: Sheet, lines: list[Line], size: float, width: float) -> list[tuple[float, Runs]]:
     """The lines broken into rows, each with its indent."""
     rows: list[tuple[float, Runs]] = []
     indent = 0.0

@@ -26,7 +26,8 @@ def fill_layer_menu(menu: Menu, store: Store, column: int) -> None:
 
     def choose(function: Function) -> None:
         scene = store.scene
-        if function.name != scene.model.layers[column - 1].function.name:
+        old = scene.model.layers[column - 1].function
+        if (function.name, function.formula) != (old.name, old.formula):
             scene = replace(scene, model=edits.with_function(scene.model, column - 1, function))
         store.edit(scene.amend("explore", layer=column - 1, axes=None) if column <= hidden else scene)
 
