@@ -129,6 +129,8 @@ class TrainState(Frozen, frozen=True):
     """Along and up the map. None takes the two that tell most about the target."""
     pen: _Class | None = 0
     """The class of the next point placed. None follows a clicked point instead."""
+    unit: tuple[Index, Index] | None = None
+    """The layer and index of a hidden unit whose own map takes the place of the decision map."""
     settings_open: bool = False
     confusion: bool = False
 

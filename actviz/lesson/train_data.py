@@ -52,6 +52,10 @@ class Data:
         """Each feature's mean to three figures of its spread: where the map holds those not on its axes."""
         return np.array(scaling_of(self.x).mean)
 
+    @cached_property
+    def target_range(self) -> tuple[float, float]:
+        return float(self.y.min()), float(self.y.max())
+
 
 def data_name(scene: Scene) -> DataName:
     return scene.train.data or ("corners" if len(scene.model.inputs) == 2 else "iris")

@@ -15,7 +15,7 @@ from actviz.lesson.explore import Cell
 from actviz.lesson.model import MAX_HIDDEN_LAYERS, MAX_UNITS, Model, ModelLayer, one_hot
 from actviz.lesson.scene import Scene, Work
 from actviz.lesson.table import Table
-from actviz.lesson.train import MAX_SIZE, DataName, Placed
+from actviz.lesson.train import MAX_SIZE, DataName, Placed, TrainState
 from actviz.lesson.train_data import Data, data_of, misfit, scaling_of, table_of, task_of
 from actviz.lesson.train_run import rewound
 
@@ -56,7 +56,7 @@ def fitted(work: Work, hidden: Sequence[int] | None = None, function: Function |
     layers = _drawn(scene, sizes, functions)
     model = Model(layers, (0.0,) * sizes[0], one_hot(0, sizes[-1]), data.features, _output_names(data))
     scene = replace(scene, model=model).amend("explore", layer=0, selection=Cell("unit"), step=None)
-    scene = scene.amend("train", run=None, target_scaling=None)
+    scene = scene.amend("train", run=None, target_scaling=None, unit=None)
     scene = with_scaling(replace(work, scene=scene), table_of(work) is not None)
     return following(replace(work, scene=scene), 0) if len(data.y) else scene
 
@@ -117,6 +117,19 @@ def with_rivals(scene: Scene, rivals: Sequence[Function]) -> Scene:
         records = tuple(replace(each, train=each.train[:1], test=each.test[:1]) for each in run.records)
         run = replace(run, now=now, moments=tuple(moments), records=records)
     return start.amend("train", rivals=tuple(rivals), run=None if rivals else run)
+
+
+def next_rival(scene: Scene) -> Function:
+    """A well-known activation that is not in the race yet."""
+    racing = {scene.model.layers[0].function.name, *(rival.name for rival in scene.train.rivals)}
+    names = ("relu", "tanh", "sigmoid", "leaky_relu", "gelu")
+    return Function.named(next(name for name in names if name not in racing))
+
+
+def spiral_solver(work: Work) -> Scene:
+    """The spiral, with a network and settings that learn it."""
+    scene = replace(work.scene, train=TrainState(seed=work.scene.train.seed, speed=100, noise=0.05))
+    return with_data(replace(work, scene=scene), "spiral", (12, 12), Function.named("tanh"))
 
 
 def with_points(work: Work, points: Sequence[Placed]) -> Scene:

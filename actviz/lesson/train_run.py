@@ -172,6 +172,14 @@ def timeline(scene: Scene) -> tuple[Moment, ...]:
     return run.moments if run else ()
 
 
+def weight_changes(scene: Scene) -> list[float]:
+    """For each layer, the most that a weight has moved since the first weights. Empty without a run."""
+    run = run_of(scene)
+    first = _network(run.moments[0].learners[0], run.sizes, scene.model.loss).layers if run else ()
+    pairs = zip(first, scene.model.network.layers, strict=False)
+    return [float(np.abs(now.weights - then.weights).max()) for then, now in pairs]
+
+
 def at_moment(scene: Scene, moment: Moment) -> Scene:
     """The later moments stay until training goes on from here."""
     run = run_of(scene)

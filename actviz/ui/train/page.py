@@ -1,7 +1,142 @@
-"""The Train page."""
+"""The Train page: the controls of the run, over either one network's pictures or a race."""
 
-from actviz.ui.kit.layout import Page
+from functools import partial
+
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+
+from actviz.i18n import N_, _
+from actviz.lesson import train_edits, train_run
+from actviz.lesson.train import MAX_EPOCHS, MAX_RIVALS
+from actviz.lesson.train_data import data_of, misfit, obstacle, table_of
+from actviz.ui.kit.controls import Button, Label
+from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Page, Row
+from actviz.ui.kit.store import Store
+from actviz.ui.train import bars
+from actviz.ui.train.activation_plot import ActivationPlot
+from actviz.ui.train.confusion import Confusion
+from actviz.ui.train.decision_map import DecisionMap
+from actviz.ui.train.loss_chart import LossChart
+from actviz.ui.train.map_legend import entrant_name
+from actviz.ui.train.race import EntrantMap, RaceLegend
+from actviz.ui.train.runner import Runner
+from actviz.ui.train.settings import settings_bar
+from actviz.ui.train.transport import transport
+from actviz.ui.train.unit_maps import UnitMaps
 
 
 class TrainPage(Page):
-    pass
+    def __init__(self, store: Store) -> None:
+        self.runner = Runner(store)
+        super().__init__(
+            store,
+            _controls(store, self.runner),
+            (_single(store).when(lambda: not store.scene.train.rivals), 1),
+            (_race(store).when(lambda: store.scene.train.rivals), 1),
+        )
+        self.runner.setParent(self)
+        QShortcut(QKeySequence.StandardKey.Paste, self, partial(bars.paste_table, store, self))
+
+    def advance(self, direction: int) -> bool:
+        """Forwards runs to the planned epoch, and a second press hurries there. Backwards rewinds."""
+        scene, runner = self.store.scene, self.runner
+        epoch, planned = train_run.epoch_of(scene), scene.train.planned
+        if direction < 0:
+            if undone := bool(planned and (epoch or runner.running)):
+                runner.pause()
+                self.store.edit(train_run.rewound(scene))
+            return undone
+        if epoch >= planned or train_run.halted(scene) or obstacle(self.store.work):
+            return False
+        if runner.running:
+            runner.goal, runner.hurrying = planned, True
+        else:
+            runner.start(planned)
+        return True
+
+    def ready(self) -> bool:
+        return not self.runner.running or self.runner.goal == MAX_EPOCHS
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.runner.pause()
+        super().hideEvent(event)
+
+
+def _trouble(store: Store) -> str:
+    scene, run = store.scene, train_run.run_of(store.scene)
+    if reason := obstacle(store.work):
+        return reason
+    if run and (failed := [k for k, learner in enumerate(run.now.learners) if learner.failure]):
+        names = ", ".join(entrant_name(train_run.networks(scene)[k]) for k in failed)
+        return (f"{names}: " if scene.train.rivals else "") + train_run.failure_text(
+            run.now.learners[failed[0]]
+        )
+    if scene.train.table and not table_of(store.work):
+        return _("This lesson lacks the scene’s table, so built-in data stands in.")
+    return ""
+
+
+def _controls(store: Store, runner: Runner) -> Card:
+    def toggle_settings() -> None:
+        store.amend_view("train", settings_open=not store.scene.train.settings_open)
+
+    fit = Button(
+        store,
+        N_("Fit the network to the data"),
+        lambda: store.edit(train_edits.fitted(store.work)),
+        style="primary",
+    )
+    trouble = Row(
+        store,
+        (Label(store, partial(_trouble, store), "error", bold=True, wraps=True), 1),
+        fit.when(lambda: misfit(store.scene.model, data_of(store.work))),
+    )
+    row = transport(store, runner)
+    row.add(
+        bars.race_button(store).editing(),
+        Button(
+            store, N_("Settings"), toggle_settings, checked=lambda: store.scene.train.settings_open
+        ).editing(),
+    )
+    settings = settings_bar(store).editing().when(lambda: store.scene.train.settings_open)
+    return Card(store, "", row, settings, trouble.when(partial(_trouble, store)))
+
+
+def _single(store: Store) -> Row:
+    def confusing() -> bool:
+        return bool(data_of(store.work).classes) and (
+            store.scene.train.confusion or not bars.has_hidden(store)
+        )
+
+    def tab(text: str, confusion: bool) -> Button:
+        show = partial(store.amend_view, "train", confusion=confusion)
+        return Button(store, text, show, checked=lambda: confusing() == confusion)
+
+    tabs = Bar(store, tab(N_("Activation"), False), tab(N_("Confusion"), True))
+    detail = Card(
+        store,
+        lambda: _("Confusion matrix") if confusing() else _("Activation"),
+        tabs.editing().when(lambda: data_of(store.work).classes and bars.has_hidden(store)),
+        (ActivationPlot(store).when(lambda: bars.has_hidden(store) and not confusing()), 1),
+        (Confusion(store).when(confusing), 1),
+    ).when(lambda: bars.has_hidden(store) or confusing())
+    data = Card(
+        store,
+        N_("Decision map"),
+        bars.data_bar(store).editing(),
+        (DecisionMap(store), 1),
+        bars.data_sliders(store),
+    )
+    network = Card(store, N_("Network"), bars.network_bar(store).editing(), (UnitMaps(store), 1))
+    charts = Row(store, (Card(store, N_("Loss curves"), LossChart(store)), 58), (detail, 42), gap=GUTTER)
+    return Row(store, (data, 42), (Column(store, (network, 61), (charts, 39), gap=GUTTER), 58), gap=GUTTER)
+
+
+def _race(store: Store) -> Column:
+    def racing(entrant: int) -> bool:
+        return entrant <= len(store.scene.train.rivals)
+
+    maps = [(EntrantMap(store, k).when(partial(racing, k)), 1) for k in range(MAX_RIVALS + 1)]
+    field = Card(
+        store, N_("Race"), bars.race_bar(store).editing(), (Row(store, *maps, gap=1.2), 1), RaceLegend(store)
+    )
+    return Column(store, (field, 65), (Card(store, N_("Loss curves"), LossChart(store)), 35), gap=GUTTER)

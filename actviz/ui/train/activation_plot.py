@@ -1,0 +1,81 @@
+"""A hidden layer's activation, over the sums that the training points really give it."""
+
+import numpy as np
+
+from actviz.core.arrays import Array
+from actviz.i18n import N_, _
+from actviz.lesson import focus, numbers, plotting, train_health
+from actviz.lesson.base import Function
+from actviz.lesson.explore import ExploreState
+from actviz.lesson.scene import Scene
+from actviz.lesson.train_data import obstacle, task_of
+from actviz.lesson.train_map import magnified
+from actviz.ui.kit.axes import Frame, Span, curve
+from actviz.ui.kit.plot import Plot
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.store import Store
+from actviz.ui.train.chips import LINE, Chip, Lines, draw_lines, lines_of
+
+_BINS = 32
+
+
+class ActivationPlot(Plot):
+    def __init__(self, store: Store) -> None:
+        self._lines: Lines = []
+        super().__init__(store, N_("The activation, and the sums that reach it"))
+
+    def _layer(self) -> int:
+        unit = magnified(self.store.scene)
+        return unit[0] if unit else focus.linked_layer(self.store.scene) or 0
+
+    def _function(self) -> Function:
+        return self.store.scene.model.layers[self._layer()].function
+
+    def _pass(self) -> tuple[Array, Array] | None:
+        """u and z of the layer, or of the picked unit."""
+        work, unit = self.store.work, magnified(self.store.scene)
+        if obstacle(work):
+            return None
+        us, zs = train_health.training_pass(work.scene.model.network, task_of(work))
+        columns = slice(unit[1], unit[1] + 1) if unit else slice(None)
+        return us[self._layer()][:, columns], zs[self._layer()][:, columns]
+
+    def spans(self) -> tuple[Span, Span]:
+        axes = plotting.axes(Scene(model=self.store.scene.model, explore=ExploreState(layer=self._layer())))
+        return axes.x, axes.value
+
+    def data_rect(self, sheet: Sheet) -> Rect:
+        work, em, f = self.store.work, sheet.em, self._function().activation
+        chips = [Chip(self._function().title, tone="ink", bold=True)]
+        for parameter in f.definition.parameters:
+            chips.append(Chip(f"{parameter.symbol} =", numbers.fixed(f.parameters[parameter.name]), 3))
+        if seen := self._pass():
+            if unit := magnified(work.scene):
+                size = train_health.gradient_size(work.scene.model.network, task_of(work), *unit)
+                chips.append(Chip(_("gradient"), sheet.look.notation.fixed(size), 4))
+            elif not f.definition.learned:
+                chips.append(Chip(_("zeros"), numbers.percent(float((seen[1] == 0).mean()), 2), 2.6))
+        self._lines = lines_of(sheet, chips, sheet.rect.w)
+        left, top = round(2 * em), round((LINE * len(self._lines) + 0.7) * em)
+        return Rect(left, top, max(1, sheet.rect.w - left - 0.5 * em), max(1, sheet.rect.h - top - 1.7 * em))
+
+    def draw_under(self, sheet: Sheet, frame: Frame) -> None:
+        """Sums beyond the axis count in its end bins."""
+        if seen := self._pass():
+            rect, (low, high) = frame.rect, frame.x
+            bins = (seen[0][~np.isnan(seen[0])].clip(low, high) - low) * (_BINS / (high - low))
+            counts = np.bincount(np.minimum(bins.astype(np.intp), _BINS - 1), minlength=_BINS)
+            heights = np.round(0.5 * rect.h * counts / max(1, counts.max())).tolist()
+            fill, w = sheet.look.tint("muted", 0.28), rect.w / _BINS
+            for index, h in enumerate(heights):
+                if h:
+                    sheet.box(Rect(rect.x + index * w, rect.bottom - h, w - 1, h), fill, radius=0)
+
+    def draw_data(self, sheet: Sheet, frame: Frame) -> None:
+        curve(sheet, frame, *plotting.pieces(self._function().activation, frame.x, False), "accent")
+        draw_lines(sheet, self._lines, sheet.rect)
+        if frame.rect.h > 4 * sheet.em:
+            x, y = frame.rect.x + 0.3 * sheet.em, frame.rect.y + 0.8 * sheet.em
+            text = _("bars: {u}").format(u=sheet.look.notation.sum_letter)
+            sheet.text(x, y, text, "muted", 0.85)

@@ -1,0 +1,60 @@
+"""Lines of short labelled figures, such as a legend, that wrap and hold still while their numbers change."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from actviz.ui.kit.shapes import Rect, Shape
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.train.marks import placed
+
+LINE = 1.45
+"""The height of a line, in em."""
+_GAP, _KEY = 0.9, 1.35
+
+
+class Chip(NamedTuple):
+    label: str
+    value: str = ""
+    room: float = 0
+    """In em, kept for the value whatever it is."""
+    key: Shape | None = None
+    """Drawn before the label. It lies around the origin."""
+    tone: str = "muted"
+    bold: bool = False
+
+
+Lines = list[list[Chip]]
+
+
+def _width(sheet: Sheet, chip: Chip) -> float:
+    return sheet.measure(chip.label, bold=chip.bold) + sheet.em * (
+        (_KEY if chip.key else 0) + (chip.room and chip.room + 0.35)
+    )
+
+
+def lines_of(sheet: Sheet, chips: Sequence[Chip], width: float, most: int = 2) -> Lines:
+    """Chips that do not fit in `most` lines are left out."""
+    lines: Lines = []
+    x = width
+    for chip in chips:
+        if x + _width(sheet, chip) > width:
+            lines.append([])
+            x = 0
+        lines[-1].append(chip)
+        x += _width(sheet, chip) + _GAP * sheet.em
+    return lines[:most]
+
+
+def draw_lines(sheet: Sheet, lines: Lines, rect: Rect) -> None:
+    em = sheet.em
+    for index, line in enumerate(lines):
+        x, y = rect.x, rect.y + (index + 0.5) * LINE * em
+        for chip in line:
+            left = x + (_KEY * em if chip.key else 0)
+            if chip.key:
+                sheet.shapes.append(placed(chip.key, x + 0.55 * em, y))
+            room = rect.right - left - chip.room * em
+            left += sheet.text(left, y, chip.label, chip.tone, bold=chip.bold, fit=room) + 0.35 * em
+            if chip.value:
+                sheet.figure(left, y, chip.value, (chip.room + _GAP / 2) * em, bold=True)
+            x += _width(sheet, chip) + _GAP * em

@@ -1,0 +1,76 @@
+"""The figures above a decision map, and the legend under it."""
+
+from actviz.core.network import Network
+from actviz.i18n import _
+from actviz.lesson import numbers, plotting, train_health
+from actviz.lesson.base import Function
+from actviz.lesson.scene import Work
+from actviz.lesson.train_data import SAMPLE, Task, task_of
+from actviz.lesson.train_map import Plane, magnified, plane_of
+from actviz.ui.explore.names import unit_name
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.theme import Look, series
+from actviz.ui.train.chips import Chip, Lines, lines_of
+from actviz.ui.train.marks import marker
+
+LOW_HIGH = (series(0), series(2))
+"""The colours of a low and a high quantity."""
+
+
+def entrant_tone(entrant: int) -> str:
+    return ("accent", series(3), series(4), series(2))[entrant]
+
+
+def entrant_name(network: Network, settings: bool = False) -> str:
+    hidden = [Function.of(layer.activation) for layer in network.layers[:-1]]
+    if len({function.title for function in hidden}) != 1:
+        return _("Mixed") if hidden else _("No hidden layer")
+    return plotting.label(hidden[0]) if settings else hidden[0].title
+
+
+def lines(sheet: Sheet, work: Work, network: Network | None) -> tuple[Lines, Lines]:
+    task, width, look = task_of(work), sheet.rect.w, sheet.look
+    above = _accuracy(network, task) if network and task.data.classes else []
+    if network and (unit := magnified(work.scene)):
+        above = [Chip(_("{unit}: its output").format(unit=unit_name(work.scene.model, *unit)), tone="ink")]
+    plane = plane_of(work)
+    below = lines_of(sheet, key_chips(look, task, plane), width, 4) + note_lines(sheet, task, plane)
+    return lines_of(sheet, above, width), below
+
+
+def _accuracy(network: Network, task: Task) -> list[Chip]:
+    train, test = (numbers.percent(each.accuracy) for each in train_health.scores(network, task))
+    chips = [Chip(_("Accuracy"), tone="ink", bold=True), Chip(_("training"), train, 3.4)]
+    return [*chips, Chip(_("test"), test, 3.4)] if len(task.test_rows) else chips
+
+
+def key_chips(look: Look, task: Task, plane: Plane) -> list[Chip]:
+    data, radius = task.data, 0.38 * look.em
+    chips = [
+        Chip(str(name)[:24], key=marker(look, k, series(k), radius)) for k, name in enumerate(data.classes)
+    ]
+    if not data.classes and plane.up is not None:
+        chips = [Chip(data.target[:24])] + [
+            Chip(numbers.short(value, least=0), key=marker(look, 0, tone, radius))
+            for value, tone in zip(data.target_range, LOW_HIGH, strict=True)
+        ]
+    hollow = Chip(_("test point"), key=marker(look, 0, "muted", radius, hollow=True))
+    return [*chips, hollow] if len(task.test_rows) else chips
+
+
+def note_lines(sheet: Sheet, task: Task, plane: Plane) -> Lines:
+    """Where the other features are held, and whether only some rows are shown."""
+    data, notes = task.data, []
+    held = [f"{data.features[k]} {numbers.short(data.middle[k], least=0)}" for k in plane.held]
+    if held:
+        each = _("Held at their means: {values}").format(values=", ".join(held))
+        short = len(sheet.wrap(each, sheet.rect.w)) <= 2
+        notes.append(each if short else _("The other features are held at their means"))
+    if max(len(task.train_rows), len(task.test_rows)) > SAMPLE:
+        shown = sum(len(x) for x, _t in task.samples)
+        notes.append(
+            _("Points and figures are from {shown:,} of the {rows:,} rows").format(
+                shown=shown, rows=len(data.y)
+            )
+        )
+    return [[Chip(line)] for note in notes for line in sheet.wrap(note, sheet.rect.w)]

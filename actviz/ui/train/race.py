@@ -1,0 +1,105 @@
+"""A race: each entrant's map with its figures, and one legend for all."""
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from actviz.core.arrays import Array
+from actviz.core.network import Network
+from actviz.i18n import _
+from actviz.lesson import numbers, train_health
+from actviz.lesson.train_data import Task, obstacle, task_of
+from actviz.lesson.train_map import Plane, plane_of
+from actviz.lesson.train_run import networks
+from actviz.ui.kit.axes import Frame
+from actviz.ui.kit.live import Drawn
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.store import Store
+from actviz.ui.train.chips import LINE, Chip, draw_lines, lines_of
+from actviz.ui.train.decision_map import DecisionMap
+from actviz.ui.train.map_legend import entrant_name, entrant_tone, key_chips, note_lines
+from actviz.ui.train.marks import marker
+
+_BESIDE = 8.6
+"""The width, in em, of the figures when they stand beside the map."""
+
+
+class EntrantMap(DecisionMap):
+    """Side by side, maps do without axes."""
+
+    def __init__(self, store: Store, entrant: int) -> None:
+        self._entrant = entrant
+        super().__init__(store)
+
+    def _network(self) -> Network | None:
+        entrants = networks(self.store.scene)
+        return None if obstacle(self.store.work) else entrants[min(self._entrant, len(entrants) - 1)]
+
+    def _unit(self) -> None:
+        return None
+
+    def draw(self, sheet: Sheet) -> None:
+        self.frame = frame = Frame(self.data_rect(sheet), *self.spans())
+        self.draw_under(sheet, frame)
+        sheet.box(frame.rect, stroke="line", width=0.05, radius=0)
+        self.draw_data(sheet, frame)
+
+    def data_rect(self, sheet: Sheet) -> Rect:
+        """The figures go beside the map or under it, whichever leaves it larger."""
+        network, em, (_x, _y, w, h) = self._network(), sheet.em, sheet.rect
+        chips, top = self._figures(sheet, network) if network else [], round((LINE + 0.2) * em)
+        side, lines = min(h - top, w - _BESIDE * em), lines_of(sheet, chips, min(w, 17 * em), 5)
+        over = min(w, h - top - (LINE * len(lines) + 0.2) * em)
+        if side > over:
+            rect = Rect(round((w - side - _BESIDE * em) / 2), top, round(side), round(side))
+            lines, text = [[chip] for chip in chips], Rect(rect.right + 0.5 * em, top, _BESIDE * em, h)
+        else:
+            width = min(w, max(over, 17 * em))
+            rect = Rect(
+                round((w - width) / 2), top, max(1, round(min(width, 1.3 * over))), max(1, round(over))
+            )
+            text = Rect(rect.x, rect.bottom + 0.2 * em, w - rect.x, h)
+        title = [[self._title(sheet, network, w - rect.x)]] if network else []
+        self._captions = [(title, Rect(rect.x, 0, w - rect.x, top)), (lines, text)]
+        return rect
+
+    def _title(self, sheet: Sheet, network: Network, room: float) -> Chip:
+        name, tone = entrant_name(network, settings=True), entrant_tone(self._entrant)
+        if sheet.measure(name, bold=True) > room - 2 * sheet.em:
+            name = entrant_name(network)
+        return Chip(name, key=marker(sheet.look, self._entrant, tone, 0.42 * sheet.em), tone=tone, bold=True)
+
+    def _figures(self, sheet: Sheet, network: Network) -> list[Chip]:
+        task = task_of(self.store.work)
+        train, test = train_health.scores(network, task)
+        chips = [Chip(_("loss"), sheet.look.notation.fixed(train.loss), 3.6)]
+        if task.data.classes:
+            chips.append(Chip(_("accuracy"), numbers.percent(train.accuracy), 3.2))
+            if len(task.test_rows) and not sheet.look.presenting:
+                chips.append(Chip(_("test"), numbers.percent(test.accuracy), 3.2))
+        chips.append(Chip(_("zeros"), numbers.percent(train_health.zero_share(network, task), 2), 2.4))
+        return [*chips, Chip(_("dead"), str(train_health.count(network, task, "dead")), 1.2)]
+
+    def _draw_axis_names(self, sheet: Sheet, rect: Rect, plane: Plane) -> None:
+        """The legend names them."""
+
+    def _draw_fit(self, sheet: Sheet, frame: Frame, x: Array, y: Array) -> None:
+        if np.isfinite(y).all():
+            points = map(frame.point, x[::2].tolist(), y[::2].tolist())
+            sheet.path(points, stroke=entrant_tone(self._entrant), width=0.18)
+
+
+class RaceLegend(Drawn, QWidget):
+    """One line for all the maps of a race."""
+
+    def depends(self) -> tuple[Task, Plane]:
+        return task_of(self.store.work), plane_of(self.store.work)
+
+    def draw(self, sheet: Sheet) -> None:
+        task, plane = self.depends()
+        names, notes = plane.data.features, note_lines(sheet, task, plane)
+        axes = [Chip(f"→ {names[plane.along]}  ↑ {names[plane.up or 0]}")] if plane.held else []
+        chips = [*key_chips(sheet.look, task, plane), *axes, *(chip for line in notes for chip in line)]
+        lines = lines_of(sheet, chips, sheet.rect.w, 3)
+        self.setFixedHeight(sheet.look.px(LINE * max(1, len(lines))))
+        draw_lines(sheet, lines, sheet.rect)

@@ -1,0 +1,83 @@
+"""The clock of a run. It trains between frames, a few milliseconds at a time, so every click is answered."""
+
+import math
+import time
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from actviz.lesson import train_run
+from actviz.lesson.train import MAX_EPOCHS, Run
+from actviz.lesson.train_data import obstacle, task_of
+from actviz.ui.kit.store import Store
+
+_FRAME = 0.028
+"""Seconds of training and drawing together, when training takes all the time that it can get."""
+_LEAST = 0.008
+
+
+class Runner(QObject):
+    toggled = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self.goal = MAX_EPOCHS
+        self.hurrying = False
+        self._written: Run | None = None
+        self._began = self._ended = self._owed = 0.0
+
+    @property
+    def running(self) -> bool:
+        return self._timer.isActive()
+
+    def toggle(self) -> None:
+        scene = self._store.scene
+        if self.running:
+            self.pause()
+        else:
+            self.start(scene.train.planned if train_run.epoch_of(scene) < scene.train.planned else MAX_EPOCHS)
+
+    def one_epoch(self) -> None:
+        self.start(min(train_run.epoch_of(self._store.scene) + 1, MAX_EPOCHS), hurrying=True)
+
+    def start(self, goal: int, hurrying: bool = False) -> None:
+        """Run to the epoch `goal`. Only the first frame is an edit, so the run is one undo step."""
+        store = self._store
+        if not obstacle(store.work):
+            self.goal, self.hurrying, self._owed = goal, hurrying, 0
+            self._timer.start()
+            store.edit(train_run.advanced(store.work, goal, None if hurrying else 1, _FRAME / 2))
+            self._began = self._ended = time.perf_counter()
+            self._check()
+            self.toggled.emit()
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self.toggled.emit()
+
+    def _tick(self) -> None:
+        work, now = self._store.work, time.perf_counter()
+        train = work.scene.train
+        # An undo, a rewind, other data or another scene: this run is no longer the one on screen.
+        if train.run is not self._written or self._store.history.future or obstacle(work):
+            self.pause()
+            return
+        batches = None
+        if train.speed and not self.hurrying:
+            per_epoch = math.ceil(len(task_of(work).train_rows) / train.batch_size)
+            whole, self._owed = divmod(self._owed + min(now - self._began, 0.2) * train.speed * per_epoch, 1)
+            batches = int(whole)
+        self._began = now
+        if batches != 0:
+            scene = train_run.advanced(work, self.goal, batches, max(_LEAST, _FRAME - (now - self._ended)))
+            self._ended = time.perf_counter()
+            self._store.view(scene)
+            self._check()
+
+    def _check(self) -> None:
+        scene = self._store.scene
+        self._written = scene.train.run
+        if train_run.halted(scene) or train_run.epoch_of(scene) >= self.goal:
+            self.pause()

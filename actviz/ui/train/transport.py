@@ -1,0 +1,117 @@
+"""Running, pausing and scrubbing."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from actviz.i18n import N_, _
+from actviz.lesson import train_run
+from actviz.lesson.train_data import obstacle
+from actviz.ui.kit.controls import HEIGHT, Button, MenuButton, add_choices
+from actviz.ui.kit.layout import Row
+from actviz.ui.kit.live import Drawn
+from actviz.ui.kit.quantity import Quantity
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.slider import Slider
+from actviz.ui.kit.store import Store
+from actviz.ui.train.runner import Runner
+
+_SPEEDS = (1, 5, 20, 100, 0)
+
+
+def transport(store: Store, runner: Runner) -> Row:
+    def rewind() -> None:
+        runner.pause()
+        store.edit(train_run.rewound(store.scene))
+
+    def can_run() -> bool:
+        return not obstacle(store.work)
+
+    def has_run() -> bool:
+        run = train_run.run_of(store.scene)
+        return run is not None and run.now.place != (0, 0)
+
+    run = _RunButton(
+        store,
+        lambda: _("Pause") if runner.running else _("Run"),
+        runner.toggle,
+        icon=lambda: "pause" if runner.running else "play",
+        enabled=can_run,
+        style="primary",
+    )
+    runner.toggled.connect(run.sync)
+    speeds = partial(add_choices, choose=lambda speed: store.amend_view("train", speed=speed))
+    return Row(
+        store,
+        Button(store, N_("Rewind to the first weights"), rewind, enabled=has_run, icon="rewind", quiet=True),
+        run,
+        Button(store, N_("One epoch"), runner.one_epoch, enabled=can_run, icon="skip", quiet=True),
+        _Epoch(store),
+        (_Timeline(store), 1),
+        MenuButton(
+            store,
+            lambda: _speed_text(store.scene.train.speed),
+            lambda menu: speeds(
+                menu, [(each, _speed_text(each)) for each in _SPEEDS], store.scene.train.speed
+            ),
+            tip=N_("Speed"),
+        ).editing(),
+        *[None] * store.look.bare,
+    )
+
+
+def _speed_text(speed: int) -> str:
+    if speed == 1:
+        return _("1 epoch/s")
+    return _("{count} epochs/s").format(count=speed) if speed else _("Flat out")
+
+
+class _RunButton(Button):
+    def sizeHint(self) -> QSize:
+        look = self.store.look
+        widest = max(Sheet(look).measure(text, bold=True) for text in (_("Run"), _("Pause")))
+        return QSize(round(widest) + look.px(3), look.px(HEIGHT))
+
+
+class _Epoch(Drawn, QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def depends(self) -> int:
+        return train_run.epoch_of(self.store.scene)
+
+    def draw(self, sheet: Sheet) -> None:
+        x = 0.5 * sheet.em + sheet.text(0.5 * sheet.em, sheet.rect.cy, _("Epoch"), "muted") + 0.4 * sheet.em
+        sheet.figure(x, sheet.rect.cy, f"{self.depends():,}", sheet.rect.w - x, size=1.3, bold=True)
+
+    def sizeHint(self) -> QSize:
+        look = self.store.look
+        return QSize(round(Sheet(look).measure(_("Epoch"))) + look.px(5.4), look.px(HEIGHT))
+
+
+class _Timeline(Slider):
+    """Its value is the place among the run's moments, whose number grows."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "timeline", Quantity(N_("Timeline"), self._place, self._go, step=1), 0, 0)
+
+    def _place(self) -> int:
+        run = train_run.run_of(self.store.scene)
+        return sum(each.place < run.now.place for each in train_run.timeline(self.store.scene)) if run else 0
+
+    def _go(self, index: float) -> None:
+        if moments := train_run.timeline(self.store.scene):
+            self.store.edit(
+                train_run.at_moment(self.store.scene, moments[max(0, min(int(index), len(moments) - 1))])
+            )
+
+    def sync(self) -> None:
+        if self.high != (last := max(0, len(train_run.timeline(self.store.scene)) - 1)):
+            self.high = last
+            self.blockSignals(True)
+            self.setMaximum(last)
+            self.blockSignals(False)
+            self.redraw()
+        super().sync()

@@ -1,0 +1,68 @@
+"""Where the units' small maps lie, and the edges between them."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from actviz.core.arrays import Array
+from actviz.core.network import Network
+from actviz.ui.explore.edges import draw_edge
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.train.marks import Hairlines
+
+_THICK = 70
+"""Past this many edges, they are hairlines."""
+STRONGEST = 64
+"""Of a layer's hairlines, only this many are drawn."""
+
+Columns = tuple[tuple[Rect, ...], ...]
+
+
+@lru_cache(maxsize=4)
+def arrange(sizes: tuple[int, ...], area: Rect, em: int) -> Columns:
+    """A square for each unit. A crowded hidden layer zigzags, which lets its squares be larger."""
+    room = area.w / len(sizes)
+    largest = min(6 * em, 0.5 * room, max(0.86 * area.h / max(sizes), 3 * em))
+    columns = []
+    for column, count in enumerate(sizes):
+        x = area.x + largest / 2 + (area.w - largest) * column / (len(sizes) - 1)
+        side, shift = min(largest, 0.86 * area.h / count), 0.0
+        staggered = min(largest, 1.76 * area.h / (count + 1), 0.3 * room)
+        if 0 < column < len(sizes) - 1 and staggered > 1.2 * side:
+            side, shift = staggered, 0.56 * staggered
+        pitch, side = min((area.h - side) / max(1, count - 1), 1.5 * side + em), max(3, round(side))
+        corners = (
+            (x - side / 2 - shift * (-1) ** unit, area.cy - side / 2 + pitch * (unit - (count - 1) / 2))
+            for unit in range(count)
+        )
+        columns.append(tuple(Rect(round(left), round(top), side, side) for left, top in corners))
+    return tuple(columns)
+
+
+def middle(tiles: tuple[Rect, ...]) -> float:
+    return (tiles[0].cx + tiles[:2][-1].cx) / 2
+
+
+def draw_edges(sheet: Sheet, network: Network, columns: Columns, area: Rect) -> None:
+    edges = [
+        np.column_stack([_ends(columns[k], columns[k + 1]), layer.weights.ravel()])
+        for k, layer in enumerate(network.layers)
+    ]
+    if sum(map(len, edges)) <= _THICK:
+        for x0, y0, x1, y1, weight in np.concatenate(edges).tolist():
+            draw_edge(sheet, (x0, y0), (x1, y1), round(weight, 1) or weight, 0.7, 0.8)
+        return
+    lines = np.concatenate([each[np.abs(each[:, 4]).argsort()[-STRONGEST:]] for each in edges])
+    levels = np.digitize(np.abs(lines[:, 4]), (0.25, 0.6, 1.2))
+    for level in range(4):
+        for tone, negative in (("positive", False), ("negative", True)):
+            chosen = lines[(levels == level) & ((lines[:, 4] < 0) == negative), :4]
+            colour = sheet.look.tint(tone, 0.2 + 0.22 * level)
+            sheet.shapes.append(Hairlines(area, chosen.tobytes(), colour, negative))
+
+
+@lru_cache(maxsize=16)
+def _ends(sources: tuple[Rect, ...], units: tuple[Rect, ...]) -> Array:
+    """In the order of the flattened weights."""
+    return np.array([(a.right, a.cy, b.x, b.cy) for b in units for a in sources], dtype=np.float64)

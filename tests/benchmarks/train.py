@@ -1,0 +1,229 @@
+"""The Train page's gestures, and training itself against scikit-learn."""
+
+import time
+import tracemalloc
+import warnings
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QEventLoop, QPoint, QTimer
+from PySide6.QtWidgets import QApplication
+
+from actviz.lesson import train_edits, train_run
+from actviz.lesson.base import Function
+from actviz.lesson.presets import start_scene
+from actviz.lesson.scene import Lesson, Work
+from actviz.lesson.table import Table
+from actviz.lesson.train_data import data_of, misfit
+from actviz.ui.kit.slider import Slider
+from actviz.ui.train.decision_map import DecisionMap
+from actviz.ui.train.unit_maps import UnitMaps
+from tests.benchmarks.harness import gesture, job
+from tests.ui.user import User
+
+SHAPES = {"4,2": (4, 2), "8×6": (8,) * 6}
+
+
+def _table(rows, features=64, classes=16):
+    random = np.random.default_rng(0)
+    y = np.arange(rows) % classes
+    x = random.normal(size=(classes, features))[y] + random.normal(size=(rows, features))
+    names = (
+        tuple(f"{word} {k}" for k in range(count)) for word, count in (("x", features), ("class", classes))
+    )
+    return Table.of("Large", next(names), "class", next(names), x, y)
+
+
+def _trained(user, epochs=3):
+    """The largest network gets a table of its own size."""
+    if misfit(user.scene.model, data_of(user.store.work)):
+        user.store.edit(train_edits.with_table(user.store.work, _table(2000)))
+    user.store.edit(train_run.advanced(user.store.work, epochs))
+    user.settle()
+
+
+def _dragging(user, widget, path):
+    user.hold(widget, path(0))
+    return lambda i: user.move(widget, path(i + 1))
+
+
+def _along(user, key):
+    slider = user.find(Slider, f"slider:{key}")
+    return _dragging(user, slider, lambda i: QPoint(slider.width() * (1 + i % 8) // 10, slider.height() // 2))
+
+
+@gesture("train", continuous=True)
+def scrub_the_timeline(user):
+    _trained(user, 12)
+    return _along(user, "timeline")
+
+
+@gesture("train", continuous=True)
+def drag_the_noise(user):
+    user.store.edit(train_edits.with_data(user.store.work, "spiral"))
+    user.settle()
+    return _along(user, "noise")
+
+
+@gesture("train", continuous=True)
+def place_points(user):
+    user.store.edit(train_edits.with_data(user.store.work, "points"))
+    user.settle()
+    plot = user.find(DecisionMap)
+    return _dragging(
+        user, plot, lambda i: QPoint(*map(round, plot.frame.point(i % 15 * 0.4 - 3, i // 15 * 0.4 - 3)))
+    )
+
+
+@gesture("train")
+def open_the_page(user):
+    _trained(user)
+    return lambda i: user.window.go_to("train" if i % 2 else "explore")
+
+
+@gesture("train")
+def one_epoch(user):
+    _trained(user)
+    return lambda i: user.click("One epoch")
+
+
+@gesture("train")
+def run_and_pause(user):
+    _trained(user)
+    return lambda i: user.window.stage.page.runner.toggle()
+
+
+@gesture("train")
+def start_and_end_a_race(user):
+    _trained(user)
+    return lambda i: user.click("Race")
+
+
+@gesture("train")
+def new_weights(user):
+    _trained(user)
+    return lambda i: user.click("New weights")
+
+
+@gesture("train")
+def open_the_settings(user):
+    _trained(user)
+    return lambda i: user.click("Settings")
+
+
+@gesture("train")
+def enlarge_a_unit(user):
+    _trained(user)
+    maps = user.find(UnitMaps)
+    key = maps.keys()[-2]
+    return lambda i: user.click(maps, user.spot(maps, key))
+
+
+@gesture("train")
+def change_the_data(user):
+    return lambda i: user.store.edit(
+        train_edits.with_data(user.store.work, ("spiral", "iris", "curve")[i % 3])
+    )
+
+
+def _playground(hidden):
+    """250 points, batches of 10, tanh, SGD."""
+    work = Work.at(Lesson(scenes=(replace(start_scene(), page="train"),)))
+    scene = train_edits.with_data(work, "circles", hidden, Function.named("tanh"))
+    return replace(
+        work, scene=scene.amend("train", size=250, test_share=0, optimiser="sgd", rate=0.03, speed=0)
+    )
+
+
+def _best(run, epochs):
+    times = []
+    for _attempt in range(5):
+        start = time.process_time()
+        run()
+        times.append(1000 * (time.process_time() - start) / epochs)
+    return min(times)
+
+
+@job
+def train_against_scikit_learn():
+    from sklearn.neural_network import MLPClassifier
+
+    for name, hidden in SHAPES.items():
+        work, epochs = _playground(hidden), 200
+        data = data_of(work)
+        options = {"batch_size": 10, "learning_rate_init": 0.03, "momentum": 0, "alpha": 0, "random_state": 0}
+        peer = MLPClassifier(
+            hidden, "tanh", solver="sgd", max_iter=epochs, n_iter_no_change=epochs, **options
+        )
+        with warnings.catch_warnings(action="ignore"):
+            theirs = _best(lambda: peer.fit(data.x, data.y), epochs)  # noqa: B023
+        ours = _best(lambda: train_run.advanced(work, epochs), epochs)  # noqa: B023
+        assert peer.n_iter_ == epochs
+        yield f"an epoch, hidden {name}", f"{ours:.2f} ms; scikit-learn {theirs:.2f} ms; {theirs / ours:.1f}×"
+
+
+def _spin(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+@job
+def train_flat_out():
+    for name, hidden in SHAPES.items():
+        user, frames = User.launch(_playground(hidden).scene), []
+        user.store.changed.connect(lambda frames=frames: frames.append(QApplication.sync()))
+        start, used = time.perf_counter(), time.thread_time()
+        user.click("Run")
+        _spin(5)
+        seconds, used, epochs = (
+            time.perf_counter() - start,
+            time.thread_time() - used,
+            train_run.epoch_of(user.scene),
+        )
+        user.quit()
+        user.settle()
+        yield (
+            f"flat out at 1920×1080, hidden {name}",
+            f"{epochs / seconds:.0f} epochs/s, {len(frames) / seconds:.0f} frames/s, "
+            f"on {used / seconds:.0%} of a core",
+        )
+
+
+@job
+def train_pause_on_100000_rows():
+    """A click waits for at most one turn of the event loop, and then for its own handling."""
+    for name, hidden, table in (
+        ("4 features, hidden 4,2", (4, 2), _table(100_000, 4, 3)),
+        ("64 features, hidden 16×8", (16,) * 8, _table(100_000)),
+    ):
+        user, turns = User.launch(), []
+        user.store.edit(train_edits.with_table(user.store.work, table, hidden))
+        user.store.amend_view("train", speed=0)
+        user.click("Run")
+        for _turn in range(150):
+            start = time.perf_counter()
+            QApplication.processEvents()
+            turns.append(time.perf_counter() - start)
+        start = time.perf_counter()
+        user.click("Pause")
+        click = time.perf_counter() - start
+        user.quit()
+        user.settle()
+        yield f"pause on 100,000 rows, {name}", f"at most {1000 * (max(turns) + click):.0f} ms"
+
+
+@job
+def train_memory():
+    user, levels = User.launch(_playground((4, 2)).scene), []
+    user.click("Run")
+    tracemalloc.start()
+    for _stage in range(4):
+        _spin(8)
+        levels.append(
+            f"{tracemalloc.get_traced_memory()[0] / 1e6:.1f} MB at {train_run.epoch_of(user.scene):,}"
+        )
+    tracemalloc.stop()
+    user.quit()
+    user.settle()
+    yield "Python's memory in a run, by epoch", "; ".join(levels)
