@@ -9,7 +9,7 @@ from actviz.formats import json_reader
 from actviz.formats.files import write_bytes
 from actviz.i18n import _
 from actviz.lesson.authoring import edited
-from actviz.lesson.base import Frozen, Index
+from actviz.lesson.base import Frozen, Index, Words
 from actviz.lesson.scene import Lesson, Scene, Work
 from actviz.lesson.table import Table
 from actviz.paths import RESOURCES
@@ -30,6 +30,11 @@ _TEACHING_ORDER = (
 class _Header(msgspec.Struct):
     format: str = ""
     version: Index = 0
+
+
+class Blurb(msgspec.Struct, frozen=True):
+    title: Words
+    summary: Words
 
 
 class _View(Frozen, frozen=True):
@@ -81,17 +86,22 @@ def load_lesson(path: Path | str) -> Lesson:
 
 def built_in_names() -> list[str]:
     """In teaching order."""
-    return [name for name in _TEACHING_ORDER if (BUILT_IN_FOLDER / f"{name}.json").exists()]
+    return [name for name in _TEACHING_ORDER if _built_in_path(name).exists()]
 
 
 def built_in(name: str) -> Lesson:
-    return load_lesson(BUILT_IN_FOLDER / f"{name}.json")
+    return load_lesson(_built_in_path(name))
+
+
+def built_in_blurb(name: str) -> Blurb:
+    """Quicker than reading the scenes too."""
+    return msgspec.json.decode(_built_in_path(name).read_bytes(), type=Blurb)
 
 
 def lesson_path(name_or_path: str) -> Path:
     """What LESSON means on the command line: a built-in's name, or else a file."""
     if name_or_path in built_in_names():
-        return BUILT_IN_FOLDER / f"{name_or_path}.json"
+        return _built_in_path(name_or_path)
     if not Path(name_or_path).exists():
         message = _("There is no file or built-in lesson called {name}. `actviz lessons` lists the built-ins")
         raise ValueError(message.format(name=name_or_path))
@@ -109,6 +119,10 @@ def find_lesson(name_or_path: str) -> Lesson:
 def tables_in_use(work: Work) -> dict[str, Table]:
     used = {scene.train.table for scene in (work.scene, *work.lesson.scenes)}
     return {key: table for key, table in work.lesson.tables.items() if key in used}
+
+
+def _built_in_path(name: str) -> Path:
+    return BUILT_IN_FOLDER / f"{name}.json"
 
 
 def _parse(data: bytes) -> Work:

@@ -37,6 +37,11 @@ def application(*arguments: str) -> QApplication:
     return made
 
 
+def windowless_application() -> QApplication:
+    """For drawing only. Linux then needs no display; elsewhere the fonts need the usual platform."""
+    return application(*([] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]))
+
+
 def open_window(work: Work, settings: Settings) -> Window:
     """A window that is ready to show, at most of its screen's size."""
     window = Window(Store(work, settings))

@@ -1,0 +1,47 @@
+"""The process that draws scenes' pictures. A scene may have to train first, which would freeze the window.
+
+It reads one `Order` a line, and answers each with a line: a PNG in base64, or nothing if drawing failed.
+"""
+
+import sys
+
+import msgspec
+from PySide6.QtCore import QBuffer, QSize
+from PySide6.QtGui import QImageWriter
+
+from actviz.formats.settings import Settings
+from actviz.lesson.scene import Lesson, Scene, Work
+from actviz.lesson.table import Table
+
+SIZE = QSize(480, 270)
+
+
+class Order(msgspec.Struct, frozen=True):
+    scene: Scene
+    settings: Settings
+    table: Table | None = None
+    """The scene's table, the first time that it is needed."""
+
+
+def _serve() -> None:
+    from actviz.ui.export.render import picture
+
+    tables: dict[str, Table] = {}
+    for line in sys.stdin.buffer:
+        png = QBuffer()
+        try:
+            order = msgspec.json.decode(line, type=Order)
+            if order.table:
+                tables[order.scene.train.table] = order.table
+            work = Work.at(Lesson(scenes=(order.scene,), tables=tables))
+            QImageWriter(png, b"png").write(picture(work, order.settings, SIZE))
+        except ValueError:
+            pass  # the scene keeps its empty frame
+        print(bytes(png.data().toBase64().data()).decode(), flush=True)
+
+
+if __name__ == "__main__":
+    from actviz.ui.app import windowless_application
+
+    windowless_application()
+    _serve()

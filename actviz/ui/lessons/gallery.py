@@ -1,0 +1,115 @@
+"""The built-in lessons as a grid of pictures."""
+
+import math
+from collections.abc import Callable, Hashable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QImage, QMouseEvent
+
+from actviz.formats.lesson_file import BUILT_IN_FOLDER, built_in_blurb, built_in_names
+from actviz.i18n import N_, _
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import LEADING, Sheet
+from actviz.ui.kit.store import Store
+from actviz.ui.lessons.frame import ASPECT, Thumbnail, draw_framed
+from actviz.ui.lessons.tiles import Tiles
+
+_GAP = 0.8  # em
+_TITLE = 0.95
+
+
+def cover_path(name: str, language: str) -> Path:
+    """Made by `python .scripts/generate.py pictures`."""
+    return BUILT_IN_FOLDER / "pictures" / f"{name}.{language}.png"
+
+
+class Gallery(Tiles):
+    columns = 4
+
+    def __init__(self, store: Store, open_lesson: Callable[[str], None]) -> None:
+        super().__init__(store, N_("Built-in lessons"))
+        self._open_lesson = open_lesson
+        self._names = built_in_names()
+        self._blurbs = [built_in_blurb(name) for name in self._names]
+        self._covers: list[Thumbnail | None] = []
+        self._chosen, self._pointed, self._language = 0, False, ""
+        # The page shows first, and its pictures follow between events.
+        self._loader = QTimer(self, singleShot=True, interval=0)
+        self._loader.timeout.connect(self._load_covers)
+
+    def count(self) -> int:
+        return len(self._names)
+
+    def current(self) -> int:
+        return self._chosen
+
+    def select(self, key: Hashable) -> None:
+        assert isinstance(key, int)
+        self._chosen = key
+        self.redraw()
+
+    def activate(self, key: Hashable) -> None:
+        self.open(self._chosen)
+
+    def open(self, index: int) -> None:
+        self._open_lesson(self._names[index])
+
+    def ready(self) -> bool:
+        return len(self._covers) == self.count()
+
+    def depends(self) -> None:
+        return None
+
+    def restyle(self) -> None:
+        super().restyle()
+        if self._language != self.store.look.language:
+            self._language, self._covers = self.store.look.language, []
+            self._loader.start()
+
+    def _load_covers(self) -> None:
+        for name in self._names[len(self._covers) :][:2]:
+            image = QImage(str(cover_path(name, self._language)))
+            self._covers.append(None if image.isNull() else Thumbnail(image))
+        self.redraw()
+        if not self.ready():
+            self._loader.start()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        spot = self.spot_at(event.position().x(), event.position().y())
+        if spot and not event.buttons() and not (self._pointed and spot.key == self._chosen):
+            self._pointed = True
+            self.select(spot.key)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointed = False
+        self.redraw()
+
+    def draw(self, sheet: Sheet) -> None:
+        em, rect, lit = sheet.em, sheet.rect, self._chosen if self._pointed or self.hasFocus() else None
+        sheet.text(0, em, _("Built-in lessons"), "muted", 1.1, bold=True)
+        foot = Rect(0, rect.h - 2 * LEADING * em, rect.w, 2 * LEADING * em)
+        if lit is None or not self._blurbs:
+            sheet.paragraph(foot, _("Click a lesson to start it. PageDown carries you through it."), "muted")
+        else:
+            sheet.paragraph(foot, str(self._blurbs[lit].summary))
+        sheet.rule((0, foot.y - 0.4 * em), (rect.w, foot.y - 0.4 * em))
+        grid, rows = (
+            Rect(0, 2.4 * em, rect.w, foot.y - 3 * em),
+            max(4, math.ceil(self.count() / self.columns)),
+        )
+        width, height = (grid.w + _GAP * em) / self.columns - _GAP * em, grid.h / rows
+        titles = [str(blurb.title) for blurb in self._blurbs]
+        lines = max((len(sheet.wrap(title, width, _TITLE, bold=True)) for title in titles), default=1)
+        words = (min(lines, 3) * LEADING * sheet.font_size(_TITLE)) + 0.6 * em
+        for index, title in enumerate(titles):
+            row, column = divmod(index, self.columns)
+            tile = Rect(column * (width + _GAP * em), grid.y + row * height, width, height)
+            frame = tile._replace(h=max(em, min(height - words, width / ASPECT + 1.5 * em)))
+            cover = self._covers[index] if index < len(self._covers) else None
+            draw_framed(sheet, frame, cover, self.devicePixelRatioF(), index == lit)
+            under = Rect(tile.x, frame.bottom + 0.2 * em, width, words - 0.6 * em)
+            sheet.paragraph(under, title, "accent" if index == lit else "ink", _TITLE, bold=True)
+            sheet.spot(index, tile)
+        self.setAccessibleDescription(titles[self._chosen] if titles else "")

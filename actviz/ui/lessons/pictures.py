@@ -1,0 +1,87 @@
+"""The pictures of the open lesson's scenes, ordered one by one from the darkroom."""
+
+import sys
+from pathlib import Path
+
+import msgspec
+from PySide6.QtCore import QByteArray, QObject, QProcess, QTimer, Signal
+from PySide6.QtGui import QImage
+
+import actviz
+from actviz.formats.settings import Settings
+from actviz.lesson.authoring import wordless
+from actviz.lesson.scene import Scene
+from actviz.ui.kit.store import Store
+from actviz.ui.lessons import darkroom
+from actviz.ui.lessons.frame import Thumbnail
+
+_MOST_KEPT = 60
+
+_Subject = tuple[Scene, Settings]
+
+
+class Pictures(QObject):
+    arrived = Signal()
+
+    def __init__(self, store: Store, parent: QObject) -> None:
+        super().__init__(parent)
+        self._store = store
+        self._made: dict[_Subject, Thumbnail | None] = {}
+        self._wanted: list[_Subject] = []
+        self._ordered: _Subject | None = None
+        self._sent_tables: set[str] = set()
+        self._process = QProcess(self)
+        # From there `-m` finds this very actviz, and no stray module beside the user's files.
+        self._process.setWorkingDirectory(str(Path(actviz.__file__).parent.parent))
+        self._process.setStandardErrorFile(QProcess.nullDevice())
+        self._process.readyReadStandardOutput.connect(self._receive)
+        self._process.finished.connect(self._give_up)
+        self._process.errorOccurred.connect(self._give_up)
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self._order)
+
+    def of(self, scenes: tuple[Scene, ...]) -> list[Thumbnail | None]:
+        """Those that are ready. The others are ordered, in place of any that were wanted before."""
+        look = self._store.look
+        settings = Settings(language=look.language, notation=look.notation)
+        self._wanted = [(wordless(scene), settings) for scene in scenes]
+        if self.pending():
+            self._timer.start()
+        return [self._made.get(subject) for subject in self._wanted]
+
+    def pending(self) -> list[_Subject]:
+        return [subject for subject in self._wanted if subject not in self._made]
+
+    def stop(self) -> None:
+        self._wanted, self._ordered = [], None
+        if self._process.state() != QProcess.ProcessState.NotRunning:
+            self._process.kill()
+            self._process.waitForFinished()
+
+    def _order(self) -> None:
+        if self._ordered or not self.pending():
+            return
+        self._ordered = scene, settings = self.pending()[0]
+        if self._process.state() == QProcess.ProcessState.NotRunning:
+            self._sent_tables.clear()
+            self._process.start(sys.executable, ["-m", darkroom.__name__])
+        if self._process.isOpen():
+            key = scene.train.table
+            table = None if key in self._sent_tables else self._store.work.lesson.tables.get(key)
+            self._sent_tables.add(key)
+            self._process.write(msgspec.json.encode(darkroom.Order(scene, settings, table)) + b"\n")
+
+    def _receive(self) -> None:
+        if self._process.canReadLine():
+            image = QImage.fromData(QByteArray.fromBase64(self._process.readLine()))
+            self._deliver(None if image.isNull() else Thumbnail(image))
+
+    def _give_up(self) -> None:
+        self._deliver(None)
+
+    def _deliver(self, thumbnail: Thumbnail | None) -> None:
+        if self._ordered:
+            self._made[self._ordered], self._ordered = thumbnail, None
+            for old in list(self._made)[:-_MOST_KEPT]:
+                del self._made[old]
+            self.arrived.emit()
