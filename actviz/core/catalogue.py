@@ -15,7 +15,9 @@ _GELU = "sqrt(8 / pi) * x * (1 + 0.044715 * x**2)"
 
 
 def _cases(*rows: tuple[str, str]) -> str:
-    return r"\begin{cases}" + r" \\ ".join(f"{value} & ({where})" for value, where in rows) + r"\end{cases}"
+    return (
+        r"\begin{cases}" + r" \\ ".join(rf"{value} & \;({where})" for value, where in rows) + r"\end{cases}"
+    )
 
 
 _DEFINITIONS = (
@@ -238,7 +240,7 @@ _DEFINITIONS = (
         group=PIECEWISE,
         value=Expression("min(max(0, x / 6 + 0.5), 1)"),
         slope=Expression("1 / 6 if abs(x) < 3 else 0"),
-        latex=_cases((r"0", r"x \le -3"), (r"x/6 + 1/2", r"|x| < 3"), (r"1", r"x \ge 3")),
+        latex=_cases((r"0", r"x \le {-3}"), (r"x/6 + 1/2", r"|x| < 3"), (r"1", r"x \ge 3")),
         slope_latex=_cases((r"1/6", r"|x| < 3"), (r"0", r"|x| > 3")),
         use=N_("Low-precision networks on phones"),
         weakness=N_("No gradient passes outside its sloping part"),
@@ -250,8 +252,8 @@ _DEFINITIONS = (
         group=PIECEWISE,
         value=Expression("0 if x <= -3 else x if x >= 3 else x * (x + 3) / 6"),
         slope=Expression("0 if x <= -3 else 1 if x >= 3 else x / 3 + 0.5"),
-        latex=_cases((r"0", r"x \le -3"), (r"x(x + 3)/6", r"|x| < 3"), (r"x", r"x \ge 3")),
-        slope_latex=_cases((r"0", r"x < -3"), (r"x/3 + 1/2", r"|x| < 3"), (r"1", r"x > 3")),
+        latex=_cases((r"0", r"x \le {-3}"), (r"x(x + 3)/6", r"|x| < 3"), (r"x", r"x \ge 3")),
+        slope_latex=_cases((r"0", r"x < {-3}"), (r"x/3 + 1/2", r"|x| < 3"), (r"1", r"x > 3")),
         use=N_("Low-precision networks on phones"),
         weakness=N_("Its slope jumps at −3 and 3"),
         origin="Howard et al. 2019",
@@ -275,7 +277,7 @@ _DEFINITIONS = (
         value=Expression("x - threshold if x > threshold else x + threshold if x < -threshold else 0"),
         slope=Expression("1 if abs(x) > threshold else 0"),
         latex=_cases(
-            (r"x - \lambda", r"x > \lambda"), (r"0", r"|x| \le \lambda"), (r"x + \lambda", r"x < -\lambda")
+            (r"x - \lambda", r"x > \lambda"), (r"0", r"|x| \le \lambda"), (r"x + \lambda", r"x < {-\lambda}")
         ),
         slope_latex=_cases((r"1", r"|x| > \lambda"), (r"0", r"|x| < \lambda")),
         parameters=(Parameter("threshold", "λ", 0.5, 0, 3, least=0),),

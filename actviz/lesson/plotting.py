@@ -40,7 +40,9 @@ def _fitted(definition: Definition, pins: tuple[Function, ...]) -> Axes:
     low, high = _extent([g.slope(x) for g in shown])
     lowest, highest = _extent([g.slope(x) for g in shown + ends])
     return Axes(
-        (-reach, reach), _padded(value, 0.09), _padded((max(lowest, low - 2), min(highest, high + 2)), 0.2)
+        (-reach, reach),
+        _padded(value, 0.09, 0.09),
+        _padded((max(lowest, low - 2), min(highest, high + 2)), 0.17, 0.3),
     )
 
 
@@ -52,9 +54,9 @@ def _extent(curves: list[Array]) -> Span:
     return max(float(values.min()), -reach), min(float(values.max()), reach)
 
 
-def _padded(span: Span, share: float) -> Span:
+def _padded(span: Span, below: float, above: float) -> Span:
     low, high = span if span[1] - span[0] > 1e-3 else (span[0], span[0] + 1)
-    return low - share * (high - low), high + share * (high - low)
+    return low - below * (high - low), high + above * (high - low)
 
 
 @lru_cache(maxsize=32)

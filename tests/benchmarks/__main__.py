@@ -51,7 +51,7 @@ def main():
     options = parser.parse_args()
     clock = time.thread_time if options.cpu else time.perf_counter
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        if module.name != "__main__":
+        if module.name not in ("__main__", "matplotlib_peer"):
             importlib.import_module(f"tests.benchmarks.{module.name}")
     application()
     rows = []

@@ -35,8 +35,7 @@ class Formulas(Canvas):
             _LARGEST, (width - _APART) / (f.width + slope.width), height / max(f.height, slope.height)
         )
         stacked = min(_LARGEST, width / max(f.width, slope.width), (height - 0.2) / (f.height + slope.height))
-        # Exponents are 0.7 times the size, and must keep to the floor too.
-        least = (1.4 if "^" in "".join(self.depends()) else 1) if sheet.look.presenting else 0
+        least = self._least_size()
         if max(beside, stacked) < least:
             if min(width / f.width, height / f.height) >= least:
                 sheet.formula(0, sheet.rect.cy, f, least)
@@ -48,8 +47,24 @@ class Formulas(Canvas):
             sheet.formula(0, split / 2, f, stacked)
             sheet.formula(0, (split + sheet.rect.h) / 2, slope, stacked)
 
+    def _least_size(self) -> float:
+        """Exponents are 0.7 times the size, and must keep to a projector's floor too."""
+        return (1.43 if "^" in "".join(self.depends()) else 1) if self.store.look.presenting else 0
+
+    def redraw(self) -> None:
+        self.updateGeometry()
+        super().redraw()
+
     def sizeHint(self) -> QSize:
-        return QSize(0, self.store.look.px(4))
+        look, (f, slope), size = self.store.look, map(typeset.formula, self.depends()), self._least_size()
+        if not look.presenting:
+            return QSize(0, look.px(4))
+        room, stacked = self.width() / look.em, size * (f.height + slope.height) + 0.3
+        if size * (f.width + slope.width) + _APART <= room:
+            return QSize(0, look.px(size * max(f.height, slope.height) + 0.3))
+        if size * max(f.width, slope.width) <= room and stacked < 6:
+            return QSize(0, look.px(stacked))
+        return QSize(0, look.px(size * f.height + 0.3) if size * f.width <= room else 1)
 
 
 def facts(f: Activation) -> list[tuple[str, str]]:

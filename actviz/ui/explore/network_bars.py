@@ -177,6 +177,8 @@ def backward_bar(store: Store) -> Bar:
         NumberBox(store, rate).editing(),
         Button(store, N_("Take one step"), partial(_descend, store), style="primary"),
         Label(store, partial(_loss_text, store), "ink", 1.1, bold=True),
+        None,
+        Label(store, N_("∇ is the gradient"), "accent"),
     )
 
 

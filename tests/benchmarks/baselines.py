@@ -1,0 +1,120 @@
+"""actviz against matplotlib in the same run: redrawing, starting up; and memory and idling."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+import actviz
+from actviz.lesson.presets import start_scene
+from tests.benchmarks.explore import drag_slider, drag_weight
+from tests.benchmarks.harness import job, largest_scene
+from tests.ui.user import User
+
+
+def frame_time(act, count=200):
+    times = []
+    for index in range(count):
+        start = time.perf_counter()
+        act(index)
+        QApplication.processEvents()
+        QApplication.sync()
+        times.append(1000 * (time.perf_counter() - start))
+    return median(times)
+
+
+def our_frame_time(scene, prepare):
+    user = User.launch(scene)
+    taken = frame_time(prepare(user))
+    user.quit()
+    user.settle()
+    return taken
+
+
+@job
+def against_matplotlib():
+    from tests.benchmarks.matplotlib_peer import Peer
+
+    peer = Peer()
+    redraw = frame_time(lambda index: peer.redraw(index / 60), 60)
+    peer.prepare_blitting()
+    blit = frame_time(lambda index: peer.blit(index / 200))
+    peer.close()
+    yield "matplotlib: redraw of two curves under a Slider", f"{redraw:.1f} ms"
+    yield "matplotlib: hand-written blitting of two bare curves", f"{blit:.1f} ms"
+    for what, prepare in (("slider", drag_slider), ("weight", drag_weight)):
+        taken = our_frame_time(start_scene(), prepare)
+        yield f"whole window, {what} drag", f"{taken:.1f} ms, {redraw / taken:.1f}× as fast as the redraw"
+    taken = our_frame_time(start_scene().amend("explore", panels="function"), drag_slider)
+    yield "function panel alone, slider drag", f"{taken:.1f} ms, {blit / taken:.2f}× as fast as the blitting"
+
+
+def start(module):
+    """A new process, and the seconds until its first frame."""
+    began, environment = (
+        time.perf_counter(),
+        {**os.environ, "ACTVIZ_HOME": tempfile.mkdtemp(dir=os.environ["ACTVIZ_HOME"])},
+    )
+    process = subprocess.Popen(
+        [sys.executable, "-m", f"tests.benchmarks.{module}"], stdout=subprocess.PIPE, env=environment
+    )
+    assert process.stdout.readline().strip() == b"first frame"
+    return process, time.perf_counter() - began
+
+
+@job
+def start_up():
+    times = {"first_frame": [], "matplotlib_peer": []}
+    for module in list(times) * 9:
+        process, seconds = start(module)
+        process.kill()
+        process.communicate()
+        times[module].append(seconds)
+    ours, theirs = map(median, times.values())
+    yield "first frame", f"{ours:.2f} s, {ours / theirs:.2f}× the matplotlib script's {theirs:.2f} s"
+    if sys.platform == "linux":
+        process, _seconds = start("first_frame")
+
+        def read(name):
+            return Path(f"/proc/{process.pid}/{name}").read_text().split()
+
+        time.sleep(3)
+        busy = int(read("schedstat")[0])
+        time.sleep(5)
+        yield "processor time in 5 idle seconds", f"{(int(read('schedstat')[0]) - busy) / 1e6:.1f} ms"
+        yield "resident memory", f"{int(read('statm')[1]) * os.sysconf('SC_PAGE_SIZE') / 1e6:.0f} MB"
+        process.kill()
+        process.communicate()
+
+
+@job
+def python_interface():
+    def timed(call, baseline=None):
+        ours = min(timeit.repeat(call, number=3, repeat=5)) / 3
+        ratio = (
+            f", {ours * 3 / min(timeit.repeat(baseline, number=3, repeat=5)):.1f}× bare numpy"
+            if baseline
+            else ""
+        )
+        return f"{1000 * ours:.3f} ms{ratio}"
+
+    x, sigmoid, gelu = np.linspace(-5, 5, 1_000_000), actviz.activation("sigmoid"), actviz.activation("gelu")
+    yield "python: sigmoid of 1,000,000 numbers", timed(lambda: sigmoid(x), lambda: 1 / (1 + np.exp(-x)))
+    yield "python: gelu of 1,000,000 numbers", timed(lambda: gelu(x))
+    for name, scene in (("start", start_scene()), ("largest", largest_scene())):
+        network, inputs, target = scene.model.network, scene.model.inputs, scene.model.target
+        for rows in (1, 10_000):
+            batch, targets = np.tile(inputs, (rows, 1)), np.tile(target, (rows, 1))
+            yield f"python: forward, {name} network, {rows:,} rows", timed(partial(network.forward, batch))
+            yield (
+                f"python: backward, {name} network, {rows:,} rows",
+                timed(partial(network.backward, batch, targets)),
+            )

@@ -1,0 +1,271 @@
+"""A seeded random user. `python -m tests.ui.monkey 100000` runs the endurance test and reports on memory."""
+
+import argparse
+import faulthandler
+import gc
+import math
+import os
+import random
+import sys
+import tempfile
+import time
+import traceback
+import warnings
+from collections import Counter, deque
+from pathlib import Path
+
+import shiboken6
+from PySide6.QtCore import QPoint, QTimer, qInstallMessageHandler
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QSlider, QWidget
+
+from actviz.formats.lesson_file import built_in
+from actviz.lesson import numbers, stepper
+from actviz.ui.explore.diagram import Diagram
+from actviz.ui.kit.canvas import Canvas
+from actviz.ui.kit.plot import Plot
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.overlays import Overlay
+from tests.ui.user import NONE, SHIFT, User, text_shapes
+
+KEYS = "Tab Shift+Tab Up Down Left Right Shift+Up Shift+Right Return Esc Esc PgDown PgDown PgUp Space Backspace Home End Del".split()
+KEYS += "Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+A Ctrl+C Ctrl+V".split()
+RARE_KEYS = "F5 F1 B S Ctrl++ Ctrl+- Ctrl+0 Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+5".split()
+TEXTS = [
+    "0",
+    "1",
+    "2",
+    "-3",
+    "0.5",
+    "1/3",
+    "０．５",
+    "1e6",
+    "-1e6",
+    "1e-9",
+    "1000",
+    "abc",
+    "1,000",
+    "<b>x</b>",
+]
+TEXTS += ["x*sigmoid(k*x)", "1/x", "log(x)", "9^9^9^9", "もも"]
+PASTES = [
+    *TEXTS,
+    "",
+    "1\t2\n3\t4\n",
+    "a,b,c\n" + "".join(f"{k},{k * k % 7},{'pq'[k % 2]}\n" for k in range(3, 30, 1)),
+]
+SIZES = [(860, 590), (1024, 768), (1024, 768), (1280, 720), (1366, 700), (1920, 1080)]
+
+HARMLESS = ("This plugin does not support", "Mouse event at")  # from the test screen and QTest, not actviz
+
+
+class Monkey:
+    def __init__(self, user, seed):
+        self.user, self.random = user, random.Random(seed)
+        self.recent, self.pages = deque(maxlen=8), Counter()
+        # A file dialog may run its own event loop, so a timer turns it down.
+        self._timer = QTimer(user.window, interval=100)
+        self._timer.timeout.connect(self._cancel_file_dialog)
+        self._timer.start()
+
+    def _cancel_file_dialog(self):
+        if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+            dialog.reject()
+
+    def act(self):
+        self._cancel_file_dialog()
+        popup = QApplication.activePopupWidget()
+        if isinstance(popup, QMenu):
+            self._use_menu(popup)
+        else:
+            actions = {self._click_button: 22, self._click: 14, self._drag: 12, self._key: 30, self._type: 7}
+            actions |= {
+                self._wheel: 8,
+                self._right_click: 2,
+                self._paste: 1,
+                self._rare_key: 3,
+                self._resize: 0.5,
+            }
+            self.random.choices(list(actions), list(actions.values()))[0]()
+        self.pages[self.user.scene.page] += 1
+
+    def _pick(self, kind):
+        top = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.user.window
+        widget = self.random.choice(
+            [w for w in top.findChildren(QWidget) if isinstance(w, kind) and w.isVisible()] or [top]
+        )
+        self.recent.append(
+            f"{sys._getframe(1).f_code.co_name} {type(widget).__name__} {widget.accessibleName()[:40]}"
+        )
+        return widget
+
+    def _point(self, widget):
+        if getattr(widget, "spots", None) and self.random.random() < 0.8:
+            rect = self.random.choice(widget.spots).rect
+            return QPoint(round(rect.cx), round(rect.cy))
+        return QPoint(
+            self.random.randrange(max(1, widget.width())), self.random.randrange(max(1, widget.height()))
+        )
+
+    def _use_menu(self, menu):
+        entries = [each for each in menu.actions() if each.isEnabled() and each.text()]
+        entries = [each for each in entries if QKeySequence("Ctrl+Q").toString() not in each.text()]
+        if entries and self.random.random() < 0.9:
+            entry = self.random.choice(entries)
+            self.recent.append(f"menu {entry.text()}")
+            menu.setActiveAction(entry)
+            if not entry.menu():
+                self.user.press("Return")
+        else:
+            self.user.press("Esc")
+
+    def _click_button(self):
+        self.user.click(self._pick(QAbstractButton))
+
+    def _click(self):
+        widget = self._pick(Canvas | Plot | QSlider | QLineEdit)
+        self.user.click(widget, self._point(widget), SHIFT if self.random.random() < 0.1 else NONE)
+
+    def _drag(self):
+        widget = self._pick(Canvas | Plot | QSlider)
+        start, end = self._point(widget), self._point(widget)
+        top, user = widget.window(), self.user
+        start, end = widget.mapTo(top, start), widget.mapTo(top, end)
+        user.hold(top, start)
+        if shiboken6.isValid(top):
+            user.move(top, end)
+        if shiboken6.isValid(top):
+            user.release(top, end)
+
+    def _wheel(self):
+        widget = self._pick(Canvas | Plot | QSlider)
+        self.user.wheel(widget, self._point(widget), self.random.choice([-5, -1, 1, 5]))
+
+    def _right_click(self):
+        widget = self._pick(Canvas)
+        self.user.right_click(widget, self._point(widget))
+
+    def _key(self, keys=KEYS):
+        self.recent.append(key := self.random.choice(keys))
+        self.user.press(key)
+
+    def _rare_key(self):
+        self._key(RARE_KEYS)
+
+    def _type(self):
+        self.recent.append(text := self.random.choice(TEXTS))
+        self.user.type(text)
+        self._key(["Return", "Tab", "Esc"])
+
+    def _paste(self):
+        QApplication.clipboard().setText(self.random.choice(PASTES))
+        self._key(["Ctrl+V"])
+
+    def _resize(self):
+        self.recent.append(size := self.random.choice(SIZES))
+        self.user.window.showNormal()
+        self.user.window.resize(*size)
+        self.user.settle()
+
+    def check(self):
+        """Nothing drawn is stale, and the diagram's numbers are those of a forward pass in plain Python."""
+        user = self.user
+        for widget in user.all(Canvas | Plot):
+            if not isinstance(widget, Overlay) and user.window.stage.page.ready():
+                fresh = Sheet(widget.store.look, widget.width(), widget.height())
+                widget.draw(fresh)
+                drawn, wanted = (
+                    {t.text for t in text_shapes(shapes)} for shapes in (widget.shapes, fresh.shapes)
+                )
+                assert drawn == wanted, f"{type(widget).__name__} is stale: {drawn ^ wanted}"
+        for diagram in user.all(Diagram, user.window.stage):
+            check_diagram(diagram, user.scene)
+
+
+def check_diagram(diagram, scene):
+    model, hidden, places = (
+        scene.model,
+        stepper.hidden(scene),
+        {spot.mask: spot.rect for spot in reversed(diagram.spots)},
+    )
+    texts, z = list(text_shapes(diagram.shapes)), list(model.inputs)
+    if model.scaling:
+        z = [
+            (x - mean) / spread
+            for x, mean, spread in zip(z, model.scaling.mean, model.scaling.spread, strict=True)
+        ]
+    for k, layer in enumerate(model.layers):
+        terms = [
+            [*(w * x for w, x in zip(row, z, strict=True)), b]
+            for row, b in zip(layer.weights, layer.biases, strict=True)
+        ]
+        if not all(abs(term) < 1e100 for row in terms for term in row):
+            return
+        u = [math.fsum(row) for row in terms]
+        noise = [1e-9 * sum(map(abs, row)) for row in terms]
+        if any(0 < abs(value) <= size for value, size in zip(u, noise, strict=True)):
+            return  # the sign of a sum that cancels is a matter of rounding
+        z = layer.function.activation(u).tolist()
+        for kind, values in (("u", u), ("z", z)):
+            for j, value in enumerate(values):
+                key = stepper.key(kind, k, j)
+                if stepper.key("u", k, j) in places:
+                    rect = places[key]
+                    shown = max(
+                        (t for t in texts if rect.contains(t.x + 1, t.baseline - t.size / 3)),
+                        key=lambda t: t.x + t.width,
+                    ).text
+                    if key in hidden:
+                        assert shown == "?", key
+                    elif math.isfinite(value):
+                        slack = (
+                            0.051 * abs(value)
+                            if "×" in shown
+                            else 0.51 * 10**-diagram.store.look.notation.digits
+                        )
+                        assert abs(numbers.shown(shown) - value) <= slack + 1e-6, (key, shown, value)
+
+
+def megabytes():
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("actions", type=int)
+    parser.add_argument("--seed", type=int, default=0)
+    options, faults, began = parser.parse_args(), Counter(), time.monotonic()
+    monkey = Monkey(User.launch(built_in("start"), (1024, 768)), options.seed)
+
+    def fault(text):
+        if not faults[summary := " ".join(text.splitlines()[-3:])[:160]]:
+            print(f"action {done}, after {list(monkey.recent)}:\n{text}", flush=True)
+        faults[summary] += 1
+
+    warnings.simplefilter("error")
+    sys.excepthook = lambda *error: fault("".join(traceback.format_exception(*error, limit=-5)))
+    qInstallMessageHandler(lambda _kind, _context, text: text.startswith(HARMLESS) or fault(f"Qt: {text}"))
+    for done in range(1, options.actions + 1):
+        faulthandler.dump_traceback_later(60, exit=True)  # a hang
+        try:
+            monkey.act()
+            monkey.check()
+        except Exception:
+            sys.excepthook(*sys.exc_info())
+        if done % max(1, options.actions // 20) == 0:
+            print(
+                f"{done} actions, {time.monotonic() - began:.0f} s, {megabytes():.0f} MB, {faults.total()} faults",
+                flush=True,
+            )
+    print(f"{faults.total()} faults; actions by page: {dict(monkey.pages)}")
+    monkey.user.quit()
+    monkey.user.settle()
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["ACTVIZ_HOME"] = home
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        sys.exit(main())
