@@ -5,9 +5,10 @@ from numpy.typing import ArrayLike
 from actviz.core.activation import Activation
 from actviz.core.catalogue import activation
 from actviz.core.network import Gradients, Layer, Network, Trace
+from actviz.core.typed.formula import formula
 
 __version__ = "0.1.0"
-__all__ = ["Activation", "Gradients", "Layer", "Network", "Trace", "activation", "show"]
+__all__ = ["Activation", "Gradients", "Layer", "Network", "Trace", "activation", "formula", "show"]
 
 
 def show(network: Network, x: ArrayLike) -> None:

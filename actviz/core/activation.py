@@ -49,7 +49,7 @@ class Definition:
     weakness: str = ""
     origin: str = ""
     typed: str = ""
-    """The user's own text, if this is a typed formula."""
+    """The user's own text, if this is a typed formula. Its LaTeX then comes from `core.typed.latex`."""
 
 
 class Activation:

@@ -1,4 +1,4 @@
-"""Where a function has a kink, a jump or a pole, found from its expression."""
+"""A function's kinks, jumps, poles and edges of undefined ranges, found from its expression."""
 
 import ast
 import math
@@ -8,17 +8,31 @@ from typing import NamedTuple
 
 import numpy as np
 
+from actviz.core import trees
 from actviz.core.activation import Activation, Definition
+from actviz.core.arrays import Array
 from actviz.core.expression import Expression
+from actviz.core.typed.derivative import derivative
 
 _GRID = np.linspace(0, 1, 513)
+_GAP = 1e-10
+_APPROACH = _GAP * np.array([0, -1, -1e2, -1e4, 1, 1e2, 1e4])
 _MOST = 64  # breaks in one range: more cannot be told apart on a plot
+_MOST_SWITCHES = 24
+_SWITCHES = dict.fromkeys(("abs", "log", "sign", "sqrt"), "x") | {
+    "floor": "sin(pi * x)",
+    "log1p": "1 + x",
+    "tan": "cos(x)",
+}
 
 _Settings = tuple[tuple[str, float], ...]
 
 
 class Break(NamedTuple):
-    """A point where f′ does not exist, with the limits from the left and from the right."""
+    """A point where f′ does not exist, with the limits from the left and from the right.
+
+    A limit is infinite at a pole, and NaN on a side where f is undefined.
+    """
 
     x: float
     value: float
@@ -31,71 +45,108 @@ class Break(NamedTuple):
 
 
 def beside(x: float) -> tuple[float, float]:
-    """Points just left and just right of x, at which limits are taken."""
-    gap = 1e-10 * max(1, abs(x))
+    """Points just left and just right of x, up to which a curve is drawn."""
+    gap = _GAP * max(1, abs(x))
     return x - gap, x + gap
 
 
 @lru_cache(maxsize=64)
 def breaks(f: Activation, low: float, high: float) -> tuple[Break, ...]:
     """The breaks of f from `low` to `high`, in order."""
-    candidates: set[float] = set()
-    for switch, names in _switches(f.definition):
-        settings = tuple(item for item in f.parameters.items() if item[0] in names)
-        candidates.update(_zeros(switch, settings, low, high))
-    found = (_examine(f, x) for x in sorted(candidates)[:_MOST])
-    return tuple(point for point in found if point)
+    candidates: dict[float, float] = {}
+    for switch in _switches(f.definition):
+        if len(candidates) < _MOST:
+            settings = tuple(item for item in f.parameters.items() if item[0] in switch.names)
+            candidates |= {round(x, 9): x for x in _zeros(switch, settings, low, high)}
+    points = _examined(f, sorted(candidates.values())[:_MOST]) if candidates else []
+    return tuple(p for p in points if not _smooth(p) and not all(map(math.isnan, (p.value, *p.limits))))
 
 
 def has_slope(f: Activation, x: float) -> bool:
     """Whether f′(x) exists."""
-    return not _switches(f.definition) or _examine(f, x) is None
+    return not _switches(f.definition) or _smooth(_examined(f, [x])[0])
 
 
-def _examine(f: Activation, x: float) -> Break | None:
-    around = np.array([*beside(x), x])
-    *limits, value = f.value(around).tolist()
-    left, right, _at = f.slope(around).tolist()
-    point = Break(x, value, (limits[0], limits[1]), (left, right))
-    return point if point.jumps or not _same(left, right) else None
+def _examined(f: Activation, xs: list[float]) -> list[Break]:
+    around = np.array([x + max(1, abs(x)) * _APPROACH for x in xs])
+    return [
+        Break(x, y[0], (_limit(*y[1:4]), _limit(*y[4:])), (_limit(*slope[1:4]), _limit(*slope[4:])))
+        for x, y, slope in zip(xs, f.value(around).tolist(), f.slope(around).tolist(), strict=True)
+    ]
+
+
+def _limit(nearest: float, near: float, far: float) -> float:
+    """Where three values lead, by Aitken's extrapolation: √x gives 0, and ln x gives −∞."""
+    last, before = nearest - near, near - far
+    if not last * before > 0:
+        return nearest
+    if abs(last) < 0.9 * abs(before):
+        return nearest + last * last / (before - last)
+    return math.copysign(math.inf, last) if abs(last) > 1e-3 else nearest
+
+
+def _smooth(point: Break) -> bool:
+    return not point.jumps and _same(*point.slopes)
 
 
 def _same(a: float, b: float) -> bool:
     return math.isfinite(a) and math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-6)
 
 
+class _Switch(NamedTuple):
+    """An expression at whose zeros f may change its rule."""
+
+    value: Expression
+    slope: Expression | None
+    """To find where it touches 0 without crossing, as in 1/(1 + cos x). No built-in function needs that."""
+    names: frozenset[str]
+
+
 @lru_cache(maxsize=64)
-def _switches(definition: Definition) -> tuple[tuple[Expression, frozenset[str]], ...]:
-    """The expressions at whose zeros f may change its rule, each with the names it uses."""
-    switches = []
-    for tree in _switch_trees(definition.value.tree):
-        names = frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
-        if "x" in names:
-            switches.append((Expression(tree), names))
-    return tuple(switches)
+def _switches(definition: Definition) -> tuple[_Switch, ...]:
+    found = {trees.fingerprint(tree): tree for tree in _switch_trees(definition.value.tree)}
+    return tuple(
+        _Switch(
+            Expression(tree), Expression(derivative(tree)) if definition.typed else None, trees.names(tree)
+        )
+        for tree in sorted(filter(trees.varies, found.values()), key=trees.size)[:_MOST_SWITCHES]
+    )
 
 
 def _switch_trees(tree: ast.expr) -> Iterator[ast.expr]:
-    for node in ast.walk(tree):
+    for node in trees.nodes(tree):
         match node:
             case ast.Compare(a, _, [b]) | ast.Call(ast.Name("max" | "min"), [a, b]):
                 yield ast.BinOp(a, ast.Sub(), b)
-            case ast.Call(ast.Name("abs" | "log" | "sqrt"), [a]) | ast.BinOp(_, ast.Div(), a):
-                yield a
-            case ast.BinOp(a, ast.Pow(), _):
+            case ast.Call(ast.Name(name), [a]) if name in _SWITCHES:
+                yield trees.filled(_SWITCHES[name], {"x": a})
+            case ast.BinOp(_, ast.Pow(), ast.Constant(int())):
+                pass
+            case ast.BinOp(_, ast.Div(), a) | ast.BinOp(a, ast.Pow(), _):
                 yield a
 
 
 @lru_cache(maxsize=256)
-def _zeros(switch: Expression, settings: _Settings, low: float, high: float) -> tuple[float, ...]:
-    parameters = dict(settings)
-    x = low + (high - low) * _GRID
-    signs = np.sign(switch(x, parameters))
+def _zeros(switch: _Switch, settings: _Settings, low: float, high: float) -> tuple[float, ...]:
+    parameters, grid = dict(settings), low + (high - low) * _GRID
+    zeros = _crossings(switch.value, parameters, grid)
+    if switch.slope and len(turns := _crossings(switch.slope, parameters, grid)):
+        zeros = np.append(turns[np.abs(switch.value(turns, parameters)) < 1e-12], zeros)
+    return tuple(zeros.tolist())
+
+
+def _crossings(g: Expression, parameters: dict[str, float], grid: Array) -> Array:
+    """Where g changes its sign, as a round number if that is no worse."""
+    signs = np.sign(g(grid, parameters))
     changes = np.flatnonzero((signs[:-1] != signs[1:]) & ~np.isnan(signs[:-1] + signs[1:]))[:_MOST]
-    left, right, rows = x[changes], x[changes + 1], np.arange(len(changes))
-    for _round in range(5):  # each narrows every bracket 512 times
-        x = left[:, None] + (right - left)[:, None] * _GRID
-        signs = np.sign(switch(x, parameters))
+    left, right, rows = grid[changes], grid[changes + 1], np.arange(len(changes))
+    if not len(changes):
+        return right
+    steps = _GRID[:: 1 if len(changes) <= 4 else 32]  # many brackets narrow in more, smaller rounds
+    for _round in range(math.ceil(math.log(2**47, len(steps) - 1))):
+        x = left[:, None] + (right - left)[:, None] * steps
+        signs = np.sign(g(x, parameters))
         first = np.maximum((signs != signs[:, :1]).argmax(axis=1), 1)
         left, right = x[rows, first - 1], x[rows, first]
-    return tuple(round(zero, 12) + 0.0 for zero in right.tolist())
+    rounded = right.round(12) + 0.0
+    return np.where(np.abs(g(right, parameters)) < np.abs(g(rounded, parameters)), right, rounded)

@@ -46,6 +46,13 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "tan": np.tan,
     "tanh": np.tanh,
 }
+SPELLED = {
+    "expm1": "exp(x) - 1",
+    "log1p": "log(1 + x)",
+    "sigmoid": "1 / (1 + exp(-x))",
+    "softplus": "log(1 + exp(x))",
+}
+"""As a textbook writes the functions that are here for their precision."""
 OPERATORS: Operators = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 
 def operands(node: ast.expr) -> list[ast.expr]:
@@ -34,12 +34,26 @@ def names(tree: ast.expr) -> frozenset[str]:
     return frozenset(node.id for node in nodes(tree) if isinstance(node, ast.Name))
 
 
+@lru_cache(maxsize=2048)
 def varies(tree: ast.expr) -> bool:
-    return any(isinstance(node, ast.Name) and node.id == "x" for node in nodes(tree))
+    return tree.id == "x" if isinstance(tree, ast.Name) else any(map(varies, operands(tree)))
+
+
+@lru_cache(maxsize=2048)
+def fingerprint(tree: ast.expr) -> str:
+    """Equal for equal trees. Unlike `ast.dump`, it does not walk again what it has seen."""
+    match tree:
+        case ast.Name(label) | ast.Call(ast.Name(label)):
+            pass
+        case ast.Constant(value):
+            label = repr(value)
+        case ast.BinOp(op=kind) | ast.Compare(ops=[kind]) | kind:
+            label = type(kind).__name__
+    return f"{label}({','.join(map(fingerprint, operands(tree)))})"
 
 
 def same(a: ast.expr, b: ast.expr) -> bool:
-    return a is b or (type(a) is type(b) and size(a) == size(b) and ast.dump(a) == ast.dump(b))
+    return fingerprint(a) == fingerprint(b)
 
 
 def call(name: str, *arguments: ast.expr) -> ast.expr:

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Mapping
 
 from actviz.core import trees
+from actviz.core.expression import SPELLED
 from actviz.i18n import _
 
 _LONGEST = 8000  # Excel takes 8,192 characters
@@ -21,11 +22,9 @@ _SIGNS: dict[type[ast.AST], tuple[str, int]] = {
 _CONSTANTS = {"pi": "PI()", "e": "EXP(1)"}
 _RENAMED = {"log": "LN", "Phi": "NORMSDIST", "floor": "INT"}
 # A spreadsheet has no infinity, so these keep EXP from overflowing.
-_SPELLED = {
+_SPELLED = SPELLED | {
     "sigmoid": "1 / (1 + exp(min(-x, 700)))",
     "softplus": "max(x, 0) + log(1 + exp(-abs(x)))",
-    "expm1": "exp(x) - 1",
-    "log1p": "log(1 + x)",
 }
 
 

@@ -9,6 +9,7 @@ from msgspec import Meta
 from actviz import i18n
 from actviz.core.activation import LIMIT, Activation
 from actviz.core.catalogue import activation
+from actviz.core.typed.formula import formula
 
 Number = Annotated[float, Meta(ge=-LIMIT, le=LIMIT)]
 Index = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -72,4 +73,8 @@ class Function(Frozen, frozen=True, omit_defaults=True):
 
 @lru_cache(maxsize=128)
 def _build(function: Function) -> Activation:
+    if function.name == "formula":
+        return formula(function.formula, **function.parameters)
+    if function.formula:
+        raise ValueError(i18n._("A function with a formula must have the name “formula”"))
     return activation(function.name, **function.parameters)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from actviz.core.activation import Activation
-from actviz.core.expression import Expression
+from actviz.core.expression import SPELLED, Expression
 from actviz.lesson import numbers
 from actviz.lesson.notation import Run, math
 
@@ -17,12 +17,6 @@ _SIGNS: dict[type[ast.AST], tuple[str, int]] = {
     ast.Div: (" / ", 2),
 }
 _LONGEST = 15  # nodes: a longer rule is left to the formula in the function panel
-_SPELLED = {
-    "sigmoid": "1 / (1 + exp(-x))",
-    "expm1": "exp(x) - 1",
-    "log1p": "log(1 + x)",
-    "softplus": "log(1 + exp(x))",
-}
 _NAMES = {"log": "ln", "Phi": "Φ", "sqrt": "√"}
 _compiled = lru_cache(maxsize=64)(Expression)
 
@@ -62,8 +56,8 @@ def _written(node: ast.expr, names: _Names, binding: int) -> list[Run]:
         case ast.Constant(value=int() | float() as value):
             figure = numbers.short(value, 6, least=0)
             return [Run(bracketed(figure) if binding else figure)]
-        case ast.Call(ast.Name(name), [argument]) if name in _SPELLED:
-            return _written(_compiled(_SPELLED[name]).tree, {"x": (argument, names)}, binding)
+        case ast.Call(ast.Name(name), [argument]) if name in SPELLED:
+            return _written(_compiled(SPELLED[name]).tree, {"x": (argument, names)}, binding)
         case ast.Call(ast.Name(name), arguments):
             inside = [run for each in arguments for run in (Run(", "), *_written(each, names, 0))][1:]
             return [Run(_NAMES.get(name, name) + "("), *inside, Run(")")]

@@ -9,9 +9,12 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from actviz.core.activation import Definition
 from actviz.core.catalogue import CATALOGUE, MAIN
+from actviz.core.typed.formula import EXAMPLE, formula
 from actviz.i18n import N_, _
-from actviz.lesson import focus
+from actviz.lesson import focus, plotting
 from actviz.lesson.base import Function
+from actviz.lesson.scene import Scene
+from actviz.ui.explore.formula_editor import FormulaBox
 from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.layout import Card, Column, Row
 from actviz.ui.kit.menu import Menu
@@ -24,26 +27,54 @@ GROUPS = {
 }
 
 
-def add_functions(menu: Menu, current: Function | None, choose: Callable[[Function], object]) -> None:
-    """Every built-in function as menu entries, for places that have no room for the picker."""
+def add_functions(
+    menu: Menu, current: Function | None, choose: Callable[[Function], object], scene: Scene | None = None
+) -> None:
+    """Menu entries for places that have no room for the picker: the built-ins, and a scene's typed formulas."""
     for group, definitions in GROUPS.items():
         into = menu if group == MAIN else menu.submenu(_(group))
         for each in definitions:
             chosen = current is not None and current.name == each.name
             into.add(_(each.title), partial(choose, Function.named(each.name)), checked=chosen)
+    offered = dict.fromkeys([*(_typed_in(scene) if scene else ()), *([current] if current else ())])
+    menu.addSeparator()
+    for function in (each for each in offered if each.formula):
+        menu.add(plotting.label(function), partial(choose, function), checked=function == current)
+
+
+def _typed_in(scene: Scene) -> list[Function]:
+    everywhere = [
+        focus.function(scene),
+        *(layer.function for layer in scene.model.layers),
+        *scene.explore.pins,
+    ]
+    return [function for function in everywhere if function.formula]
 
 
 class Picker(Column):
     def __init__(self, store: Store) -> None:
+        self._last_typed: Function | None = None
         self._more = Button(store, N_("More"), self._open, checked=self._beyond_main, icon="down")
         buttons = [*(_button(store, each, partial(_pick, store)) for each in GROUPS[MAIN]), self._more]
         super().__init__(store, _even_row(store, buttons[:5]), _even_row(store, buttons[5:]), gap=0.35)
+
+    def sync(self) -> None:
+        if (function := focus.function(self.store.scene)).formula:
+            self._last_typed = function
+
+    def _type_own(self) -> None:
+        """Go back to the formula that was here last, so that a look at a built-in does not lose it."""
+        known = [self._last_typed, *_typed_in(self.store.scene)]
+        _pick(self.store, next(filter(None, known), None) or Function.of(formula(EXAMPLE)))
+        for box in self.window().findChildren(FormulaBox):
+            box.setFocus()
+            box.selectAll()
 
     def _beyond_main(self) -> bool:
         return focus.function(self.store.scene).activation.definition.group != MAIN
 
     def _open(self) -> None:
-        popup = _AllFunctions(self.store, self)
+        popup = _AllFunctions(self.store, self, self._type_own)
         popup.move(self.mapToGlobal(self.rect().bottomLeft()))
         popup.show()
 
@@ -51,12 +82,19 @@ class Picker(Column):
 class _AllFunctions(Card):
     """Typing narrows it down, over the main nine too. Enter takes the first match."""
 
-    def __init__(self, store: Store, parent: QWidget) -> None:
+    def __init__(self, store: Store, parent: QWidget, type_own: Callable[[], None]) -> None:
         self._search = QLineEdit(placeholderText=_("Search"), clearButtonEnabled=True)
         self._search.setAccessibleName(_("Search"))
         self._search.setMinimumHeight(store.look.px(2))
         self._list = Column(store, gap=0.35)
-        super().__init__(store, N_("All functions"), self._search, self._list, None)
+        own = Button(
+            store,
+            N_("Your own formula…"),
+            lambda: (self.close(), type_own()),
+            checked=lambda: focus.function(store.scene).formula,
+            tip=N_("Type any function of x. Each other letter becomes a slider"),
+        )
+        super().__init__(store, N_("All functions"), Row(store, (self._search, 1), own), self._list, None)
         self.setParent(parent, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._search.textChanged.connect(self._fill)

@@ -1,6 +1,7 @@
 """Display formulas, from LaTeX to SVG. Those of the built-in functions ship already typeset."""
 
 import re
+import threading
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -8,10 +9,13 @@ import msgspec
 
 from actviz.core.activation import Definition
 from actviz.core.catalogue import CATALOGUE
+from actviz.core.typed import formula as typed
+from actviz.core.typed.latex import latex
 from actviz.paths import RESOURCES
 
 SHIPPED = RESOURCES / "formulas.json"
 _SIZE = 24
+_rendering = threading.Lock()
 
 
 class Formula(NamedTuple):
@@ -24,19 +28,28 @@ class Formula(NamedTuple):
 
 
 def equations(definition: Definition) -> tuple[str, str]:
-    return f"f(x) = {definition.latex}", f"f'(x) = {definition.slope_latex}"
+    value, slope = latex(definition.typed) if definition.typed else (definition.latex, definition.slope_latex)
+    return f"f(x) = {value}", f"f'(x) = {slope}"
 
 
 def built_in() -> list[str]:
-    return [latex for definition in CATALOGUE.values() for latex in equations(definition)]
+    definitions = [*CATALOGUE.values(), typed.formula(typed.EXAMPLE).definition]
+    return [source for definition in definitions for source in equations(definition)]
 
 
-def render(latex: str) -> str:
-    import ziamath
+def render(source: str) -> str:
+    with _rendering:
+        import ziamath
 
-    ziamath.config.svg2 = False  # Qt reads SVG Tiny, which has no <symbol>
-    ziamath.config.precision = 2
-    return ziamath.Latex(latex, size=_SIZE, color="currentColor").svg()
+        ziamath.config.svg2 = False  # Qt reads SVG Tiny, which has no <symbol>
+        ziamath.config.precision = 2
+        return ziamath.Latex(source, size=_SIZE, color="currentColor").svg()
+
+
+@cache
+def warm_up() -> None:
+    """Load ziamath in the background, because a typed formula is about to need it."""
+    threading.Thread(target=render, args=["f(x)"], name="typeset").start()
 
 
 @cache
@@ -45,7 +58,7 @@ def _shipped() -> dict[str, str]:
 
 
 @lru_cache(maxsize=128)
-def formula(latex: str) -> Formula:
-    svg = _shipped().get(latex) or render(latex)
+def formula(source: str) -> Formula:
+    svg = _shipped().get(source) or render(source)
     _left, top, width, height = map(float, re.findall('viewBox="([^"]*)"', svg)[0].split())
     return Formula(svg, width / _SIZE, height / _SIZE, -top / _SIZE)

@@ -1,0 +1,1 @@
+"""Formulas that users type: read, differentiated and typeset, and never run as code."""

@@ -1,0 +1,90 @@
+"""f′ by the textbook's rules. The work and the result grow at most with the square of the formula's size."""
+
+import ast
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from actviz.core import trees
+from actviz.core.arrays import Array
+from actviz.core.expression import OPERATORS, Expression, Values, compiled
+from actviz.core.typed.algebra import ONE, ZERO, choice, negated, number, power, product, tidily_filled, total
+
+# These forms keep their precision in the tails, which 1 − tanh² and σ(1 − σ) do not.
+_SLOPES = {
+    "abs": "sign(x)",
+    "asinh": "1 / sqrt(1 + x**2)",
+    "atan": "1 / (1 + x**2)",
+    "cos": "-sin(x)",
+    "cosh": "sinh(x)",
+    "erf": "2 * exp(-x**2) / sqrt(pi)",
+    "exp": "exp(x)",
+    "expm1": "exp(x)",
+    "floor": "0",
+    "log": "1 / x",
+    "log1p": "1 / (1 + x)",
+    "Phi": "exp(-x**2 / 2) / sqrt(2 * pi)",
+    "sigmoid": "sigmoid(x) * sigmoid(-x)",
+    "sign": "0",
+    "sin": "cos(x)",
+    "sinh": "cosh(x)",
+    "softplus": "sigmoid(x)",
+    "sqrt": "1 / (2 * sqrt(x))",
+    "tan": "1 / cos(x)**2",
+    "tanh": "1 / cosh(x)**2",
+}
+
+
+def derivative(node: ast.expr) -> ast.expr:
+    if not trees.varies(node):
+        return ZERO
+    match node:
+        case ast.UnaryOp(operand=a):
+            return negated(derivative(a))
+        case ast.BinOp(a, ast.Add(), b):
+            return total(derivative(a), derivative(b))
+        case ast.BinOp(a, ast.Sub(), b):
+            return total(ast.BinOp(derivative(a), ast.Sub(), derivative(b)))
+        case ast.BinOp(a, ast.Mult(), b):
+            return total(product(derivative(a), b), product(a, derivative(b)))
+        case ast.BinOp(a, ast.Div(), b):
+            over = ast.BinOp(ONE, ast.Div(), b)
+            return total(product(derivative(a), over), product(number(-1), a, derivative(b), over, over))
+        case ast.BinOp(a, ast.Pow(), b):
+            by_base = product(b, power(a, total(b, number(-1))), derivative(a))
+            return total(by_base, product(node, trees.call("log", a), derivative(b)))
+        case ast.IfExp(test, a, b):
+            return choice(test, derivative(a), derivative(b))
+        case ast.Call(ast.Name("max" | "min" as name), [a, b]):
+            a, b = trees.tie_winner_last(a, b)
+            test = ast.Compare(a, [ast.Gt() if name == "max" else ast.Lt()], [b])
+            return choice(test, derivative(a), derivative(b))
+        case ast.Call(ast.Name(name), [a]):
+            return product(derivative(a), tidily_filled(_SLOPES[name], {"x": a}))
+    return ONE
+
+
+def _zero_if_indeterminate(operation: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda a, b: np.where(np.isnan(made := operation(a, b)) & ~np.isnan(a) & ~np.isnan(b), 0.0, made)
+
+
+class Slope(Expression):
+    """f′ of an expression. It has no value where f has none, and 0 × ∞ in a far tail or at a cusp is 0."""
+
+    def __init__(self, value: Expression) -> None:
+        super().__init__(lambda: derivative(value.tree))
+        self._value = value
+
+    def __call__(self, x: Array, parameters: Values) -> Array:
+        slope, undefined = super().__call__(x, parameters), np.isnan(self._value(x, parameters))
+        if (np.isnan(slope) & ~undefined).any():
+            with np.errstate(all="ignore"):
+                slope = self._carefully({**parameters, "x": x})
+        return np.where(undefined, np.nan, slope)
+
+    @cached_property
+    def _carefully(self) -> Callable[[Values], Any]:
+        guarded = {op: _zero_if_indeterminate(OPERATORS[op]) for op in (ast.Mult, ast.Div)}
+        return compiled(self.tree, {**OPERATORS, **guarded})

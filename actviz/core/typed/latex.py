@@ -1,0 +1,137 @@
+"""A typed formula and its derivative as LaTeX."""
+
+import ast
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from actviz.core import trees
+from actviz.core.expression import SPELLED
+from actviz.core.typed.algebra import value_of
+from actviz.core.typed.derivative import derivative
+from actviz.core.typed.parser import parse
+from actviz.core.typed.tokens import GREEK
+
+_SUM, _PRODUCT, _POWER, _ATOM = 1, 2, 3, 4
+_RELATIONS: dict[type[ast.AST], tuple[str, str]] = {
+    ast.Lt: ("<", r"\ge"),
+    ast.LtE: (r"\le", ">"),
+    ast.Gt: (">", r"\le"),
+    ast.GtE: (r"\ge", "<"),
+}
+_NAMES = {"log": r"\ln", "Phi": r"\Phi", "sigmoid": r"\sigma", "sign": r"\mathrm{sgn}"}
+_COMMANDS = {letter: name for name, letter in GREEK.items()}
+_MOST_WORK = 400  # ziamath lays each group out twice, so its time doubles with each level of braces
+_TOO_LONG = r"\cdots"
+
+
+@lru_cache(maxsize=64)
+def latex(text: str) -> tuple[str, str]:
+    """f as it was typed, and f′. What is too long to read is left as dots."""
+    tree = trees.rewritten(parse(text).tree, _spelled)
+    return _whole(tree), _whole(derivative(tree))
+
+
+def _spelled(node: ast.expr) -> ast.expr:
+    match node:
+        case ast.Call(ast.Name("expm1" | "log1p" as name), [argument]):
+            return trees.filled(SPELLED[name], {"x": argument})
+    return node
+
+
+def _whole(tree: ast.expr) -> str:
+    if trees.size(tree) > _MOST_WORK / 4:
+        return _TOO_LONG
+    rows = list(_cases(tree, ()))
+    if 1 < len(rows) <= 3:
+        text = r"\begin{cases}" + r" \\ ".join(rows) + r"\end{cases}"
+    else:
+        text = _written(tree, 0, flat=False)
+    depth = work = 0
+    for part in re.findall(r"\\[a-z]+|\S", text):
+        depth += (part in ("{", r"\left", r"\begin")) - (part in ("}", r"\right", r"\end"))
+        work += 2**depth * (part not in "{}")
+    return text if work <= _MOST_WORK else _TOO_LONG
+
+
+def _cases(node: ast.expr, conditions: tuple[str, ...]) -> Iterator[str]:
+    if isinstance(node, ast.IfExp):
+        for holds, branch in ((True, node.body), (False, node.orelse)):
+            yield from _cases(branch, (*conditions, _condition(node.test, holds)))
+    else:
+        where = r",\; ".join(conditions)
+        yield f"{_written(node, 0, flat=True)} & ({where})"
+
+
+def _condition(test: ast.expr, holds: bool) -> str:
+    assert isinstance(test, ast.Compare)
+    left, right = (_written(side, 0, flat=True) for side in trees.operands(test))
+    return f"{left} {_RELATIONS[type(test.ops[0])][not holds]} {right}"
+
+
+def _written(node: ast.expr, binding: int, flat: bool) -> str:
+    """`binding` says how tightly the surroundings hold. `flat` writes a/b, which keeps small type large."""
+    text, strength = _parts(node, flat)
+    return _between("(", text, ")") if strength < binding else text
+
+
+def _between(opening: str, text: str, closing: str) -> str:
+    return rf"\left{opening}{text}\right{closing}" if r"\frac" in text else opening + text + closing
+
+
+def _parts(node: ast.expr, flat: bool) -> tuple[str, int]:
+    match node:
+        case ast.Constant(value):
+            digits, _e, exponent = f"{value:.8g}".replace("inf", r"\mathrm{Inf}").partition("e")
+            return (rf"{digits} \times 10^{{{int(exponent)}}}", _PRODUCT) if exponent else (digits, _ATOM)
+        case ast.Name(name):
+            name = _COMMANDS.get(name, name)
+            return "\\" + name + " " if name in (*GREEK, "pi") else re.sub(
+                "_?([0-9]+)", r"_{\1}", name
+            ), _ATOM
+        case ast.UnaryOp(operand=operand):
+            return "-" + _written(operand, _PRODUCT, flat), _SUM
+        case ast.BinOp(left, ast.Add(), ast.IfExp(test, ast.UnaryOp(operand=body), ast.Constant(0) as zero)):
+            return _parts(ast.BinOp(left, ast.Sub(), ast.IfExp(test, body, zero)), flat)
+        case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
+            sign = "+" if isinstance(op, ast.Add) else "-"
+            return f"{_written(left, _SUM, flat)} {sign} {_written(right, _PRODUCT, flat)}", _SUM
+        case ast.BinOp(ast.UnaryOp(operand=left), ast.Mult() | ast.Div() as op, right):
+            return _parts(ast.UnaryOp(ast.USub(), ast.BinOp(left, op, right)), flat)
+        case ast.BinOp(left, ast.Mult(), right):
+            first = _written(left, _POWER if flat and _divides(left) else _PRODUCT, flat)
+            second = _written(right, _PRODUCT, flat)
+            return first + (r" \cdot " if second[0].isdigit() else r"\,") + second, _PRODUCT
+        case ast.BinOp(left, ast.Div(), right) if flat:
+            return f"{_written(left, _PRODUCT, True)}/{_written(right, _POWER, True)}", _PRODUCT
+        case ast.BinOp(left, ast.Div(), right):
+            return rf"\frac{{{_written(left, 0, True)}}}{{{_written(right, 0, True)}}}", _POWER
+        case ast.BinOp(ast.Call(ast.Name("cos" | "cosh" | "sin" | "tanh" as name), [a]), _, ast.Constant(2)):
+            return rf"\{name}^2" + _between("(", _written(a, 0, flat), ")"), _POWER
+        case ast.BinOp(left, _, right):
+            return f"{_written(left, _ATOM, flat)}^{{{_written(right, 0, True)}}}", _POWER
+        case ast.Call(ast.Name(name), arguments):
+            return _call(name, arguments)
+        case ast.IfExp(test, body, orelse):
+            terms = [  # with Iverson's bracket: [x > 0] is 1 or 0
+                f"[{_condition(test, holds)}]" + (rf"\,{_written(a, _PRODUCT, flat)}" * (value_of(a) != 1))
+                for holds, a in ((True, body), (False, orelse))
+                if value_of(a) != 0
+            ]
+            return " + ".join(terms) or "0", _SUM if len(terms) > 1 else _PRODUCT
+    raise ValueError(ast.unparse(node))
+
+
+def _divides(node: ast.expr) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
+
+
+def _call(name: str, arguments: list[ast.expr]) -> tuple[str, int]:
+    inside = ", ".join(_written(argument, 0, True) for argument in arguments)
+    if name == "exp" and trees.size(arguments[0]) < 9 and inside.count("^") < 2:
+        return f"e^{{{inside}}}", _POWER
+    if name == "sqrt":
+        return rf"\sqrt{{{inside}}}", _POWER
+    around = {"abs": ("|", "|"), "floor": (r"\lfloor ", r"\rfloor ")}
+    opening, closing = around.get(name, (_NAMES.get(name, rf"\mathrm{{{name}}}") + "(", ")"))
+    return opening + inside + closing, _ATOM
