@@ -1,10 +1,45 @@
-"""The Export menu."""
+"""The Export menu. It follows the table of formats."""
+
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from actviz.i18n import _
+from actviz.lesson.animation import animations
+from actviz.ui.export import saving
+from actviz.ui.export.order import Order, in_view
+from actviz.ui.export.table import FORMATS
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
+from actviz.ui.practice import open_practice
 
 
 def fill_export_menu(menu: Menu, store: Store, window: QWidget) -> None:
-    pass
+    def order() -> Order:
+        return Order(in_view(store.work), store.settings)
+
+    def export(name: str) -> None:
+        if FORMATS[name].options:
+            from actviz.ui.export.preview import open_preview
+
+            open_preview(store, window, name)
+        else:
+            saving.save(store, window, name, order())
+
+    def add(*names: str, enabled: object = True) -> None:
+        for name in names:
+            text = f"{_(FORMATS[name].title)} ({' '.join(FORMATS[name].suffixes)})…"
+            menu.add(text, partial(export, name), enabled=bool(enabled))
+
+    add("figure")
+    add("animation", enabled=animations(store.work.view))
+    add("lesson", enabled=len(store.work.lesson.scenes) > 1)
+    menu.add(_("Copy the page as a picture"), lambda: saving.copy_picture(store, order()))
+    menu.addSeparator()
+    add("worksheets")
+    menu.add(_("Practise the same exercises here"), partial(open_practice, store, window))
+    menu.addSeparator()
+    add("workbook", "numpy", "torch", "curves", "trace")
+    menu.addSeparator()
+    add("latex")
+    menu.add(_("Copy the arithmetic as LaTeX"), lambda: saving.copy_latex(store, order()))

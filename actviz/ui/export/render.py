@@ -15,7 +15,7 @@ from actviz.formats.settings import Settings
 from actviz.i18n import _
 from actviz.lesson.scene import Work
 from actviz.ui.kit.layout import Card
-from actviz.ui.kit.live import Drawn, spoken
+from actviz.ui.kit.live import Drawn, Wording, spoken
 from actviz.ui.kit.shapes import Shape
 from actviz.ui.kit.store import Store
 from actviz.ui.stage import Stage
@@ -79,7 +79,8 @@ def speaking(language: i18n.Language) -> Iterator[None]:
 class Studio:
     """Makes plates of one page or panel, scene after scene. Close it afterwards.
 
-    `panel` is a panel's name, or its number from 1. A `size` without a height keeps the natural shape.
+    `panel` is a panel's name, or its number from 1. A `size` without a height is the longer side of
+    the natural shape.
     """
 
     def __init__(self, work: Work, settings: Settings, size: QSize = SLIDE, panel: str = "") -> None:
@@ -107,9 +108,15 @@ class Studio:
             if self._subject.size() != self._extent:
                 self._subject.setFixedSize(self._extent)
                 _lay_out()
-        width, height = self._size.width(), self._size.height()
-        height = height or max(1, round(width * self._extent.height() / self._extent.width()))
-        return Plate(self._extent, QSize(width, height), tuple(_parts(self._subject, QPoint())))
+        side = self._size.width()
+        natural = self._extent.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
+        size = self._size if self._size.height() else natural
+        return Plate(self._extent, size, tuple(_parts(self._subject, QPoint())))
+
+    def panel_names(self) -> dict[str, Wording]:
+        """By their English names, which `panel` takes in any language."""
+        _lay_out()
+        return {_english(card): card.name for card in panels(self._stage)}
 
     def close(self) -> None:
         self._stage.close()
@@ -118,9 +125,7 @@ class Studio:
     def _find_panel(self) -> Card:
         cards, wanted = panels(self._stage), self._panel.casefold()
         for number, card in enumerate(cards, 1):
-            with speaking("en"):
-                english = spoken(card.name)
-            if wanted in (str(number), english.casefold(), spoken(card.name).casefold()):
+            if wanted in (str(number), _english(card).casefold(), spoken(card.name).casefold()):
                 return card
         known = ", ".join(f"{number} {spoken(card.name)}" for number, card in enumerate(cards, 1))
         message = _("This scene has no panel “{name}” (it has: {known})")
@@ -145,6 +150,11 @@ def plate(work: Work, settings: Settings, size: QSize = SLIDE, panel: str = "") 
 def picture(work: Work, settings: Settings, size: QSize) -> QImage:
     """The scene's page under its caption, if any, in `size` pixels. Any size shows the same, scaled."""
     return plate(work, settings, size).image()
+
+
+def _english(card: Card) -> str:
+    with speaking("en"):
+        return spoken(card.name)
 
 
 def _covering(least: QSize, shape: QSize) -> QSize:

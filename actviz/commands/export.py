@@ -1,0 +1,154 @@
+"""`actviz export LESSON OUT`: write a lesson in the format of OUT's extension, without a display."""
+
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from actviz import i18n
+from actviz.formats.lesson_file import find_work
+from actviz.formats.settings import load_settings
+from actviz.i18n import _
+from actviz.lesson.exercise import MOST_EXERCISES, MOST_SEED
+from actviz.lesson.scene import PAGES, Work
+from actviz.ui.export.order import LEAST_SIDE, MOST_SIDE, Order, Steps, in_view, key_path
+from actviz.ui.export.table import FORMATS
+
+_SUFFIXES = list(dict.fromkeys(suffix for each in FORMATS.values() for suffix in each.suffixes))
+_FLAGS = {
+    "size": "--size",
+    "panel": "--panel",
+    "caption": "--no-caption",
+    "animation": "--animate",
+    "worksheets": "--worksheets",
+    "seed": "--seed",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("lesson", metavar="LESSON", help=_("a lesson file, or a built-in lesson's name"))
+    add(
+        "out",
+        metavar="OUT",
+        type=Path,
+        help=_("the file to write: {kinds}").format(kinds=" ".join(_SUFFIXES)),
+    )
+    add("--scene", metavar="N", type=int, help=_("the scene, from 1; without it, a .pdf has every scene"))
+    pages = [page for page in PAGES if page != "lessons"]
+    add("--page", type=str.lower, choices=pages, help=_("show the scene on this page instead of its own"))
+    add("--panel", metavar="NAME", help=_("only this panel, by its name or its number from 1"))
+    add(
+        "--size",
+        metavar="WxH",
+        type=_size,
+        help=_("in pixels, such as 1280x720; one number is the longer side"),
+    )
+    add("--no-caption", dest="caption", action="store_false", default=None, help=_("leave out the caption"))
+    add(
+        "--animate",
+        dest="animation",
+        metavar="WHAT",
+        help=_("for a .gif: steps, training, or a parameter's name"),
+    )
+    add(
+        "--worksheets",
+        metavar="N",
+        type=_whole(1, MOST_EXERCISES),
+        help=_("for a .pdf: N exercises, with their answers in a second file ending in -key.pdf"),
+    )
+    add("--seed", metavar="N", type=_whole(0, MOST_SEED), help=_("another set of worksheets (default: 1)"))
+    one_of = parser.add_mutually_exclusive_group().add_argument
+    one_of(
+        "--torch", dest="format", action="store_const", const="torch", help=_("for a .py: PyTorch, not NumPy")
+    )
+    one_of(
+        "--trace",
+        dest="format",
+        action="store_const",
+        const="trace",
+        help=_("for a .csv: the values of every unit, not the curves"),
+    )
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (re.fullmatch(r"\d{1,9}", text) and least <= int(text) <= most):
+            raise ArgumentTypeError(
+                _("use a whole number from {least} to {most}").format(least=least, most=most)
+            )
+        return int(text)
+
+    return read
+
+
+def _size(text: str) -> tuple[int, int]:
+    width, *height = map(_whole(LEAST_SIDE, MOST_SIDE), re.split("[xX×]", text, maxsplit=1))
+    return width, sum(height)
+
+
+def run(arguments: Namespace) -> None:
+    given = {field: value for field in _FLAGS if (value := getattr(arguments, field)) is not None}
+    name = _format_name(arguments)
+    chosen, path = FORMATS[name], arguments.out
+    wrong = [_FLAGS[field] for field in given if field not in chosen.options]
+    if wrong or path.suffix.lower() not in chosen.suffixes:
+        message = _("{option} does not apply to {name}")
+        raise ValueError(message.format(option=[*wrong, f"--{name}"][0], name=path.name))
+    order = Order(_work(arguments), replace(load_settings(), language=i18n.language()), **given)
+    with _drawing() if chosen.options else nullcontext():
+        _follow(chosen.write(order, path))
+    print(path, *[key_path(path)] * (name == "worksheets"), sep="\n")
+
+
+def _format_name(arguments: Namespace) -> str:
+    suffix = arguments.out.suffix.lower()
+    if suffix not in _SUFFIXES:
+        message = _("Cannot tell the format of {name}. End it with one of {kinds}")
+        raise ValueError(message.format(name=arguments.out, kinds=" ".join(_SUFFIXES)))
+    if arguments.format or arguments.worksheets:
+        return arguments.format or "worksheets"
+    if suffix == ".pdf" and arguments.scene is None and not (arguments.panel or arguments.page):
+        return "lesson"
+    return next(name for name, each in FORMATS.items() if suffix in each.suffixes)
+
+
+def _work(arguments: Namespace) -> Work:
+    """Without --scene, the view that the file was saved with."""
+    work, number = in_view(find_work(arguments.lesson)), arguments.scene
+    if number is not None and not 1 <= number <= len(work.lesson.scenes):
+        message = _("There is no scene {number}. This lesson's scenes run from 1 to {count}")
+        raise ValueError(message.format(number=number, count=len(work.lesson.scenes)))
+    work = Work.at(work.lesson, number - 1) if number else work
+    return replace(work, scene=replace(work.scene, page=arguments.page or work.scene.page))
+
+
+@contextmanager
+def _drawing() -> Iterator[None]:
+    """Qt without a display. Windows and macOS always have one, and only its plugin finds their fonts."""
+    from actviz.ui.app import application
+    from actviz.ui.kit import fonts
+
+    application(*([] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]))
+    try:
+        if i18n.language() == "ja" and not fonts.has_japanese():
+            raise ValueError(
+                _("Japanese needs a font, such as fonts-noto-cjk. Install one, or use --lang en")
+            )
+        yield
+    finally:
+        fonts.release()
+
+
+def _follow(steps: Steps) -> None:
+    """With a progress bar, if this is a terminal and the export takes a while."""
+    from tqdm import tqdm
+
+    with closing(steps), tqdm(disable=None, delay=0.5, leave=False, unit="") as bar:
+        for done, total in steps:
+            bar.total = total
+            bar.update(done - bar.n)

@@ -1,0 +1,71 @@
+"""What can be animated in a scene, as a run of scenes."""
+
+from collections.abc import Iterable, Iterator
+
+from actviz.core.activation import Parameter
+from actviz.i18n import _
+from actviz.lesson import focus, stepper
+from actviz.lesson.scene import Scene, Work
+from actviz.lesson.softmax import sweep_frames
+from actviz.lesson.train_data import obstacle
+from actviz.lesson.train_run import animation_frames
+
+Frame = tuple[Scene, int]
+"""With the milliseconds for which it shows."""
+
+_SMOOTH = 60  # frames of a sweep or a training run
+_QUICK, _STEP, _REST = 100, 1400, 3000
+_MOST_STEPS = 150  # past this, a step is a whole layer
+
+
+def animations(scene: Scene) -> dict[str, str]:
+    """Their names and titles. The first is the one that suits the scene best."""
+    if scene.page == "train":
+        return {"training": _("Training run")}
+    if scene.page == "softmax":
+        return {"temperature": _("Sweep the temperature")}
+    if scene.page != "explore":
+        return {}
+    sweeps = {each.name: _("Sweep {name}").format(name=each.symbol) for each in _parameters(scene)}
+    steps = {} if scene.explore.panels == "function" else {"steps": _("Step through")}
+    return sweeps | steps if scene.explore.step is None else steps | sweeps
+
+
+def film(work: Work, name: str = "") -> tuple[int, Iterator[Frame]]:
+    """The number of frames, and the frames. Those of a training run are computed as they are asked for."""
+    scene, known = work.scene, animations(work.scene)
+    if not known:
+        raise ValueError(_("This scene has nothing to animate: no parameter, steps or training"))
+    name = name or next(iter(known))
+    if name not in known:
+        message = _("This scene has no animation “{name}” (it has: {known})")
+        raise ValueError(message.format(name=name, known=", ".join(known)))
+    if scene.page == "train":
+        if reason := obstacle(work):
+            raise ValueError(reason)
+        return _timed(animation_frames(work, _SMOOTH), _SMOOTH, _QUICK, _REST)
+    if scene.page == "softmax":
+        return _timed(sweep_frames(scene, _SMOOTH), _SMOOTH, _QUICK, _QUICK)
+    if parameter := next((each for each in _parameters(scene) if each.name == name), None):
+        return _timed(_sweep(scene, parameter), _SMOOTH, _QUICK, _QUICK)
+    if len(stepper.stages(scene)) > _MOST_STEPS:
+        scene = stepper.regrouped(scene, "layer")
+    count = len(stepper.stages(scene))
+    return _timed((stepper.go_to(scene, index) for index in range(count)), count, _STEP, _REST)
+
+
+def _timed(scenes: Iterable[Scene], count: int, each: int, last: int) -> tuple[int, Iterator[Frame]]:
+    return count, zip(scenes, [*[each] * (count - 1), last], strict=True)
+
+
+def _parameters(scene: Scene) -> tuple[Parameter, ...]:
+    return focus.function(scene).activation.definition.parameters
+
+
+def _sweep(scene: Scene, parameter: Parameter) -> Iterator[Scene]:
+    """From the present value to each end of the slider and back, so that it loops without a jump."""
+    low, high, step = parameter.low, parameter.high, parameter.step
+    start = max(0, min(1, (focus.function(scene).activation.parameters[parameter.name] - low) / (high - low)))
+    for frame in range(_SMOOTH):
+        value = high - (high - low) * abs(1 - (start + 2 * frame / _SMOOTH) % 2)
+        yield focus.with_parameter(scene, parameter.name, max(low, round(round(value / step) * step, 12)))

@@ -1,0 +1,224 @@
+"""The choices for a drawn export, above a picture of what they give."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from actviz.i18n import N_, _
+from actviz.lesson.animation import animations
+from actviz.lesson.exercise import MOST_EXERCISES, MOST_SEED
+from actviz.ui.export import drawn, saving
+from actviz.ui.export.cover import Cover
+from actviz.ui.export.order import FIGURE_SIZE, GIF_SIZE, LEAST_SIDE, MOST_GIF_SIDE, MOST_SIDE, Order, in_view
+from actviz.ui.export.paper import Paper
+from actviz.ui.export.render import Plate, Studio
+from actviz.ui.export.table import FORMATS
+from actviz.ui.kit.canvas import Canvas
+from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices, choice
+from actviz.ui.kit.layout import Bar, Card
+from actviz.ui.kit.live import Wording, spoken
+from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.quantity import NumberBox, Quantity
+from actviz.ui.kit.shapes import Rect, Shape
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.store import Store
+
+_SIZES = {
+    (1280, 720): "16:9",
+    (1920, 1080): "16:9",
+    (3840, 2160): "16:9",
+    (1600, 1200): "4:3",
+    (1200, 1200): "1:1",
+}
+
+
+def open_preview(store: Store, window: QWidget, name: str) -> None:
+    (window.findChild(Preview, name) or Preview(store, window, name)).enter()
+
+
+class Preview(Cover):
+    def __init__(self, store: Store, window: QWidget, name: str) -> None:
+        super().__init__(store, window)
+        self.setObjectName(name)
+        self._name, self._format = name, FORMATS[name]
+        self._usual, self._most = (
+            (GIF_SIZE, MOST_GIF_SIDE) if name == "animation" else (FIGURE_SIZE, MOST_SIDE)
+        )
+        self._chosen = Order(store.work, store.settings, self._usual)
+        self._suffix, self._panels = self._format.suffixes[0], dict[str, Wording]()
+        self._drawn: tuple[Order | None, tuple[Plate, ...] | str] = (None, "")
+        title = Label(store, self._format.title, "accent", 1.25, bold=True)
+        bar = Bar(store, title, *self._choices(), None, *self._actions(), self.closer())
+        self.add(Card(store, "", bar), (_Proofs(store, self._plates), 1))
+
+    @property
+    def order(self) -> Order:
+        return self._chosen._replace(work=in_view(self.store.work), settings=self.store.settings)
+
+    def enter(self) -> None:
+        """A panel or an animation that was chosen for another scene may be gone."""
+        work, chosen = self.order.work, self._chosen
+        if "panel" in self._format.options:
+            with closing(Studio(work, self.store.settings)) as studio:
+                self._panels = studio.panel_names()
+        kinds = list(animations(work.scene)) or [""]
+        self._chosen = chosen._replace(
+            panel=chosen.panel if chosen.panel in self._panels else "",
+            animation=chosen.animation if chosen.animation in kinds else kinds[0],
+        )
+        super().enter()
+
+    def sync(self) -> None:
+        super().sync()
+        if self.store.look.presenting:
+            self.leave()
+
+    def _choose(self, field: str, value: Any) -> None:
+        self._chosen = self._chosen._replace(**{field: value})
+        self.refresh()
+
+    def _choices(self) -> Iterator[QWidget]:
+        store, options = self.store, self._format.options
+        if "animation" in options:
+            yield self._list("animation", N_("What moves"), lambda: animations(store.work.view))
+        if "panel" in options:
+            yield self._list("panel", N_("The page or one panel"), self._panel_titles)
+        if "size" in options:
+            yield MenuButton(store, N_("Size"), self._list_sizes)
+            yield self._side(0, N_("Width in pixels"))
+            yield Label(store, lambda: "×")
+            yield self._side(1, N_("Height in pixels"))
+        if "caption" in options:
+            yield Button(
+                store,
+                N_("With caption"),
+                lambda: self._choose("caption", not self._chosen.caption),
+                checked=lambda: self._chosen.caption,
+            ).when(lambda: self._name == "lesson" or (store.work.view.caption and not self._chosen.panel))
+        if "worksheets" in options:
+            yield from self._number("worksheets", N_("Number of exercises"), 1, MOST_EXERCISES)
+            yield from self._number("seed", N_("Seed"), 0, MOST_SEED)
+
+    def _actions(self) -> Iterator[QWidget]:
+        def set_suffix(suffix: str) -> None:
+            self._suffix = suffix
+            self.refresh()
+
+        def possible() -> bool:
+            return not isinstance(self._plates(), str)
+
+        store = self.store
+        if self._name == "figure":
+            yield Button(store, N_("Copy"), lambda: saving.copy_picture(store, self._committed()))
+            kinds = {suffix: partial(str.upper, suffix[1:]) for suffix in self._format.suffixes}
+            yield choice(store, N_("File format"), kinds, lambda: self._suffix, set_suffix)
+        yield Button(store, N_("Save the file"), self._save, enabled=possible, style="primary")
+
+    def _committed(self) -> Order:
+        """Buttons take no focus, so a number may still be in its box."""
+        self.setFocus()
+        return self.order
+
+    def _save(self) -> None:
+        saving.save(self.store, self.window(), self._name, self._committed(), self._suffix)
+
+    def _panel_titles(self) -> dict[str, str]:
+        return {"": _("Whole page")} | {name: spoken(title) for name, title in self._panels.items()}
+
+    def _list(self, field: str, tip: str, titles: Callable[[], dict[str, str]]) -> MenuButton:
+        def fill(menu: Menu) -> None:
+            add_choices(menu, titles().items(), getattr(self._chosen, field), partial(self._choose, field))
+
+        return MenuButton(self.store, lambda: titles().get(getattr(self._chosen, field), ""), fill, tip=tip)
+
+    def _list_sizes(self, menu: Menu) -> None:
+        sizes = [(size, f"{size[0]} × {size[1]}  ({shape})") for size, shape in _SIZES.items()]
+        allowed = [(self._usual, _("Its own shape")), *(each for each in sizes if max(each[0]) <= self._most)]
+        add_choices(menu, allowed, self._chosen.size, partial(self._choose, "size"))
+
+    def _side(self, index: int, name: str) -> NumberBox:
+        def sides() -> list[int]:
+            plates = self._plates()
+            return (
+                list(self._usual)
+                if isinstance(plates, str)
+                else [plates[0].size.width(), plates[0].size.height()]
+            )
+
+        def put(value: float) -> None:
+            new = sides()
+            new[index] = round(value)
+            self._choose("size", tuple(new))
+
+        return NumberBox(self.store, Quantity(name, lambda: sides()[index], put, 10, LEAST_SIDE, self._most))
+
+    def _number(self, field: str, name: str, least: int, most: int) -> Iterator[QWidget]:
+        quantity = Quantity(
+            name, lambda: getattr(self._chosen, field), partial(self._choose, field), 1, least, most
+        )
+        yield Label(self.store, name)
+        yield NumberBox(self.store, quantity, 4.8)
+
+    def _plates(self) -> tuple[Plate, ...] | str:
+        """The first pages, or why there are none."""
+        order = self.order._replace(worksheets=1, animation="")
+        if self._drawn[0] != order:
+            try:
+                self._drawn = order, self._draw(order)
+            except ValueError as error:
+                self._drawn = order, str(error)
+        return self._drawn[1]
+
+    def _draw(self, order: Order) -> tuple[Plate, ...]:
+        if self._name == "worksheets":
+            paper = Paper(order.work.scene.model, order.settings.notation, order.seed, 1)
+            return paper.worksheet()[0], paper.key()[0]
+        return (
+            drawn.figure(order._replace(work=order.work.turned_to(0)) if self._name == "lesson" else order),
+        )
+
+
+class _Proof(Shape, frozen=True):
+    rect: Rect
+    plate: Plate
+
+    def bounds(self) -> Rect:
+        return self.rect
+
+    def paint(self, painter: QPainter) -> None:
+        painter.save()
+        painter.translate(self.rect.x, self.rect.y)
+        self.plate._replace(size=QSize(round(self.rect.w), round(self.rect.h))).paint(painter)
+        painter.restore()
+
+
+class _Proofs(Canvas):
+    """Plates side by side, as large as fits."""
+
+    ground = "window"
+
+    def __init__(self, store: Store, plates: Callable[[], tuple[Plate, ...] | str]) -> None:
+        super().__init__(store, N_("Preview"), interactive=False)
+        self._plates = plates
+
+    def depends(self) -> tuple[Plate, ...] | str:
+        return self._plates()
+
+    def draw(self, sheet: Sheet) -> None:
+        plates, room = self._plates(), sheet.rect.grown(-2)
+        if isinstance(plates, str):
+            sheet.paragraph(Rect.around(room.cx, room.cy, 0.6 * room.w, 8 * sheet.em), plates, "error", 1.2)
+            return
+        most = QSize(int((room.w + sheet.em) / len(plates) - sheet.em), int(room.h))
+        size = plates[0].size.scaled(most, Qt.AspectRatioMode.KeepAspectRatio)
+        pitch = size.width() + sheet.em
+        for index, plate in enumerate(plates):
+            x, y = room.cx + (index - len(plates) / 2) * pitch + sheet.em / 2, room.cy - size.height() / 2
+            rect = Rect(round(x), round(y), size.width(), size.height())
+            sheet.box(rect.grown(1), "axis", radius=0)
+            sheet.shapes.append(_Proof(rect, plate))

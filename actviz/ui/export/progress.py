@@ -1,0 +1,75 @@
+"""Running an export between the window's events, with a bar and a way to cancel."""
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QWidget
+
+from actviz.i18n import N_, _
+from actviz.ui.export.order import Steps
+from actviz.ui.kit.controls import Button
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.store import Store
+from actviz.ui.overlays import Overlay
+
+
+class ProgressBar(Overlay):
+    """It floats in a corner, so the lecture can go on. Closing the window cancels it."""
+
+    def __init__(self, store: Store, window: QWidget, name: str, steps: Steps, done: str) -> None:
+        self._name, self._steps, self._done, self._share = name, steps, done, 0.0
+        super().__init__(store, window)
+        self._cancel = Button(store, N_("Cancel the export"), self.cancel, icon="close", quiet=True)
+        self._cancel.setParent(self)
+        self._timer = QTimer(self, interval=0)
+        self._timer.timeout.connect(self._step)
+        self._timer.start()
+        self.setAccessibleName(name)
+        window.installEventFilter(self)
+        self.toggle()
+
+    def cancel(self) -> None:
+        self._end()
+        self.store.notify(_("Cancelled. {name} was not written.").format(name=self._name))
+
+    def _step(self) -> None:
+        going = False
+        try:
+            done, total = next(self._steps)
+            going, self._share = True, done / total
+            self.sync()
+        except StopIteration:
+            self.store.notify(self._done)
+        except ValueError as error:
+            self.store.notify(str(error))
+        finally:
+            if not going:
+                self._end()
+
+    def _end(self) -> None:
+        self._timer.stop()
+        self._steps.close()
+        self.hide()
+        self.deleteLater()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide and not event.spontaneous():
+            self._end()  # the window has closed; minimising is spontaneous
+        return False
+
+    def depends(self) -> float:
+        return self._share
+
+    def sync(self) -> None:
+        px, window = self.store.look.px, self.window()
+        self.setGeometry(window.width() - px(25.4), window.height() - px(5.2), px(24), px(3.8))
+        self._cancel.setGeometry(px(21.1), px(0.9), px(2), px(2))
+        super(Overlay, self).sync()
+
+    def draw(self, sheet: Sheet) -> None:
+        em = sheet.em
+        sheet.box(sheet.rect, "card", "ink", 0.1, 0.6)
+        sheet.text(em, 1.3 * em, _("Writing {name}").format(name=self._name), fit=19.2 * em)
+        sheet.bar(Rect(em, 2.4 * em, 19.2 * em, 0.55 * em), self._share, "accent")
+
+    def mousePressEvent(self, event: QEvent) -> None:
+        """Only its button dismisses it."""

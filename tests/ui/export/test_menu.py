@@ -1,0 +1,180 @@
+"""The Export menu, by clicks and keys."""
+
+import subprocess
+import sys
+
+import pytest
+from msgspec.structs import replace
+from PIL import Image
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog
+
+from actviz import i18n
+from actviz.formats.settings import Settings
+from actviz.lesson.base import Words
+from actviz.lesson.presets import start_scene
+from actviz.lesson.scene import Lesson
+from actviz.ui.export.progress import ProgressBar
+from actviz.ui.export.render import picture
+from actviz.ui.kit.quantity import NumberBox
+from tests.benchmarks.harness import largest_scene
+from tests.needs import skip_without_japanese_font
+from tests.ui.audit import layout_faults
+
+TALK = Lesson(scenes=(replace(start_scene(), caption=Words("Look")), replace(start_scene(), page="softmax")))
+
+
+@pytest.fixture
+def user(launch):
+    return launch(size=(1280, 800))
+
+
+def pick(user, entry):
+    user.click(i18n._("Export"))
+    user.choose(i18n._(entry))
+
+
+def name_the_file(user, path, wait=True):
+    user.find(QFileDialog)
+    user.press("Ctrl+A")
+    user.type(str(path))
+    user.press("Return")
+    if wait:
+        user.wait(lambda: not user.all(ProgressBar))
+
+
+def enter(user, box, text):
+    user.click(user.find(NumberBox, box))
+    user.type(text)
+
+
+def test_a_panel_at_a_chosen_size(user, tmp_path):
+    pick(user, "Figure")
+    user.click("Whole page")
+    user.choose("Network")
+    enter(user, "Width in pixels", "900\t600")  # the last number is still in its box
+    user.click("Save the file")
+    name_the_file(user, tmp_path / "net")
+    assert user.notice == f"Exported net.png to {tmp_path}"
+    with Image.open(tmp_path / "net.png") as image:
+        assert image.size == (900, 600)
+    user.click("PNG")
+    user.choose("SVG")
+    user.click("Save the file")
+    name_the_file(user, tmp_path / "net.v2")
+    text = (tmp_path / "net.v2.svg").read_text("utf-8")
+    assert "versicolor" in text and "Hidden unit 2" not in text
+
+
+def test_the_clipboard(user):
+    pick(user, "Copy the page")
+    assert QGuiApplication.clipboard().image().size() == QSize(1920, 1080)
+    pick(user, "Figure")
+    user.click("Size")
+    user.choose("1600")
+    user.click("Copy")
+    assert QGuiApplication.clipboard().image().size() == QSize(1600, 1200)
+    pick(user, "Copy the arithmetic")
+    assert "-2.180" in QGuiApplication.clipboard().text()
+    QGuiApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize("way", ["Close", "Explore", "Esc", "Ctrl+2", "F5"])
+def test_the_ways_back_to_the_page(user, way):
+    pick(user, "Figure")
+    assert not user.window.stage.isVisible()
+    (user.click if way in ("Close", "Explore") else user.press)(way)
+    assert user.window.stage.isVisible() and "Save the file" not in user.texts()
+    assert not user.store.history.past
+
+
+@pytest.mark.parametrize(
+    ("entry", "name"),
+    [("Live workbook", "a.xlsx"), ("PyTorch", "a.py"), ("Values of", "a.csv"), ("Arithmetic as", "a.tex")],
+)
+def test_formats_without_choices_go_straight_to_the_file(user, tmp_path, entry, name):
+    pick(user, entry)
+    name_the_file(user, tmp_path / "a")
+    assert [each.name for each in tmp_path.iterdir()] == [name] and (tmp_path / name).stat().st_size > 100
+
+
+def test_worksheets_and_a_key_that_is_in_the_way(user, tmp_path):
+    (tmp_path / "a-key.pdf").write_text("mine")
+    pick(user, "Worksheets")
+    enter(user, "Number of exercises", "2")
+    user.click("Save the file")
+    name_the_file(user, tmp_path / "a")
+    assert "a-key.pdf already exists" in user.notice and (tmp_path / "a-key.pdf").read_text() == "mine"
+    user.click("Save the file")
+    name_the_file(user, tmp_path / "b")
+    assert [(tmp_path / name).read_bytes().count(b"/Type /Page\n") for name in ("b.pdf", "b-key.pdf")] == [
+        2,
+        2,
+    ]
+
+
+def test_a_network_too_large_for_worksheets_is_explained(launch):
+    user = launch(largest_scene())
+    pick(user, "Worksheets")
+    assert "toolargetoworkbyhand" in user.reads()
+
+
+def test_the_window_stays_in_use_and_the_export_can_be_cancelled(user, tmp_path):
+    pick(user, "Worksheets")
+    enter(user, "Number of exercises", "1000")
+    user.click("Save the file")
+    name_the_file(user, tmp_path / "a", wait=False)
+    user.click("Close")
+    user.click("GELU")
+    assert user.scene.model.layers[0].function.name == "gelu" and "Writing a.pdf" in user.texts()
+    user.click("Cancel the export")
+    assert "Cancelled" in user.notice and not user.all(ProgressBar) and not list(tmp_path.iterdir())
+
+
+_QUITTING = """
+import sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from actviz.cli import main
+from actviz.ui.app import application
+from actviz.ui.export.order import Order
+from actviz.ui.export.progress import ProgressBar
+from actviz.ui.export.table import FORMATS
+from actviz.ui.window import Window
+
+def export():
+    window = next(each for each in application().topLevelWidgets() if isinstance(each, Window))
+    order = Order(window.store.work, window.store.settings, worksheets=1000)
+    ProgressBar(window.store, window, "", FORMATS[sys.argv[1]].write(order, Path(sys.argv[2])), "")
+    QTimer.singleShot(150, window.close)
+
+QTimer.singleShot(0, application(), export)
+sys.exit(main(["start"]))
+"""
+
+
+@pytest.mark.parametrize("name", ["animation", "worksheets"])
+def test_quitting_during_an_export_exits_cleanly(tmp_path, name):
+    done = subprocess.run(
+        [sys.executable, "-c", _QUITTING, name, tmp_path / "a"], capture_output=True, timeout=60
+    )
+    assert done.returncode == 0 and b"Error" not in done.stderr and not list(tmp_path.iterdir())
+
+
+def test_a_picture_leaves_the_language_alone(user):
+    skip_without_japanese_font()
+    japanese = picture(user.store.work, Settings("ja"), QSize(320, 180))
+    assert i18n.language() == "en"
+    assert japanese != picture(user.store.work, Settings("en"), QSize(320, 180))
+
+
+@pytest.mark.parametrize(
+    ("size", "language"), [((1024, 768), "ja"), ((1024, 768), "en"), ((1920, 1080), "ja")]
+)
+def test_the_previews_are_laid_out_well(launch, size, language):
+    user = launch(TALK, size=size, language=language)
+    for entry in ("Figure", "Animation", "Whole lesson", "Worksheets"):
+        pick(user, entry)
+        assert i18n._("Save the file") in user.texts()
+        assert layout_faults(user.window) == []
