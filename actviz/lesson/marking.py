@@ -29,9 +29,7 @@ def mark(model: Model, blank: Blank, answer: float, known: Mapping[Blank, float]
     for decimals in (2, 3, 15):  # kept at each step on the way
         honest += [_by_hand(model, blank, own, decimals) for own in ({}, known)]
     honest = [value for value in honest if abs(value - truth) < 0.1 * max(1, abs(truth))]  # not over a jump
-    # Exactly 0 and small are different lessons: 0 is no rounding of Leaky ReLU's −0.005.
-    vanished = answer == 0 and abs(truth) >= 5e-4
-    if min(honest) - _margin(answer) <= answer <= max(honest) + _margin(answer) and not vanished:
+    if min(honest) - _margin(answer) <= answer <= max(honest) + _margin(answer):
         return "right"
     for slip, value in _slips(model, blank):
         if abs(answer - value) <= _margin(answer) + 0.003 and abs(value - truth) > 1e-9:

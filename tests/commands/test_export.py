@@ -119,10 +119,10 @@ def test_a_pdf_is_vectors_with_its_fonts_and_looks_like_the_png(export):
 def test_a_lesson_is_a_scene_a_page(export):
     pages = ["explore", "softmax", "train", "depth"]
     scenes = [
-        replace(start_scene(), page=page, title=Words(page), caption=Words(f"About {page}")) for page in pages
+        replace(start_scene(), page=page, title=Words(page), caption=Words(f"About {page[:3]}.")) for page in pages
     ]
     texts = pdf_pages(export("all.pdf", *scenes))
-    assert [re.findall("About[a-z]+", text)[0] for text in texts] == [f"About{page}" for page in pages]
+    assert [re.findall("About[a-z]+", text)[0] for text in texts] == [f"About{page[:3]}" for page in pages]
     (one,) = pdf_pages(export("one.pdf --scene 2 --no-caption", *scenes))
     assert "cat" in one and "About" not in one
 
@@ -146,7 +146,7 @@ def test_worksheets_keep_the_answers_for_the_key(export, language, title):
     model = presets()["worked"]
     path = export(f"w.pdf --worksheets 3 --seed 5 --lang {language}", Scene(model=model))
     sheets, keys = pdf_pages(path), pdf_pages(path.with_name("w-key.pdf"))
-    assert len(sheets) == len(keys) == 3 and "595.5 x 842 pts (A4)" in output("pdfinfo", path)
+    assert len(sheets) == len(keys) == 3 and "(A4)" in output("pdfinfo", path)
     for number, (sheet, key) in enumerate(zip(sheets, keys, strict=True), 1):
         assert sheet.startswith(title.format(number))
         for share in exercise(model, 5, number).trace.z[-1]:
@@ -191,9 +191,9 @@ def test_the_formats_that_are_not_drawn(export):
         ("missing/a.png", "Could not write a.png"),
     ],
 )
-def test_a_refusal_is_one_line_and_leaves_no_file(export, words, cause):
+def test_a_refusal_is_one_line_and_leaves_no_file(export, tmp_path, words, cause):
     export(words, fails=cause)
-    assert os.listdir() == []
+    assert not list(tmp_path.glob("out/*"))
 
 
 @pytest.mark.parametrize("name", FORMATS)

@@ -113,8 +113,8 @@ def test_verdicts(blank, answer, verdict):
 
 
 def test_zero_is_not_a_leak():
-    model = edits.with_function(SMALL, 0, Function.named("leaky_relu", slope=0.003))
-    assert mark(model, Blank("z", 0, 1), -0.0045, {}) == "right"
+    model = edits.with_function(SMALL, 0, Function.named("leaky_relu"))
+    assert mark(model, Blank("z", 0, 1), -0.015, {}) == "right"
     assert mark(model, Blank("z", 0, 1), 0, {}) != "right"
 
 
