@@ -1,0 +1,176 @@
+"""`actviz train TABLE`: train a network on a table, without a window."""
+
+import json
+import math
+import re
+import sys
+import unicodedata
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from actviz.formats.lesson_file import save_lesson
+from actviz.formats.tables import AmbiguousNumber, read_file
+from actviz.i18n import _
+from actviz.lesson import numbers
+from actviz.lesson.base import Function, Words
+from actviz.lesson.columns import suggested
+from actviz.lesson.presets import start_scene
+from actviz.lesson.scene import Lesson, Work
+from actviz.lesson.tabulate import Tabulated, tabulated
+from actviz.lesson.train import MAX_BATCH, MAX_EPOCHS, MAX_TEST_SHARE, TrainState
+from actviz.lesson.train_data import task_of
+from actviz.lesson.train_edits import with_table
+from actviz.lesson.train_run import Outcome, epoch_of, train_scene
+
+_USUAL_EPOCHS, _USUAL_STEPS = 300, 20_000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add, usual = parser.add_argument, TrainState()
+    add("table", metavar="TABLE", type=Path, help=_("a CSV, TSV or xlsx file"))
+    add("--target", metavar="COLUMN", help=_("the column to predict, by name or by number from 1"))
+    add("--features", metavar="COLUMN", nargs="+", help=_("the columns to predict it from"))
+    add("--task", type=str.lower, choices=["classification", "regression"], help=_("if the guess is wrong"))
+    add("--sheet", metavar="NAME", default="", help=_("the workbook’s sheet to read"))
+    add("--decimal", choices=[".", ","], metavar="MARK", help=_("the decimal mark, for numbers like 1,234"))
+    add("--hidden", metavar="4,2", type=_sizes, help=_("the units in each hidden layer, or 0 for none"))
+    add("--activation", metavar="NAME", default="tanh", help=_("the hidden layers’ activation (tanh)"))
+    add("--epochs", metavar="N", type=_whole(0, MAX_EPOCHS), help=_("300, or fewer for a large table"))
+    add("--batch-size", metavar="N", type=_whole(1, MAX_BATCH), help=_("10, or more for a large table"))
+    add("--rate", metavar="R", type=_number(0, 100), default=usual.rate, help=_("the learning rate (0.01)"))
+    add(
+        "--test-share",
+        metavar="P",
+        type=_number(0, MAX_TEST_SHARE),
+        default=usual.test_share,
+        help=_("the share of rows held back for testing (0.2)"),
+    )
+    add("--seed", metavar="N", type=_whole(0, 1_000_000), default=0, help=_("decides all that is random (0)"))
+    add("--save", metavar="FILE", type=Path, help=_("write a lesson with the data and the trained network"))
+    add("--json", action="store_true", help=_("print the results as JSON"))
+
+
+def run(arguments: Namespace) -> None:
+    from tqdm import tqdm
+
+    function = Function.named(arguments.activation)
+    if arguments.save:
+        _check_destination(arguments.save, arguments.table)
+    read = _read(arguments)
+    table = read.table
+    batch_size = arguments.batch_size or max(10, min(100, len(table.y) // 100))
+    scene = start_scene().amend(
+        "train",
+        seed=arguments.seed,
+        test_share=arguments.test_share,
+        batch_size=batch_size,
+        rate=arguments.rate,
+    )
+    roomy = (min(16, max(8, len(table.features), 2 * len(table.classes))),)
+    hidden = roomy if arguments.hidden is None else arguments.hidden
+    work = with_table(Work.at(Lesson(scenes=(scene,))), table, hidden, function)
+    steps = math.ceil(len(task_of(work).train_rows) / batch_size)
+    epochs = (
+        min(_USUAL_EPOCHS, math.ceil(_USUAL_STEPS / steps)) if arguments.epochs is None else arguments.epochs
+    )
+    for line in (read.summary, *read.notes):
+        print(line, file=sys.stderr if arguments.json else sys.stdout, flush=True)
+    with tqdm(total=epochs, desc=_("Epochs"), unit="", file=sys.stderr) as bar:
+        outcome = train_scene(work, epochs, lambda done: bar.update(done - bar.n))
+    if outcome.failure:
+        message = _("Training failed in epoch {epoch}. Try a lower --rate or another --activation")
+        raise ValueError(message.format(epoch=epoch_of(outcome.scene) + 1))
+    if arguments.save:
+        title = Words(table.name)
+        save_lesson(
+            replace(work.lesson, title=title, scenes=(replace(outcome.scene, title=title),)), arguments.save
+        )
+    print(
+        _as_json(read, replace(work, scene=outcome.scene), outcome)
+        if arguments.json
+        else _as_text(read, outcome)
+    )
+
+
+def _check_destination(path: Path, table: Path) -> None:
+    """Before the training, which would be lost."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise ValueError(_("--save needs a file name in a folder that exists: {path}").format(path=path))
+    if path.exists() and table.exists() and path.samefile(table):
+        raise ValueError(_("--save would overwrite the table"))
+
+
+def _read(arguments: Namespace) -> Tabulated:
+    try:
+        grid = read_file(arguments.table, arguments.sheet, arguments.decimal)
+    except AmbiguousNumber as error:
+        raise ValueError(f"{error} (--decimal . / --decimal ,)") from None
+    choice = suggested(grid, None if arguments.target is None else grid.find(arguments.target))
+    if arguments.features:
+        choice = choice._replace(features=tuple(dict.fromkeys(map(grid.find, arguments.features))))
+    if arguments.task:
+        choice = choice._replace(classify=arguments.task == "classification")
+    return tabulated(grid, choice)
+
+
+def _as_text(read: Tabulated, outcome: Outcome) -> str:
+    message = (
+        _("{part}: loss {loss}, accuracy {accuracy}") if read.table.classes else _("{part}: loss {loss}")
+    )
+    lines = [
+        message.format(part=part, loss=numbers.fixed(score.loss), accuracy=numbers.percent(score.accuracy))
+        for part, score in ((_("Training rows"), outcome.train), (_("Test rows"), outcome.test))
+        if not math.isnan(score.loss)
+    ]
+    model = outcome.scene.model
+    return "\n".join([" → ".join(map(str, model.sizes)) + f" ({model.layers[0].function.title})", *lines])
+
+
+def _as_json(read: Tabulated, work: Work, outcome: Outcome) -> str:
+    table, task = read.table, task_of(work)
+    scores = {
+        f"{part}_{name}": value if math.isfinite(value) and (table.classes or name == "loss") else None
+        for part, score in (("train", outcome.train), ("test", outcome.test))
+        for name, value in score._asdict().items()
+    }
+    facts = {
+        "rows": len(table.y),
+        "rows_left_out": int((~read.kept).sum()),
+        "features": table.features,
+        "target": table.target,
+        "classes": table.classes,
+        "task": "classification" if table.classes else "regression",
+        "train_rows": len(task.train_rows),
+        "test_rows": len(task.test_rows),
+        "layers": work.scene.model.sizes,
+        "epochs": epoch_of(work.scene),
+        "batch_size": work.scene.train.batch_size,
+    }
+    return json.dumps({**facts, **scores, "notes": read.notes})
+
+
+def _number(low: float, high: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            return numbers.parse(text, low, high)
+        except ValueError as error:
+            raise ArgumentTypeError(str(error)) from None
+
+    return parse
+
+
+def _whole(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (value := _number(low, high)(text)).is_integer():
+            raise ArgumentTypeError(_("Use a whole number"))
+        return int(value)
+
+    return parse
+
+
+def _sizes(text: str) -> tuple[int, ...]:
+    words = re.findall(r"[^\s,、]+", unicodedata.normalize("NFKC", text))
+    return () if words == ["0"] else tuple(map(_whole(1, 16), words))

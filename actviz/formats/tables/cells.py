@@ -1,0 +1,126 @@
+"""What a cell holds: a number in any usual spelling, a gap, or a word."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Literal
+
+import numpy as np
+
+from actviz.core.arrays import Array
+from actviz.i18n import _
+from actviz.lesson.columns import Whole
+
+Mark = Literal[".", ","]
+"""The decimal mark."""
+
+END = "\0"
+"""Between the cells of a column, which is kept as one string: millions of short ones would be heavy."""
+
+_GAP = re.compile(r"|n/?a|n\.a\.|<na>|nan|null|missing|[?？.]|[-−–—―ー－]+|#[a-z/0]+[!?]|#n/a|欠損値?", re.I)
+_PLAIN = str.maketrans(
+    {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys("−–‐▲△", "-")
+    | dict.fromkeys("\u00a0\u202f\u2009\u3000'’", " ")
+    | dict.fromkeys("$€£¥￥\\円\u200b", "")
+)
+_DIGITS = {
+    mark: re.compile(
+        rf"([+-]?) ?((?:[1-9]\d{{0,2}}(?:[{group} ]\d{{3}})+|\d*)(?:[{mark}]\d*)?(?:[eE][+-]?\d+)?) ?(%?)"
+    )
+    for mark, group in ((".", ","), (",", "."))
+}
+_AROUND = r"(?<![^\0])[^\w\0.,]{{0,3}}({})[^\w\0.,]{{0,3}}(?![^\0])"
+_EITHER = {mark: re.compile(_AROUND.format(rf"[1-9]\d{{0,2}}[{mark}]\d{{3}}")) for mark in ".,"}
+_ONLY_DECIMAL = {
+    mark: re.compile(
+        _AROUND.format(
+            rf"\d*[{mark}](?:\d\d?|\d{{4,}}|\d+[eE][+-]?\d+)"
+            rf"|(?:0|\d{{4,}}|\d+(?:[{group} ]\d{{3}})+)[{mark}]\d+"
+            rf"|\d{{1,3}}(?:[{group}]\d{{3}}){{2,}}"
+        )
+    )
+    for mark, group in ((".", ","), (",", "."))
+}
+
+
+class AmbiguousNumber(ValueError):
+    """Reading again with a decimal mark settles it."""
+
+
+def is_gap(cell: str) -> bool:
+    return bool(_GAP.fullmatch(cell.strip()))
+
+
+def number(cell: str, mark: Mark = ".") -> float:
+    """NaN if it is none. `mark` matters only where both readings are possible, as in 1,234."""
+    if "_" not in cell and (mark == "." or "." not in cell):
+        try:
+            return float(cell.replace(mark, "."))
+        except ValueError:
+            pass
+    plain = cell.translate(_PLAIN).strip()
+    if plain[:1] == "(" and plain[-1:] == ")":  # as accountants write a loss
+        plain = "-" + plain[1:-1]
+    for each in (mark, "," if mark == "." else "."):
+        if match := len(plain) < 50 and _DIGITS[each].fullmatch(plain):
+            digits = re.sub(f"[^-+eE0-9{each}]", "", match[2]).replace(",", ".")
+            with suppress(ValueError):
+                return float(match[1] + digits) / (100 if match[3] else 1)
+    return math.nan
+
+
+def decimal_marks(
+    texts: Sequence[str], delimiter: str, given: Mark | None, line_of: Callable[[int], int]
+) -> list[Mark]:
+    """For each column: what its own numbers show, else what the other columns show."""
+    shown = [_shown_marks(text) for text in texts]
+    in_file = set[Mark]().union(*shown)
+    marks: list[Mark] = []
+    for text, own in zip(texts, shown, strict=True):
+        known = own if len(own) == 1 else {given} if given else in_file
+        if len(known) != 1:
+            # Programs that separate with commas group with them too; those that use semicolons seldom do.
+            doubtful = {",": "," * bool(known), ";": ",."}.get(delimiter, ",")
+            for match in filter(None, (_EITHER[mark].search(text) for mark in doubtful if mark in text)):
+                message = _("Line {line}: “{value}” could mean two numbers. Choose the decimal mark")
+                line = line_of(text.count(END, 0, match.start()))
+                raise AmbiguousNumber(message.format(line=line, value=match[0].strip()))
+        marks.append("," if known == {","} else ".")
+    return marks
+
+
+def _shown_marks(text: str) -> set[Mark]:
+    marks: tuple[Mark, ...] = (".", ",")
+    possible = {mark: mark in text or ("," if mark == "." else ".") in text[:2000] for mark in marks}
+    return {
+        mark
+        for mark in marks
+        if possible[mark] and _ONLY_DECIMAL[mark].search(text if mark in text else text[:2000] + "x")
+    }
+
+
+def parsed(text: str, mark: Mark) -> tuple[Array, Whole, tuple[str, ...]]:
+    """A column's numbers, and the codes and words of its other cells."""
+    cells = text.split(END)
+    numbers = np.fromiter((number(cell, mark) for cell in cells), np.float64, len(cells))
+    codes, words = np.full(len(cells), -1, np.int32), dict[str, int]()
+    rest = np.flatnonzero(~np.isfinite(numbers))
+    numbers[rest] = np.nan
+    spelled = {cell: tidy(cell) for cell in {cells[row] for row in rest.tolist()}}
+    signs = "+" in spelled.values()  # then − is the other class
+    kept = {
+        cell: word for cell, word in spelled.items() if not is_gap(word) or (signs and word in ("-", "−"))
+    }
+    codes[rest] = [
+        words.setdefault(kept[cells[row]], len(words)) if cells[row] in kept else -1 for row in rest.tolist()
+    ]
+    return numbers, codes, tuple(words)
+
+
+def tidy(cell: str) -> str:
+    """On one line, without invisible characters other than the joiner in emoji."""
+    text = " ".join(unicodedata.normalize("NFC", cell).split())
+    return text if text.isprintable() else "".join(c for c in text if c.isprintable() or c == "\u200d")

@@ -1,0 +1,42 @@
+"""The ways to bring in a table. Each opens the preview, and the work changes only if that is accepted."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from actviz.formats.tables import SUFFIXES, read_file, read_text
+from actviz.i18n import _
+from actviz.ui.kit.store import Store
+from actviz.ui.train.preview import Preview
+
+
+def choose_table(store: Store, parent: QWidget) -> None:
+    kinds = _("Tables") + f" ({' '.join('*' + suffix for suffix in SUFFIXES)});;" + _("All files") + " (*)"
+    dialog = QFileDialog(parent.window(), _("Open a table"), "", kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    window = parent.window()
+    dialog.fileSelected.connect(lambda name: open_table(store, window, Path(name)))
+    dialog.open()
+
+
+def open_table(store: Store, parent: QWidget, path: Path) -> None:
+    Preview(store, parent.window(), path.name, partial(read_file, path))
+
+
+def paste_table(store: Store, parent: QWidget) -> None:
+    """Cells copied from a spreadsheet, or a file copied in a file manager."""
+    copied, name = QGuiApplication.clipboard().mimeData(), _("Pasted table")
+    text = copied.text() if copied else ""
+    files = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
+    if files:
+        open_table(store, parent, Path(files[0]))
+    elif text.strip():
+        Preview(
+            store, parent.window(), name, lambda _sheet, decimal, check: read_text(text, name, decimal, check)
+        )
+    else:
+        store.notify(_("There is nothing to paste. Copy the cells in a spreadsheet first"))
