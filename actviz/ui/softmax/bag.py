@@ -14,6 +14,17 @@ from actviz.ui.softmax.fruit import class_tone, draw_fruit, fruit_places, sack
 from actviz.ui.softmax.view import SoftmaxCanvas
 
 
+def _places(rect: Rect, em: int) -> tuple[Rect, Rect]:
+    """Of the sack and the table: side by side, or one above the other if the sack is larger so."""
+    beside = int(max(em, min(rect.h, 0.36 * rect.w, rect.w - 38 * em)))
+    above = int(rect.h - 14.5 * em)
+    if above > beside and rect.w < 1.8 * rect.h:
+        return Rect((rect.w - above) // 2, 0, above, above), Rect(0, above + 0.5 * em, rect.w, 14 * em)
+    left, height = beside + 1.5 * em, min(rect.h, 24 * em)
+    table = Rect(left, (rect.h - height) / 2, rect.w - left, height)
+    return Rect(0, (rect.h - beside) // 2, beside, beside), table
+
+
 class FruitBag(SoftmaxCanvas):
     """A key is a kind of fruit with 0 for its count, or with −1 or +1 for the buttons beside that."""
 
@@ -24,13 +35,10 @@ class FruitBag(SoftmaxCanvas):
         return self.store.scene.softmax.bag, self.store.scene.masked
 
     def draw(self, sheet: Sheet) -> None:
-        bag, em, (_x, _y, width, height) = self.store.scene.softmax.bag, sheet.em, sheet.rect
-        side = int(max(em, min(height, 0.36 * width, width - 38 * em)))
-        self._draw_sack(sheet, Rect(0, int(height - side) // 2, side, side))
-        tall = min(height, 27 * em)
-        table = Rect(
-            side + 1.5 * em, (height - tall) / 2 + 1.8 * em, width - side - 1.5 * em, tall - 1.8 * em
-        )
+        bag, em = self.store.scene.softmax.bag, sheet.em
+        square, table = _places(sheet.rect, em)
+        self._draw_sack(sheet, square)
+        table = table._replace(y=table.y + 1.8 * em, h=max(em, table.h - 1.8 * em))
         lines = rows(table, len(bag.counts), em, max(1, min(1.5, round(table.w / (38 * em), 1))))
         size = lines[0].size
         counts = table._replace(w=12.5 * size * em)

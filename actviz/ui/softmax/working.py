@@ -3,7 +3,10 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from actviz.i18n import N_, _
+from actviz.lesson.softmax_figures import figures_of
 from actviz.lesson.softmax_working import FULLEST, Equation, Step, equations
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import LEADING, Sheet
@@ -32,22 +35,10 @@ class Working(SoftmaxCanvas):
     def draw(self, sheet: Sheet) -> None:
         figures, top = self.figures, 1.6 * sheet.em
         self._draw_title(sheet)
-        # While only numbers change, the size may go down but never up again, so that nothing flickers.
-        situation = (
-            sheet.look,
-            sheet.rect,
-            figures.classes,
-            figures.state.detail,
-            figures.subtracts,
-            self.store.work.index,
-        )
-        start = self._fitted[1] if self._fitted[0] == situation else 0
-        for index, (size, fullness) in enumerate(_FITS[start:], start):
-            self._fitted, setter = (situation, index), _Setter(sheet, size)
-            rows = [row for equation in equations(figures, fullness) for row in setter.rows(equation)]
-            spare = sheet.rect.h - top - sum(map(setter.height, rows))
-            if spare >= 0 and all(setter.fits(row) for row in rows):
-                break
+        size, fullness = self._fit(sheet, sheet.rect.h - top)
+        setter = _Setter(sheet, size)
+        rows = setter.rows(equations(figures, fullness))
+        spare = sheet.rect.h - top - sum(map(setter.height, rows))
         moral = _(_MORALS.get(figures.state.detail or "", ""))
         needed = len(sheet.wrap(moral, sheet.rect.w, 1.15)) * LEADING * sheet.font_size(1.15)
         if moral and needed + 0.5 * sheet.em < spare:
@@ -58,6 +49,20 @@ class Working(SoftmaxCanvas):
             if top + setter.height(row) <= sheet.rect.h:
                 setter.draw(row, top + gap + setter.height(row) / 2)
             top += gap + setter.height(row)
+
+    def _fit(self, sheet: Sheet, height: float) -> tuple[float, int]:
+        """So that nothing flickers, the size suits the revealed values, and never grows again in a drag."""
+        figures = figures_of(replace(self.store.scene, masked=()), sheet.look.notation)
+        detail = figures.state.detail
+        situation = (sheet.look, sheet.rect, figures.classes, detail, figures.subtracts, self.store.work.index)
+        start = self._fitted[1] if self._fitted[0] == situation else int(sheet.look.presenting)
+        for index, (size, fullness) in enumerate(_FITS[start:], start):
+            self._fitted, setter, lines = (situation, index), _Setter(sheet, size), equations(figures, fullness)
+            rows = setter.rows(lines)
+            whole = detail or len(rows) == len(lines)  # across the page, an equation needs no break
+            if whole and sum(map(setter.height, rows)) <= height and all(map(setter.fits, rows)):
+                break
+        return size, fullness
 
     def _draw_title(self, sheet: Sheet) -> None:
         figures, look, y = self.figures, sheet.look, 0.7 * sheet.em
@@ -93,7 +98,10 @@ class _Setter:
     def _width(self, step: Step) -> float:
         return self.sheet.measure_runs(step.runs, self.size) + self._fraction_width(step)
 
-    def rows(self, equation: Equation) -> list[_Row]:
+    def rows(self, lines: list[Equation]) -> list[_Row]:
+        return [row for equation in lines for row in self._broken(equation)]
+
+    def _broken(self, equation: Equation) -> list[_Row]:
         """Later rows start under the first equals sign."""
         rows, x = [_Row(0, [])], 0.0
         for step in equation:
