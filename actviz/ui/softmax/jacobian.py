@@ -29,7 +29,8 @@ class Jacobian(SoftmaxCanvas):
         size = max(0.8, min(1.45, h / (2.2 * em), w / (5.5 * em)))
         for k in figures.classes:
             if h >= 1.45 * sheet.look.floor or k == figures.selected:
-                sheet.runs(left - 0.4 * em, top + (k + 0.4) * h, [output_symbol(figures, k)], size, "right")
+                y = min(top + (k + 0.4) * h, sheet.rect.h - 0.9 * em)
+                sheet.runs(left - 0.4 * em, y, [output_symbol(figures, k)], size, "right")
             if w >= 2.2 * em or k == figures.column:
                 sheet.runs(left + (k + 0.5) * w, 0.7 * em, [logit_symbol(figures, k)], size, "centre")
         for i in figures.classes:

@@ -54,10 +54,21 @@ class Working(SoftmaxCanvas):
         """So that nothing flickers, the size suits the revealed values, and never grows again in a drag."""
         figures = figures_of(replace(self.store.scene, masked=()), sheet.look.notation)
         detail = figures.state.detail
-        situation = (sheet.look, sheet.rect, figures.classes, detail, figures.subtracts, self.store.work.index)
+        situation = (
+            sheet.look,
+            sheet.rect,
+            figures.classes,
+            detail,
+            figures.subtracts,
+            self.store.work.index,
+        )
         start = self._fitted[1] if self._fitted[0] == situation else int(sheet.look.presenting)
         for index, (size, fullness) in enumerate(_FITS[start:], start):
-            self._fitted, setter, lines = (situation, index), _Setter(sheet, size), equations(figures, fullness)
+            self._fitted, setter, lines = (
+                (situation, index),
+                _Setter(sheet, size),
+                equations(figures, fullness),
+            )
             rows = setter.rows(lines)
             whole = detail or len(rows) == len(lines)  # across the page, an equation needs no break
             if whole and sum(map(setter.height, rows)) <= height and all(map(setter.fits, rows)):
