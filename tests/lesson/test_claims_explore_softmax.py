@@ -1,0 +1,207 @@
+"""What the captions of the lessons on the Explore and Softmax pages say, against their computed scenes."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from actviz.core import traits
+from actviz.formats.lesson_file import built_in
+from actviz.lesson import edits, focus, numbers, plotting, softmax_bag, stepper
+from actviz.lesson.base import Words
+from actviz.lesson.notation import Notation
+from actviz.lesson.presets import presets, start_scene
+from actviz.lesson.softmax_figures import SoftmaxFigures
+
+NAMES = (
+    "start",
+    "forward-pass",
+    "softmax-shares",
+    "soft-argmax",
+    "output-layers",
+    "squashing",
+    "tanh",
+    "relu-family",
+    "backpropagation",
+)
+X = np.linspace(-8, 8, 1601)
+
+
+def says(scene, *figures):
+    """The caption gives these computed figures, in both languages."""
+    for caption in (scene.caption.en, scene.caption.ja):
+        given = re.findall(r"−?\d+(?:[.,]\d+)?%?", caption)
+        assert set(figures) <= set(given), (figures, caption)
+
+
+def fixed(*values):
+    return [numbers.fixed(value) for value in values]
+
+
+def short(*values):
+    return [numbers.short(value, least=0) for value in values]
+
+
+def flow(scene):
+    return SoftmaxFigures(replace(scene, masked=()), Notation())
+
+
+def beside(scene, kind):
+    assert kind in scene.softmax.compare
+    return [figure.exact for figure in flow(scene).compared(kind)]
+
+
+def f(scene):
+    return focus.function(scene).activation
+
+
+def pins(scene):
+    return [pin.activation for pin in scene.explore.pins]
+
+
+def outputs(scene):
+    return plotting.squashed(f(scene), scene.explore.spread).outputs
+
+
+def selected(scene, values):
+    layer, unit = focus.selected_unit(scene)
+    return values[layer][unit]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_it_is_in_both_languages_and_asks_before_it_reveals(name):
+    lesson = built_in(name)
+    assert 3 <= len(lesson.scenes) <= 6
+    words = [lesson.title, lesson.summary, *(scene.title for scene in lesson.scenes)]
+    assert all(each.en and each.ja for each in words + [s.caption for s in lesson.scenes[name == "start" :]])
+    assert all("?" in s.caption.en and "？" in s.caption.ja for s in lesson.scenes if s.masked)
+
+
+def test_start():
+    first, relu, swish, softmax, _last = built_in("start").scenes
+    assert first.title and replace(first, title=Words()) == start_scene()
+    says(relu, *fixed(selected(relu, relu.model.trace.u)))
+    assert f(relu).name == "relu" and selected(relu, relu.model.trace.z) == 0
+    assert (f(swish).name, pins(swish)[0].name) == ("swish", "relu")
+    assert flow(softmax).us.max() < 0 and flow(softmax).zs == pytest.approx(first.model.trace.z[-1])
+
+
+def test_forward_pass():
+    unit, steps, silent, output, other, matrix = built_in("forward-pass").scenes
+    layer = unit.model.layers[0]
+    says(unit, *short(*unit.model.inputs, *layer.weights[0], *layer.biases))
+    assert f(unit).name == "relu" and unit.model.trace.z[0] == pytest.approx([2 * 0.8 - 0.5 + 0.2])
+    assert steps.model == presets()["worked"] and (steps.explore.step, steps.explore.step_by) == (0, "unit")
+    says(silent, *fixed(selected(silent, silent.model.trace.u), selected(silent, silent.model.trace.z)))
+    weight = focus.selection(output)
+    assert edits.with_value(output.model, weight, 99.0).trace.z[-1] == pytest.approx(output.model.trace.z[-1])
+    says(output, *short(edits.value_at(output.model, weight)), numbers.percent(output.model.trace.z[-1][1]))
+    says(other, *short(other.model.inputs[2]))
+    assert other.model.layers == steps.model.layers and other.model.trace.z[-1].argmax() == 0
+    assert matrix.explore.matrices
+
+
+def test_softmax_shares():
+    bag, draws, negative, counts, logs = built_in("softmax-shares").scenes
+    shares = [count / sum(bag.softmax.bag.counts) for count in bag.softmax.bag.counts]
+    says(bag, *short(*bag.softmax.bag.counts))
+    says(draws, *short(*shares), f"{draws.softmax.bag.draws:,}")
+    assert softmax_bag.tally(draws.softmax.bag).drawn == pytest.approx([300, 500, 200], abs=40)
+    says(negative, *short(*flow(negative).us))
+    assert beside(negative, "shares")[2] < 0 < flow(negative).zs[2]
+    says(counts, *short(*flow(counts).us, *beside(counts, "shares")))
+    says(logs, *fixed(*flow(counts).zs))
+    assert flow(logs).zs == pytest.approx(shares) and np.exp(flow(logs).us) == pytest.approx([3, 5, 2])
+
+
+def test_soft_argmax():
+    plain, cold, hot, shifted, huge = built_in("soft-argmax").scenes
+    zs = flow(plain).zs
+    assert beside(plain, "argmax") == [1, 0, 0] and zs[0] > zs[1] > zs[2] > 0
+    says(cold, *short(cold.softmax.temperature, 1 / cold.softmax.temperature), *fixed(zs[0]))
+    assert flow(cold).zs == pytest.approx(beside(cold, "argmax"), abs=0.01)
+    says(hot, *short(hot.softmax.temperature))
+    assert flow(hot).zs == pytest.approx([1 / 3] * 3, abs=0.1)
+    growth = flow(shifted).total().exact / flow(plain).total().exact
+    says(shifted, *short(shifted.softmax.shift, round(growth)), *fixed(flow(shifted).zs[0]))
+    assert flow(shifted).zs == pytest.approx(zs) == flow(huge).zs
+    says(huge, *short(flow(huge).us.max()))
+    assert flow(huge).exp(0).exact == 1
+    with pytest.raises(OverflowError):
+        math.exp(flow(huge).us.max())
+
+
+def test_output_layers():
+    one, several, quantity, two, curve = built_in("output-layers").scenes
+    assert flow(one).slope(0, 1).exact < 0 and sum(flow(one).zs) == pytest.approx(1)
+    assert one.softmax.logits == several.softmax.logits == quantity.softmax.logits
+    says(
+        quantity,
+        *short(round(sum(beside(several, "sigmoid")), 1)),
+        *map(numbers.short, beside(quantity, "identity")[::2]),
+    )
+    says(two, *short(*flow(two).us))
+    assert flow(two).zs[0] == pytest.approx(beside(two, "sigmoid")[0]) == flow(curve).zs[0]
+    says(curve, *fixed(flow(curve).zs[0]))
+
+
+def test_squashing():
+    step, smooth, narrow, wide, saturated = built_in("squashing").scenes
+    assert f(step)([-0.1, 0, 0.5, 5]).tolist() == [0, 1, 1, 1]
+    says(smooth, *short(smooth.explore.probe))
+    assert 0 < f(smooth)(0.5) < f(smooth)(5) < 1
+    assert np.histogram(outputs(narrow), 5, (0, 1))[0].argmax() == 2
+    assert wide.explore.spread.width == 6 * narrow.explore.spread.width
+    assert (abs(outputs(wide) - 0.5) > 0.48).mean() > 0.5
+    assert plotting.squashed(f(wide), wide.explore.spread).saturated_share > 0.5
+    says(saturated, *short(f(saturated).derivative(0), saturated.explore.probe))
+    assert traits.saturated(f(saturated), np.array([-4.1, -3.5, 3.5, 4.1])).tolist() == [1, 0, 0, 1]
+
+
+def test_tanh():
+    both, doubled, same, steep, off_centre, centred = built_in("tanh").scenes
+    assert [*f(both)([-40, 40]), *pins(both)[0]([-40, 40])] == pytest.approx([-1, 1, 0, 1])
+    assert f(doubled)([-40, 40]) == pytest.approx([-1, 1]) and f(doubled)(1) < pins(doubled)[0](1)
+    says(same, *short(f(same).parameters["k"]))
+    assert f(same)(X) == pytest.approx(np.tanh(X)) == pins(same)[0](X)
+    peak = pins(steep)[0].derivative(X).max()
+    says(steep, *short(peak))
+    assert f(steep).derivative(X).max() == f(steep).derivative(steep.explore.probe) == 4 * peak
+    says(off_centre, *short(outputs(off_centre).mean()))
+    assert outputs(off_centre).min() > 0 and off_centre.explore.spread == centred.explore.spread
+    assert (outputs(centred).mean(), (outputs(centred) > 0).mean()) == pytest.approx((0, 0.5))
+
+
+def test_relu_family():
+    relu, leaky, family, straight, silu, sharp = built_in("relu-family").scenes
+    says(relu, *short(relu.explore.probe))
+    says(leaky, *short(f(relu).derivative(-2), pins(leaky)[0].derivative(-2), f(leaky).parameters["a"]))
+    assert f(leaky)(leaky.explore.probe) == -0.5
+    five = {g.name: g for g in (f(family), *pins(family))}
+    assert five.keys() == {"leaky_relu", "prelu", "gelu", "swish", "mish"}
+    assert all((g(20), g.derivative(20)) == pytest.approx((20, 1)) for g in five.values())
+    assert all(-0.4 < five[name](X).min() < -0.1 < five[name](-8) for name in ("gelu", "swish", "mish"))
+    assert f(straight)(X) == pytest.approx(X / 2) and f(silu).parameters == {"beta": 1}
+    says(sharp, *short(f(sharp).parameters["beta"]), "0.03")
+    assert abs(f(sharp)(X) - np.maximum(X, 0)).max() < 0.03
+
+
+def test_backpropagation():
+    unit, steps, gate, before, after = built_in("backpropagation").scenes
+    z, gradients = unit.model.trace.z[0][0], unit.model.gradients
+    says(unit, *fixed(z), *short(*unit.model.target))
+    assert gradients.weights[0][0] == pytest.approx((z - 1) * np.array(unit.model.inputs))
+    model = steps.model
+    says(steps, numbers.percent(model.trace.z[-1][1]))
+    assert stepper.stage(steps).kind == "loss" and model.target == (0, 1, 0)
+    assert model.gradients.deltas[-1] == pytest.approx(model.trace.z[-1] - model.target)
+    says(gate, *fixed(selected(gate, gate.model.trace.u)))
+    assert selected(gate, gate.model.gradients.deltas) == 0 != selected(gate, model.gradients.deltas)
+    says(before, *fixed(before.model.gradients.loss))
+    stepped = edits.after_one_step(before.model, before.explore.learning_rate)
+    assert after.model.trace.z[-1] == pytest.approx(stepped.trace.z[-1])
+    losses = [scene.model.gradients.loss for scene in (before, after)]
+    says(after, *fixed(*losses), *(numbers.percent(s.model.trace.z[-1][1]) for s in (before, after)))
+    assert losses[1] < losses[0] and after.explore.last_step == pytest.approx(losses)
