@@ -38,7 +38,7 @@ FRUIT_NAMES = (Words("peach", "もも"), Words("apple", "りんご"), Words("gra
 ANIMALS = (
     Logit(Words("cat", "ねこ"), 2.0),
     Logit(Words("dog", "いぬ"), 1.0),
-    Logit(Words("bird", "とり"), -0.4),
+    Logit(Words("bird", "とり"), -0.6),
     Logit(Words("fish", "さかな"), 0.5),
     Logit(Words("horse", "うま"), -1.0),
     Logit(Words("frog", "かえる"), 1.5),

@@ -22,7 +22,7 @@ from actviz.ui.softmax.working import Working
 from tests.softmax_scenes import COMPARISONS, DETAILS, any_scene, scene_of
 from tests.ui.audit import layout_faults
 
-AT_FIRST = {"0.686", "0.252", "0.062"}
+AT_FIRST = {"0.693", "0.255", "0.052"}
 
 
 @pytest.fixture
@@ -49,16 +49,24 @@ def track_point(flow, k, value):
 
 
 def test_the_flow_shows_every_step(user):
-    assert shown(user) >= {"cat", "2.0", "7.389", "10.778", "7.389 / 10.778 ≈ ", "sum = 1", *AT_FIRST}
-    assert "exp(2.0)+exp(1.0)+exp(−0.4)" in user.reads(user.find(Working))
+    assert shown(user) >= {"cat", "2.0", "7.389", "10.656", "7.389 / 10.656 ≈ ", "sum = 1", *AT_FIRST}
+    assert "exp(2.0)+exp(1.0)+exp(−0.6)" in user.reads(user.find(Working))
 
 
 def test_a_knob_follows_the_pointer_and_one_undo_takes_it_back(user):
     flow = user.find(Flow)
     user.drag(flow, track_point(flow, 1, 1), track_point(flow, 1, 3))
-    assert shown(user) >= {"3.0", "20.086", "0.714"} and "Probability of dog" in shown(user, Working)
+    assert shown(user) >= {"3.0", "20.086", "0.717"} and "Probability of dog" in shown(user, Working)
     user.press("Ctrl+Z")
     assert shown(user) >= AT_FIRST
+
+
+def test_a_click_on_a_track_moves_the_knob_there(user):
+    flow = user.find(Flow)
+    user.click(flow, track_point(flow, 0, 2.1))
+    assert shown(user) >= AT_FIRST
+    user.click(flow, track_point(flow, 0, -3))
+    assert "−3.0" in shown(user) and not flow.editor
 
 
 def test_the_scale_holds_still_in_a_drag(launch):
@@ -104,7 +112,7 @@ def test_there_are_two_to_ten_classes(user):
     for _click in range(8):
         user.click("Remove the last class")
     assert [str(logit.name) for logit in user.scene.softmax.logits] == ["dog", "bird"]
-    assert "σ(1.4)≈0.802" in user.reads(user.find(Working))
+    assert "σ(1.6)≈0.832" in user.reads(user.find(Working))
     user.click("Reset")
     assert shown(user) >= AT_FIRST
 
@@ -119,7 +127,7 @@ def test_temperature_sharpens_and_a_shift_changes_nothing(user):
     enter(user, "0")
     assert "from 0.001" in user.notice
     enter(user, "0.5")
-    assert "0.874" in shown(user)
+    assert "0.877" in shown(user)
 
 
 def test_the_sweep_runs_until_it_is_paused(user):
@@ -134,7 +142,7 @@ def test_the_sweep_runs_until_it_is_paused(user):
 def test_the_network_gives_its_logits_or_says_why_not(user):
     user.click("Your own logits")
     user.choose("From the network")
-    assert shown(user) >= {"versicolor", "−0.469", "0.681"}
+    assert shown(user) >= {"versicolor", "−0.669", "0.681"}
     user.store.edit(replace(user.scene, model=edits.resized(user.scene.model, 2, 1)))
     assert shown(user) >= {"To give logits, the network needs 2 to 10 outputs.", "cat"}
 
@@ -144,7 +152,7 @@ def test_other_outputs_stand_beside_softmax(user):
         user.click("Compare")
         user.choose(name)
     reason = "Plain shares fail: a probability cannot be negative."
-    assert shown(user) >= {"0.881", "sum = 2.013", "−0.154", "sum = 2.6", reason, *AT_FIRST}
+    assert shown(user) >= {"0.881", "sum = 1.966", "−0.250", "sum = 2.4", reason, *AT_FIRST}
 
 
 def test_the_bag_feeds_the_flow_and_tallies_its_draws(user):
@@ -171,27 +179,27 @@ def test_dragging_on_the_curves_moves_the_logit(user):
     plot = user.find(Curves)
     start, end = (QPoint(*map(round, plot.frame.point(x, 0.5))) for x in (2, -1))
     user.drag(plot, start, end)
-    assert shown(user) >= {"−1.0", "0.098"}
+    assert shown(user) >= {"−1.0", "0.101"}
 
 
 def test_a_cell_of_the_jacobian_shows_its_arithmetic(user):
     user.click("Jacobian")
     click_on(user, (1, 2), Jacobian)
-    assert shown(user, Jacobian) >= {"0.216", "−0.173"}
-    assert "−0.252×0.062≈−0.016" in user.reads(user.find(Working))
+    assert shown(user, Jacobian) >= {"0.213", "−0.177"}
+    assert "−0.255×0.052≈−0.013" in user.reads(user.find(Working))
 
 
 def test_the_cross_entropy_follows_the_true_class(user):
     user.click("Cross-entropy")
     user.click("True class: cat")
     user.choose("bird")
-    assert "ln10.778−(−0.4)≈2.777" in user.reads(user.find(Working)) and "2.777" in shown(user, LossCurve)
+    assert "ln10.656−(−0.6)≈2.966" in user.reads(user.find(Working)) and "2.966" in shown(user, LossCurve)
 
 
 def test_a_masked_value_shows_nowhere_until_it_is_clicked(user):
     user.right_click(user.find(Flow), user.spot(user.find(Flow), ("z", 0)))
     user.choose("Hide as")
-    assert "0.686" not in user.reads() and "0.252" in user.reads()
+    assert "0.693" not in user.reads() and "0.255" in user.reads()
     click_on(user, ("z", 0))
     assert shown(user) >= AT_FIRST
 
@@ -200,7 +208,7 @@ def test_a_clicker_reveals_the_results_in_turn(user):
     user.right_click(user.find(Flow), QPoint(2, 2))
     user.choose("Hide the results")
     user.press("F5")
-    for value in ("7.389", "10.778", "0.686"):
+    for value in ("7.389", "10.656", "0.693"):
         assert value not in user.reads()
         user.press("PgDown")
         assert value in user.reads()
@@ -208,7 +216,7 @@ def test_a_clicker_reveals_the_results_in_turn(user):
 
 def test_it_follows_the_notation_and_the_digits(launch):
     user = launch(scene_of(), notation=Notation("za", 5))
-    assert "a=exp(z)/S" in user.reads(user.find(Flow)) and "0.68559" in shown(user)
+    assert "a=exp(z)/S" in user.reads(user.find(Flow)) and "0.69341" in shown(user)
 
 
 VIEWS = [((1920, 1080), False), ((1024, 768), False), ((1024, 768), True), ((1280, 720), True)]

@@ -180,11 +180,13 @@ class Flow(SoftmaxCanvas):
     # A knob follows the pointer
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        spot = self.spot_at(event.position().x(), event.position().y())
-        self._held = _Hold(
-            event.position().x(), reach(self.figures.us), self._tracks.get(spot.rect) if spot else None
-        )
+        x, spot = event.position().x(), self._spot_under(event)
+        track = self._tracks.get(spot.rect) if spot else None
+        self._held = _Hold(x, reach(self.figures.us), track)
         super().mousePressEvent(event)
+        if track:
+            self._dragging = abs(track.px(self.figures.us[self.figures.selected]) - x) > self.store.look.em
+            self.mouseMoveEvent(event)  # beside the knob, this brings it to the pointer
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._held = None
