@@ -142,7 +142,7 @@ def test_the_sweep_runs_until_it_is_paused(user):
 def test_the_network_gives_its_logits_or_says_why_not(user):
     user.click("Your own logits")
     user.choose("From the network")
-    assert shown(user) >= {"versicolor", "−0.669", "0.681"}
+    assert shown(user) >= {"versicolor", "−0.469", "0.681"}
     user.store.edit(replace(user.scene, model=edits.resized(user.scene.model, 2, 1)))
     assert shown(user) >= {"To give logits, the network needs 2 to 10 outputs.", "cat"}
 

@@ -88,7 +88,7 @@ class Flow(SoftmaxCanvas):
             draw_fruit(sheet, kind, x + rect.h / 2, rect.cy, rect.h)
             x += 1.2 * rect.h
         width = sheet.text(x, rect.cy, str(name), "ink", size, k == figures.selected, fit=rect.right - x)
-        if self.current() == ("name", k) and not sheet.look.bare:
+        if self.current() == ("name", k) and not sheet.look.presenting:
             sheet.rule(
                 (x, rect.cy + 0.65 * size * sheet.em), (x + width, rect.cy + 0.65 * size * sheet.em), "accent"
             )

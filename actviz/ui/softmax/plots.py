@@ -15,6 +15,7 @@ from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Point
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
+from actviz.ui.kit.text import elide
 from actviz.ui.softmax.fruit import class_tone
 from actviz.ui.softmax.view import figures_in, reach, snapped
 
@@ -61,9 +62,10 @@ class Curves(Plot):
                 if not figures.hides("z", j):
                     radius, fill = (0.55, "selected") if j == k else (0.36, "card")
                     sheet.disc(at, frame.py(figures.zs[j]), radius * sheet.em, fill, tones[j], 0.14)
-        _label(sheet, placer, (logit_symbol(figures, k),), [frame.point(frame.x[1], 0.2)], "card")
+        _label(sheet, placer, (logit_symbol(figures, k),), [frame.point(frame.x[1], 0.2)], "")
         for j in order[::-1][:_NAMED_CURVES]:
-            end, name = -1 if j == k else 0, Run(str(figures.logits[j].name)[:20], tones[j], bold=True)
+            text = elide(str(figures.logits[j].name), "bold", sheet.em, 10 * sheet.em)
+            end, name = -1 if j == k else 0, Run(text, tones[j], bold=True)
             _label(sheet, placer, (name,), [frame.point(x[end], zs[j][end])], "card", tones[j])
 
     def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
