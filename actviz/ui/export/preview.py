@@ -63,9 +63,8 @@ class Preview(Cover):
     def enter(self) -> None:
         """A panel or an animation that was chosen for another scene may be gone."""
         work, chosen = self.order.work, self._chosen
-        if "panel" in self._format.options:
-            with closing(Studio(work, self.store.settings)) as studio:
-                self._panels = studio.panel_names()
+        if chosen.panel:
+            self._find_panels()
         kinds = list(animations(work.scene)) or [""]
         self._chosen = chosen._replace(
             panel=chosen.panel if chosen.panel in self._panels else "",
@@ -87,7 +86,7 @@ class Preview(Cover):
         if "animation" in options:
             yield self._list("animation", N_("What moves"), lambda: animations(store.work.view))
         if "panel" in options:
-            yield self._list("panel", N_("The page or one panel"), self._panel_titles)
+            yield self._list("panel", N_("The page or one panel"), self._panel_titles, self._find_panels)
         if "size" in options:
             yield MenuButton(store, N_("Size"), self._list_sizes)
             yield self._side(0, N_("Width in pixels"))
@@ -127,11 +126,19 @@ class Preview(Cover):
     def _save(self) -> None:
         saving.save(self.store, self.window(), self._name, self._committed(), self._suffix)
 
+    def _find_panels(self) -> None:
+        """It takes a drawing of the page, so it waits until the list is wanted."""
+        with closing(Studio(self.order.work, self.store.settings)) as studio:
+            self._panels = studio.panel_names()
+
     def _panel_titles(self) -> dict[str, str]:
         return {"": _("Whole page")} | {name: spoken(title) for name, title in self._panels.items()}
 
-    def _list(self, field: str, tip: str, titles: Callable[[], dict[str, str]]) -> MenuButton:
+    def _list(
+        self, field: str, tip: str, titles: Callable[[], dict[str, str]], update: Callable[[], object] = int
+    ) -> MenuButton:
         def fill(menu: Menu) -> None:
+            update()
             add_choices(menu, titles().items(), getattr(self._chosen, field), partial(self._choose, field))
 
         return MenuButton(self.store, lambda: titles().get(getattr(self._chosen, field), ""), fill, tip=tip)
