@@ -63,6 +63,7 @@ class ProgressBar(Overlay):
         px, window = self.store.look.px, self.window()
         self.setGeometry(window.width() - px(25.4), window.height() - px(5.2), px(24), px(3.8))
         self._cancel.setGeometry(px(21.1), px(0.9), px(2), px(2))
+        self.raise_()
         super(Overlay, self).sync()
 
     def draw(self, sheet: Sheet) -> None:
