@@ -9,7 +9,7 @@ from PIL import GifImagePlugin, Image
 Pixels = NDArray[np.uint32]
 """Rows of 0xAARRGGBB."""
 
-_EXACT, _BLENDED = 48, 79
+_EXACT, _BLENDED = 24, 231
 _UNCHANGED = _EXACT + _BLENDED  # the transparent index
 _KEEP = 1  # the disposal method that leaves a frame under the next
 

@@ -73,7 +73,7 @@ def test_a_page_has_the_app_s_numbers_and_colours_but_no_controls(export):
     image = pixels(export("a.png"))
     assert image.shape == (1080, 1920, 3) and all(has(image, each) for each in (ACCENT, SELECTED, NEGATIVE))
     texts = svg_texts(export("a.svg"))
-    assert {"−2.180", "68.1%", "versicolor", "PReLU"} <= set(texts)
+    assert {"−2.180", "68.1%", "versicolor", "PReLU", " = 0.25"} <= set(texts)
     assert not {"Randomise", "Pin", "Sigmoid", "Export"} & set(texts)
 
 

@@ -21,7 +21,7 @@ def read_back(frames):
             yield np.asarray(frame.convert("RGB")) @ np.array([1 << 16, 1 << 8, 1])
 
 
-@given(st.integers(0, 999), st.integers(1, 30), st.integers(1, 30), st.integers(1, 48))
+@given(st.integers(0, 999), st.integers(1, 30), st.integers(1, 30), st.integers(1, 24))
 def test_few_colours_come_back_exactly(seed, width, height, colours):
     random = np.random.default_rng(seed)
     palette = random.integers(0, 1 << 24, colours, dtype=np.uint32)

@@ -102,12 +102,12 @@ class Studio:
     def plate(self, work: Work) -> Plate:
         with speaking(self._store.look.language):
             self._store.view(work)
-            _lay_out()
+            self._lay_out()
             if self._panel and self._subject is self._stage:
                 self._single_out(self._find_panel())
             if self._subject.size() != self._extent:
                 self._subject.setFixedSize(self._extent)
-                _lay_out()
+                self._lay_out()
         side = self._size.width()
         natural = self._extent.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
         size = self._size if self._size.height() else natural
@@ -115,12 +115,20 @@ class Studio:
 
     def panel_names(self) -> dict[str, Wording]:
         """By their English names, which `panel` takes in any language."""
-        _lay_out()
+        self._lay_out()
         return {_english(card): card.name for card in panels(self._stage)}
 
     def close(self) -> None:
         self._stage.close()
         shiboken6.delete(self._stage)
+
+    def _lay_out(self) -> None:
+        """What the event loop would do, without running the window's other events."""
+        for widget in self._stage.findChildren(QWidget):
+            if widget.isHidden():  # a layout shows its new widgets by a queued call
+                QApplication.sendPostedEvents(widget, QEvent.Type.MetaCall)
+        for _depth in range(8):  # a request travels up one parent at a time
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _find_panel(self) -> Card:
         cards, wanted = panels(self._stage), self._panel.casefold()
@@ -159,11 +167,6 @@ def _english(card: Card) -> str:
 
 def _covering(least: QSize, shape: QSize) -> QSize:
     return shape.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding)
-
-
-def _lay_out() -> None:
-    for _depth in range(8):  # a request travels up one parent at a time
-        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def _parts(widget: QWidget, origin: QPoint) -> Iterator[Part]:
