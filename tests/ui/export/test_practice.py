@@ -18,10 +18,15 @@ from tests.ui.audit import layout_faults
 MODEL = exercise(presets()["start"], 1, 1)
 
 
+def practise(user):
+    user.click("Export")
+    user.choose("Practise")
+
+
 @pytest.fixture
 def student(launch):
     user = launch(size=(1280, 800))
-    user.click("Practice")
+    practise(user)
     return user
 
 
@@ -29,6 +34,11 @@ def answer(user, text):
     user.type(str(text))
     user.press("Return")
     return " ".join(user.texts(user.find(Feedback)))
+
+
+def test_explore_has_a_button_for_it(user):
+    user.click("Practice")
+    assert "0 of 14 done" in user.texts()
 
 
 def test_a_whole_exercise_from_the_keyboard(student):
@@ -69,11 +79,11 @@ def test_it_goes_on_where_it_was_left_unless_the_network_changed(student):
     student.click("Show me how")
     student.press("PgDown", "Esc")
     assert student.window.stage.isVisible() and student.scene == start_scene()
-    student.click("Practice")
+    practise(student)
     assert "1 of 14 done" in student.texts()
     student.click("Close")
     student.click("tanh")
-    student.click("Practice")
+    practise(student)
     assert {"0 of 14 done", "Hidden · tanh"} <= set(student.texts())
 
 
@@ -86,14 +96,14 @@ def test_a_printed_sheet_is_found_by_its_number_and_seed(student):
 
 def test_a_large_network_is_refused_with_the_reason(launch):
     user = launch(largest_scene())
-    user.click("Practice")
+    practise(user)
     assert "too large to work by hand" in user.notice and user.window.stage.isVisible()
 
 
 def test_names_stay_plain_text(launch):
     names = ("=1+1", "<b>x</b>", "a_b$")
     user = launch(start_scene().amend("model", output_names=tuple(map(Words, names))))
-    user.click("Practice")
+    practise(user)
     assert set(names) <= set(user.texts())
 
 
