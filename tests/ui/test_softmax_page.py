@@ -1,5 +1,7 @@
 """The Softmax page, used with real clicks and keys."""
 
+from contextlib import closing
+
 import msgspec
 import pytest
 from hypothesis import given
@@ -9,8 +11,9 @@ from PySide6.QtCore import QPoint
 from actviz.lesson import edits
 from actviz.lesson.base import Words
 from actviz.lesson.notation import Notation
-from actviz.lesson.scene import Scene
+from actviz.lesson.scene import Lesson, Scene, Work
 from actviz.lesson.softmax import ANIMALS, Bag
+from actviz.ui.export.render import Studio
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.slider import Slider
@@ -21,6 +24,7 @@ from actviz.ui.softmax.plots import Curves, LossCurve
 from actviz.ui.softmax.working import Working
 from tests.softmax_scenes import COMPARISONS, DETAILS, any_scene, scene_of
 from tests.ui.audit import layout_faults
+from tests.ui.user import text_shapes
 
 AT_FIRST = {"0.693", "0.255", "0.052"}
 
@@ -250,3 +254,12 @@ def test_any_scene_that_a_file_can_hold_is_drawn(launch):
         assert user.scene == scene and user.texts(user.window.stage.page)
 
     check()
+
+
+@pytest.mark.parametrize("detail", DETAILS)
+def test_a_figure_has_its_detail_at_once_and_no_controls(user, detail):
+    work = Work.at(Lesson(scenes=(scene_of(detail=detail),)))
+    with closing(Studio(work, user.store.settings)) as studio:
+        texts = {text.text for part in studio.plate(work).parts for text in text_shapes(part.shapes)}
+    title = {"bag": "In the bag", "curves": "0.8", "jacobian": "−0.177", "loss": "Cross-entropy"}[detail]
+    assert texts >= {title, *AT_FIRST} and not texts & {"Draw one", "Add a class", "True class: cat"}

@@ -33,7 +33,7 @@ class SoftmaxPage(Page):
             self._made.add(detail)
             card = detail_card(store, detail)
             self._lower.add((card, 1))
-            card.when(lambda: store.scene.softmax.detail == detail)
+            card.when(lambda: store.scene.softmax.detail == detail).show()  # at once, for a figure
         self._share_height()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
