@@ -86,7 +86,7 @@ class Expression:
     def __call__(self, x: Array, parameters: Values) -> Array:
         """The value at each x: NaN or infinite, without a warning, where there is none."""
         with np.errstate(all="ignore"):
-            return self.evaluate({**parameters, "x": x}) + np.zeros_like(x)  # type: ignore[no-any-return]
+            return self.evaluate({**parameters, "x": x}) + np.zeros(x.shape)  # type: ignore[no-any-return]
 
 
 def compiled(node: ast.expr, operators: Operators = OPERATORS) -> _Evaluate:

@@ -3,9 +3,7 @@
 import re
 import unicodedata
 
-from actviz.lesson import stepper
-from actviz.lesson.backward_working import backward_lines
-from actviz.lesson.forward_working import forward_lines
+from actviz.lesson.arithmetic import working_lines
 from actviz.lesson.notation import Notation, Run
 from actviz.lesson.scene import Scene
 from actviz.lesson.working import Line
@@ -38,7 +36,7 @@ _OPERATORS = ("cos", "cosh", "exp", "ln", "max", "min", "sin", "sinh", "tan", "t
 
 def arithmetic_latex(scene: Scene, notation: Notation) -> str:
     """What the window shows, with its hidden values still "?"."""
-    lines = (backward_lines if stepper.going_backward(scene) else forward_lines)(scene, notation)
+    lines = working_lines(scene, notation)
     rows = " \\\\\n".join("  " + " ".join(row.split()) for line in lines for row in _rows(line))
     return f"\\begin{{align*}}\n{rows}\n\\end{{align*}}\n"
 

@@ -31,9 +31,7 @@ def write_workbook(scene: Scene, notation: Notation, path: Path) -> None:
 
 def _styles(digits: int) -> dict[str, dict[str, Any]]:
     cell = {"border": 1, "border_color": "#d3d9e2", "align": "right", "valign": "vcenter"}
-    decimals = "0." + "0" * digits
-    # As in the window, a tiny value does not read 0.000.
-    computed = {**cell, "num_format": f"[>=0.0005]{decimals};[<=-0.0005]-{decimals};General"}
+    computed = {**cell, "num_format": "0." + "0" * digits}
     return {
         "title": {"bold": True, "font_size": 16},
         "heading": {"bold": True, "font_size": 13, "font_color": _ACCENT},
@@ -43,6 +41,7 @@ def _styles(digits: int) -> dict[str, dict[str, Any]]:
         "given": {**cell, "bg_color": "#fff6d9"},
         "computed": computed,
         "result": {**computed, "bold": True},
+        "extreme": {"num_format": "0.00E+00"},
         "letter": {"italic": True, "font_size": 13},
         "below": {"font_script": 2, "font_size": 13},
         "above": {"font_script": 1, "font_size": 13},
@@ -75,6 +74,10 @@ class _Page:
         cells = self._inputs()
         for layer in range(len(model.layers)):
             cells = self._layer(layer, cells)
+        # As in the window, a tiny value does not read 0.000.
+        extreme = f"=AND(B1<>0,OR(ABS(B1)<5E-{self._notation.digits + 1},ABS(B1)>=100000))"
+        rule = {"type": "formula", "criteria": extreme, "format": self._styles["extreme"]}
+        sheet.conditional_format(0, 1, self._row, columns, rule)
         sheet.insert_chart(*((3, columns + 1) if columns <= 10 else (self._row + 2, 0)), self._chart(cells))
 
     def _inputs(self) -> list[tuple[int, int]]:

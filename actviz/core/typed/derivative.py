@@ -9,7 +9,7 @@ import numpy as np
 
 from actviz.core import trees
 from actviz.core.arrays import Array
-from actviz.core.expression import OPERATORS, Expression, Values, compiled
+from actviz.core.expression import OPERATORS, Expression, Operators, Values, compiled
 from actviz.core.typed.algebra import ONE, ZERO, choice, negated, number, power, product, tidily_filled, total
 
 # These forms keep their precision in the tails, which 1 − tanh² and σ(1 − σ) do not.
@@ -86,5 +86,5 @@ class Slope(Expression):
 
     @cached_property
     def _carefully(self) -> Callable[[Values], Any]:
-        guarded = {op: _zero_if_indeterminate(OPERATORS[op]) for op in (ast.Mult, ast.Div)}
+        guarded: Operators = {op: _zero_if_indeterminate(OPERATORS[op]) for op in (ast.Mult, ast.Div)}
         return compiled(self.tree, {**OPERATORS, **guarded})

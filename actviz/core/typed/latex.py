@@ -81,7 +81,7 @@ def _between(opening: str, text: str, closing: str) -> str:
 
 def _parts(node: ast.expr, flat: bool) -> tuple[str, int]:
     match node:
-        case ast.Constant(value):
+        case ast.Constant(int() | float() as value):
             digits, _e, exponent = f"{value:.8g}".replace("inf", r"\mathrm{Inf}").partition("e")
             return (rf"{digits} \times 10^{{{int(exponent)}}}", _PRODUCT) if exponent else (digits, _ATOM)
         case ast.Name(name):

@@ -51,7 +51,7 @@ class _Parser:
         """The size of each node, and its value if it is constant."""
 
     def formula(self) -> Parsed:
-        if self._ahead[-1].kind == "end":
+        if len(self._ahead) == 1:
             raise FormulaError(_("Type a formula in x, such as max(x, a*x)"))
         tree = self._conditional()
         if self._ahead[-1].kind != "end":

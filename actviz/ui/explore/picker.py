@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from actviz.core.activation import Definition
 from actviz.core.catalogue import CATALOGUE, MAIN
@@ -30,7 +30,7 @@ GROUPS = {
 def add_functions(
     menu: Menu, current: Function | None, choose: Callable[[Function], object], scene: Scene | None = None
 ) -> None:
-    """Menu entries for places that have no room for the picker: the built-ins, and a scene's typed formulas."""
+    """For places that have no room for the picker: the built-ins, and the typed formulas of `scene`."""
     for group, definitions in GROUPS.items():
         into = menu if group == MAIN else menu.submenu(_(group))
         for each in definitions:
@@ -90,10 +90,11 @@ class _AllFunctions(Card):
         own = Button(
             store,
             N_("Your own formula…"),
-            lambda: (self.close(), type_own()),
+            self.close,
             checked=lambda: focus.function(store.scene).formula,
             tip=N_("Type any function of x. Each other letter becomes a slider"),
         )
+        own.clicked.connect(type_own)
         super().__init__(store, N_("All functions"), Row(store, (self._search, 1), own), self._list, None)
         self.setParent(parent, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -155,6 +156,4 @@ def _button(store: Store, definition: Definition, choose: Callable[[Function], o
 
 def _even_row(store: Store, widgets: Sequence[QWidget]) -> Row:
     """Equal widths, except that a long name gets the room it needs."""
-    for widget in widgets:
-        widget.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
     return Row(store, *((widget, 1) for widget in widgets), gap=0.35)

@@ -1,0 +1,74 @@
+import importlib.util
+import runpy
+import subprocess
+import sys
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+import actviz
+from actviz import i18n
+from actviz.formats.script import write_script
+from actviz.lesson import edits
+from actviz.lesson.base import Function
+from actviz.lesson.presets import presets, start_scene
+from tests.formats.networks import HOSTILE, hostile_model, models, scene_of
+from tests.formulas import HEAVY
+
+MODELS = models()
+no_torch = pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="needs PyTorch")
+
+
+def printed_numbers(output):
+    numbers = defaultdict(list)
+    for name, _equals, values in (line.partition(" = ") for line in output.splitlines()):
+        numbers[name] += map(float, values.split())
+    return numbers
+
+
+def run(path, capsys):
+    with np.errstate():
+        runpy.run_path(str(path))
+    return capsys.readouterr().out
+
+
+@pytest.mark.parametrize("library", ["numpy", pytest.param("torch", marks=no_torch)])
+@pytest.mark.parametrize("name", MODELS)
+def test_the_script_prints_both_passes_as_the_window_has_them(name, library, tmp_path, capsys):
+    model = MODELS[name]
+    write_script(scene_of(model).amend("explore", backward=True), tmp_path / "a.py", library)
+    printed, trace, gradients = printed_numbers(run(tmp_path / "a.py", capsys)), model.trace, model.gradients
+    wanted = {"z1": trace.x, "loss": gradients.loss}
+    for k in range(len(model.layers)):
+        parts = {"u": trace.u, "z": trace.z, "dE/dW": gradients.weights, "dE/db": gradients.biases}
+        wanted |= {f"{label}{k + 2}": values[k] for label, values in parts.items()}
+    for label, values in wanted.items():
+        assert printed[label] == pytest.approx(np.ravel(values), rel=1e-10, abs=1e-13), label
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_it_runs_alone_and_is_short(tmp_path, language):
+    i18n.set_language(language)
+    write_script(start_scene(), tmp_path / "a.py", "numpy")
+    done = subprocess.run(
+        [sys.executable, "-X", "utf8", "a.py"], cwd=tmp_path, capture_output=True, check=True
+    )
+    assert f"{presets()['start'].output_names[1]}: 0.680742" in done.stdout.decode()
+    source = (tmp_path / "a.py").read_text("utf-8")
+    assert len(source.splitlines()) < 70 and "import actviz" not in source and "loss" not in source
+
+
+def test_names_are_printed_and_not_run(tmp_path, capsys):
+    write_script(scene_of(hostile_model()), tmp_path / "a.py", "numpy")
+    output = run(tmp_path / "a.py", capsys)
+    assert all(f"\n{name}: " in output for name in HOSTILE)
+    assert not {"1", "2"} & set(output.splitlines())
+
+
+@pytest.mark.parametrize("library", ["numpy", "torch"])
+def test_every_script_is_valid_python(tmp_path, library):
+    heavy = [edits.with_function(presets()["start"], 0, Function.of(actviz.formula(text))) for text in HEAVY]
+    for model in [*MODELS.values(), *heavy]:
+        write_script(scene_of(model).amend("explore", backward=True), tmp_path / "a.py", library)
+        assert "show" in compile((tmp_path / "a.py").read_bytes(), "a.py", "exec").co_names

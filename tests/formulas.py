@@ -1,0 +1,31 @@
+"""Formulas for tests and benchmarks."""
+
+from actviz.core.expression import FUNCTIONS
+
+GELU = "0.5*x*(1+tanh(sqrt(2/pi)*(x+0.044715*x**3)))"
+# Each is at a limit, in the way that costs most.
+HEAVY = [
+    "x^" * 23 + "x",
+    "sigmoid(x*" * 23 + "x" + ")" * 23,
+    "tan(9x+" * 23 + "x" + ")" * 23,
+    "x/(1+" * 23 + "x" + ")" * 23,
+    "sqrt(x+" * 23 + "x" + ")" * 23,
+    "erf(1/sin(30x)+" * 14 + "x" + ")" * 14,
+    "max(sin(9x)," * 22 + "x" + ")" * 22,
+    "".join(f"(x+{k})" for k in range(30)),
+    "+".join(f"|x-a/{k}|" for k in range(1, 18)),
+    "/".join(["x"] * 60),
+    "x" + "<x" * 20,
+]
+_UNARY = sorted(FUNCTIONS.keys() - {"max", "min"} | {"relu", "elu", "softsign", "-"})
+
+
+def random_formula(rng, depth):
+    if depth == 0 or rng.random() < 0.1:
+        return rng.choice(["x", "x", "x", "x", "a", "β", "2", "0.5", "3", "1", "pi", "e"])
+    a, b, kind = random_formula(rng, depth - 1), random_formula(rng, depth - 1), rng.random()
+    if kind < 0.4:
+        return f"{rng.choice(_UNARY)}({a})"
+    if kind < 0.9:
+        return f"({a} {rng.choice('++--***//^')} {b})"
+    return rng.choice([f"max({a}, {b})", f"min({a}, {b})", f"({a} if x > 0.1 else {b})"])
