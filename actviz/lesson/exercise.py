@@ -117,7 +117,7 @@ def _friendly(function: Function, units: int, z: Array, random: np.random.Genera
             np.abs(u) >= 0.4,  # clear of a kink at 0, where rounding would decide the branch
             (np.abs(u) <= (2.5 if softmax else 4)) & (np.abs(out) <= 10),
             np.sign(u) == sign,
-            (np.abs(u[:, None] - sums) > 0.2).all(axis=1),
+            (np.abs(u[:, None] - [*sums, -sum(sums)]) > 0.2).all(axis=1),  # distinct, and with a total
             _ends_within(u, 2),
             _ends_within(out, 2),
             _ends_within(u, 1),

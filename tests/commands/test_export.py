@@ -90,6 +90,28 @@ def test_a_panel_by_name_or_number(export):
     assert svg_texts(export("b.svg --panel 2")) == texts
 
 
+@pytest.mark.parametrize("page", ["explore", "softmax", "train", "depth"])
+def test_no_text_in_an_svg_is_clipped_away(export, page):
+    def numbers(text):
+        return np.array(re.findall(r"-?[\d.]+", text), dtype=float)
+
+    root = ET.parse(export(f"a.svg --page {page} --size 1000")).getroot()
+    clips = {
+        f"url(#{each.get('id')})": numbers(each[0].get("d")).reshape(-1, 2)
+        for each in root.iter(SVG + "clipPath")
+    }
+    for clipped in root.iterfind(".//*[@clip-path]"):
+        corners, (across, _b, _c, down, *shift) = (
+            clips[clipped.get("clip-path")],
+            numbers(clipped[0].get("transform")),
+        )
+        for text in clipped.iter(SVG + "text"):
+            start = np.array([across * float(text.get("x")), down * float(text.get("y"))]) + shift
+            assert (corners.min(axis=0) - 1 <= start).all() and (start <= corners.max(axis=0) + 1).all(), (
+                text.text
+            )
+
+
 def test_an_svg_needs_no_font(export):
     skip_without_japanese_font()
     path = export("a.svg --lang ja --panel network")
@@ -119,7 +141,8 @@ def test_a_pdf_is_vectors_with_its_fonts_and_looks_like_the_png(export):
 def test_a_lesson_is_a_scene_a_page(export):
     pages = ["explore", "softmax", "train", "depth"]
     scenes = [
-        replace(start_scene(), page=page, title=Words(page), caption=Words(f"About {page[:3]}.")) for page in pages
+        replace(start_scene(), page=page, title=Words(page), caption=Words(f"About {page[:3]}."))
+        for page in pages
     ]
     texts = pdf_pages(export("all.pdf", *scenes))
     assert [re.findall("About[a-z]+", text)[0] for text in texts] == [f"About{page[:3]}" for page in pages]

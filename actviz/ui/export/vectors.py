@@ -1,6 +1,7 @@
 """Plates as SVG and PDF. Neither needs any font on the machine that opens it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Self
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from actviz.formats.text import one_line
 from actviz.ui.export.render import Part, Plate
+from actviz.ui.kit.axes import Curve
 from actviz.ui.kit.fonts import font
 from actviz.ui.kit.shapes import Drawing, Group, Shape, Text
 
@@ -47,7 +49,13 @@ def _prepared(plate: Plate, outlined: bool) -> Plate:
             elif shape.text.strip():
                 yield _Outlined(shape) if outlined else shape
 
-    return plate._replace(parts=tuple(Part(rect, tuple(each(shapes))) for rect, shapes in plate.parts))
+    # Qt's SVG engine keeps a curve's clip after it is restored, so what follows starts a part of its own.
+    parts = (
+        Part(rect, tuple(run))
+        for rect, shapes in plate.parts
+        for _clips, run in groupby(each(shapes), lambda shape: isinstance(shape, Curve))
+    )
+    return plate._replace(parts=tuple(parts))
 
 
 def svg(plate: Plate, title: str) -> bytes:
