@@ -1,4 +1,4 @@
-"""Rebuild the generated resources: python .scripts/generate.py [messages] [formulas] [pictures]"""
+"""Rebuild the generated resources: python .scripts/generate.py [messages] [formulas] [lessons] [pictures]"""
 
 import io
 import json
@@ -25,6 +25,14 @@ def formulas() -> None:
 
     drawn = {latex: typeset.render(latex) for latex in typeset.built_in()}
     typeset.SHIPPED.write_text(json.dumps(drawn, indent=0) + "\n", "utf-8")
+
+
+def lessons() -> None:
+    """Write the built-in lessons again, with any field that scenes have gained."""
+    from actviz.formats.lesson_file import built_in, built_in_names, lesson_path, save_lesson
+
+    for name in built_in_names():
+        save_lesson(built_in(name), lesson_path(name))
 
 
 # What each lesson's picture shows: a scene, and a panel of it or the whole page. Both count from 1.
@@ -61,6 +69,6 @@ def pictures() -> None:
 
 
 if __name__ == "__main__":
-    for job in (messages, formulas, pictures):
+    for job in (messages, formulas, lessons, pictures):
         if job.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             job()
