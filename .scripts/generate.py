@@ -35,37 +35,60 @@ def lessons() -> None:
         save_lesson(built_in(name), lesson_path(name))
 
 
-# What each lesson's picture shows: a scene, and a panel of it or the whole page. Both count from 1.
+# Each lesson's picture: a scene (from 1), the class of one of its drawings, and that drawing's width in em.
 COVERS = {
-    "start": (1, ""),
+    "start": (1, "Diagram", 46),
+    "forward-pass": (1, "Diagram", 30),
+    "softmax-shares": (2, "FruitBag", 36),
+    "soft-argmax": (1, "Flow", 44),
+    "output-layers": (5, "Curves", 22),
+    "squashing": (4, "FunctionPlot", 22),
+    "tanh": (1, "FunctionPlot", 22),
+    "relu-family": (5, "FunctionPlot", 22),
+    "backpropagation": (2, "Diagram", 50),
 }
 
 
 def pictures() -> None:
     """Draw the gallery's pictures ahead of time, so that the Lessons page opens at once."""
-    from msgspec.structs import replace
-    from PIL import Image
-    from PySide6.QtCore import QSize
-
     from actviz.formats.lesson_file import built_in, built_in_names
-    from actviz.formats.settings import Settings
-    from actviz.lesson.authoring import wordless
-    from actviz.lesson.scene import Work
     from actviz.ui.app import windowless_application
-    from actviz.ui.export.render import plate
     from actviz.ui.lessons.gallery import cover_path
 
     windowless_application()
     for name in built_in_names():
-        number, panel = COVERS.get(name, (1, ""))
-        work = Work.at(built_in(name), number - 1)
-        work = replace(work, scene=replace(wordless(work.scene), masked=()))
         for language in ("en", "ja"):
-            # Drawn large and then reduced, which keeps thin lines even.
-            image = plate(work, Settings(language=language), QSize(1120, 630), panel).image()
-            pixels = Image.frombytes("RGB", (1120, 630), image.constBits(), "raw", "BGRX")
-            cover_path(name, language).parent.mkdir(exist_ok=True)
-            pixels.reduce(2).quantize(128).save(cover_path(name, language), optimize=True)
+            cover = _cover(built_in(name), language, *COVERS.get(name, (1, "Stage", 80)))
+            cover.quantize(128).save(cover_path(name, language), optimize=True)
+
+
+def _cover(lesson, language, number, kind, ems):
+    """One drawing on its own and small, so that it is bold enough for a thumbnail."""
+    from msgspec.structs import replace
+    from PIL import Image
+    from PySide6.QtCore import QSize
+    from PySide6.QtWidgets import QApplication, QWidget
+
+    from actviz.formats.settings import Settings
+    from actviz.lesson.authoring import wordless
+    from actviz.lesson.scene import Work
+    from actviz.ui.kit.store import Store
+    from actviz.ui.stage import Stage
+
+    scene = replace(wordless(lesson.scenes[number - 1]), masked=())
+    store = Store(Work(lesson, number - 1, scene), Settings(language), bare=True)
+    store.fit(QSize(1920, 1080), presenting=True)
+    stage = Stage(store)
+    stage.resize(store.size)
+    stage.show()
+    shown = [each for each in (stage, *stage.findChildren(QWidget)) if each.isVisible()]
+    drawing = next(each for each in shown if type(each).__name__ == kind)
+    drawing.setFixedSize(store.look.px(ems), store.look.px(ems * 9 / 16))
+    QApplication.processEvents()
+    image = drawing.grab().toImage()
+    stage.close()
+    pixels = Image.frombytes("RGB", image.size().toTuple(), image.constBits(), "raw", "BGRX")
+    return pixels.resize((528, 297), Image.Resampling.LANCZOS)
 
 
 if __name__ == "__main__":

@@ -28,17 +28,14 @@ _CAUSES = {
 }
 
 
-def text_of(data: bytes) -> bytes:
-    """Plain UTF-8, also from a file with a byte order mark or in UTF-16, as Notepad writes them."""
+def decode(data: bytes, kind: type[_T]) -> _T:
+    """`data` may have a byte order mark or be UTF-16, as Notepad writes it."""
     try:
-        return data.decode(json.detect_encoding(data)).encode()
+        encoding = json.detect_encoding(data)
+        text = data if encoding == "utf-8" else data.decode(encoding).encode()  # tables make copies dear
+        return msgspec.json.decode(text, type=kind)
     except UnicodeError:
         raise ValueError(_("it is not text in UTF-8 or UTF-16")) from None
-
-
-def decode(text: bytes, kind: type[_T]) -> _T:
-    try:
-        return msgspec.json.decode(text, type=kind)
     except msgspec.ValidationError as error:
         raise ValueError(_wrong_value(str(error))) from None
     except msgspec.DecodeError as error:

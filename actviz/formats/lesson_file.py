@@ -1,5 +1,6 @@
 """The lesson file: one versioned JSON document. See docs/lesson-format.md."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -55,7 +56,7 @@ def save_work(work: Work, path: Path) -> None:
     if edited(work.view, work.stored):
         document["view"] = _View(work.index, work.view)
     try:
-        data = f"{_laid_out(msgspec.to_builtins(document))}\n".encode()
+        data = b"".join([*_laid_out(msgspec.to_builtins(document, builtin_types=[bytes])), b"\n"])
         _parse(data)  # never write what could not be opened
     except ValueError as error:
         message = _("Could not write {name}: {cause}. Nothing was changed.")
@@ -127,16 +128,15 @@ def _built_in_path(name: str) -> Path:
 
 def _parse(data: bytes) -> Work:
     _check_size(len(data))
-    text = json_reader.text_of(data)
-    if text.count(b",") > MAX_VALUES:
+    if data.count(b",") > MAX_VALUES:
         raise ValueError(_("it holds more than {count:,} values").format(count=MAX_VALUES))
-    header = json_reader.decode(text, _Header)
+    header = json_reader.decode(data, _Header)
     if header.format != FORMAT or not header.version:
         raise ValueError(_("it is not an actviz lesson, which starts with its “format” and “version”"))
     if header.version > VERSION:
         message = _("it has version {found}, and this actviz reads version {known}. Please update actviz")
         raise ValueError(message.format(found=header.version, known=VERSION))
-    file = json_reader.decode(text, _File)
+    file = json_reader.decode(data, _File)
     lesson = Lesson(**{name: getattr(file, name) for name in Lesson.__struct_fields__})
     for index, scene in enumerate(lesson.scenes):
         _check_scene(scene, lesson, f"scenes[{index}]")
@@ -161,12 +161,20 @@ def _check_scene(scene: Scene, lesson: Lesson, place: str) -> None:
         raise ValueError(f"{place}.train.table: " + _("“tables” has no table “{key}”").format(key=table))
 
 
-def _laid_out(value: object, indent: str = "") -> str:
-    """JSON with one field a line, but a row of numbers or names on one line."""
-    inner = indent + "  "
+def _laid_out(value: object, indent: bytes = b"\n") -> Iterator[bytes]:
+    """JSON in pieces, with one field a line, but a row of numbers or names on one line."""
+    inner, encode = indent + b"  ", msgspec.json.encode
     if isinstance(value, dict) and value:
-        lines = (f"{inner}{_laid_out(key)}: {_laid_out(item, inner)}" for key, item in value.items())
-        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list | tuple) and value and isinstance(value[0], dict | list | tuple):
-        return "[\n" + ",\n".join(inner + _laid_out(item, inner) for item in value) + f"\n{indent}]"
-    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+        for index, (key, item) in enumerate(value.items()):
+            yield (b"," if index else b"{") + inner + encode(key) + b": "
+            yield from _laid_out(item, inner)
+        yield indent + b"}"
+    elif not isinstance(value, list | tuple):
+        yield encode(value)
+    elif value and isinstance(value[0], dict | list | tuple):
+        for index, item in enumerate(value):
+            yield (b"," if index else b"[") + inner
+            yield from _laid_out(item, inner)
+        yield indent + b"]"
+    else:
+        yield msgspec.json.format(encode(value), indent=0)

@@ -14,11 +14,10 @@ from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from actviz.formats.document import Opened
-from actviz.formats.lesson_file import built_in_names, find_work
+from actviz.formats.lesson_file import find_work
 from actviz.formats.settings import Settings
 from actviz.i18n import _
-from actviz.lesson.presets import start_scene
-from actviz.lesson.scene import Lesson, PageName, Work
+from actviz.lesson.scene import PageName, Work
 from actviz.paths import user_folder
 from actviz.ui.kit import fonts
 from actviz.ui.kit.store import Store
@@ -63,7 +62,7 @@ def run(
     Without `opened` it shows the work that was left unsaved, or else the lesson "start".
     """
     app = application()
-    window = open_window(opened[1] if opened else _first_work(), settings)
+    window = open_window(opened[1] if opened else find_work("start"), settings)
     # A loop of its own, because in a notebook the application's may be running already, and must go on.
     loop, quits = QEventLoop(), app.quitOnLastWindowClosed()
     window.destroyed.connect(loop.quit)
@@ -82,10 +81,6 @@ def run(
     app.setQuitOnLastWindowClosed(quits)
     fonts.release()
     gc.unfreeze()
-
-
-def _first_work() -> Work:
-    return find_work("start") if "start" in built_in_names() else Work.at(Lesson(scenes=(start_scene(),)))
 
 
 @contextmanager
