@@ -55,7 +55,7 @@ class WordsBox(Live, QPlainTextEdit):
         )
         self.setFont(font("bold" if self._field.endswith("title") else "regular", look.em))
         self.blockSignals(True)
-        self.document().setDocumentMargin(px(0.25))
+        self.document().setDocumentMargin(px(0.35 if self._lines == 1 else 0.25))
         self.blockSignals(False)
         self.setFixedHeight(px(0.75 + 1.5 * self._lines))
         self.setAccessibleName(spoken(self._name))
