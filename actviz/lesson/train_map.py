@@ -1,9 +1,10 @@
 """The plane that the maps show, and what a network gives over it."""
 
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from actviz.core.arrays import Array
 from actviz.core.network import Network
@@ -108,15 +109,22 @@ def sweep_x(plane: Plane) -> Array:
 
 def refined(maps: Array) -> Array:
     """Interpolated to FINE points a side. What is not a number counts as 0."""
-    _units, rows, columns = maps.shape
-    finite = maps if np.isfinite(maps).all() else np.nan_to_num(maps, posinf=1e30, neginf=-1e30)
-    return finite if rows == 1 else _stretch(rows) @ finite.clip(-1e30, 1e30) @ _stretch(columns).T
+    fine = np.nan_to_num(maps).clip(-1e30, 1e30).astype(np.float32)  # half the memory to go through
+    for axis in (2, 1) if maps.shape[1] > 1 else ():
+        before, share = _neighbours(maps.shape[axis])
+        rise = np.diff(fine, axis=axis).take(before, axis)
+        rise *= share if axis == 2 else share[:, None]
+        fine = fine.take(before, axis)
+        fine += rise
+    return cast(Array, fine)
 
 
 @cache
-def _stretch(count: int) -> Array:
-    coarse, fine = _centres((0, 1), count), _centres((0, 1), FINE)
-    return np.column_stack([np.interp(fine, coarse, row) for row in np.eye(count)])
+def _neighbours(count: int) -> tuple[Indices, NDArray[np.float32]]:
+    """For each fine point, the coarse one before it, and how far it lies towards the next."""
+    place = _centres((-0.5, count - 0.5), FINE)
+    before = place.clip(0, count - 2).astype(np.intp)
+    return before, (place - before).astype(np.float32)
 
 
 def decisions(network: Network, over: Sweep) -> tuple[Indices, Array]:
@@ -128,7 +136,7 @@ def decisions(network: Network, over: Sweep) -> tuple[Indices, Array]:
     scores = refined(over.logits if softmax else over.z[-1])
     if len(scores) == 1:
         scores = np.concatenate([1 - scores, scores])
-    best, top, second = np.zeros(scores.shape[1:], np.intp), scores[0], np.full(scores.shape[1:], -np.inf)
+    best, top, second = np.zeros(scores.shape[1:], np.intp), scores[0], np.full_like(scores[0], -np.inf)
     for index, each in enumerate(scores[1:], start=1):
         best[each > top] = index
         top, second = np.maximum(top, each), np.maximum(second, np.minimum(top, each))

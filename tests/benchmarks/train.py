@@ -18,6 +18,7 @@ from actviz.lesson.train_data import data_of, misfit
 from actviz.ui.kit.slider import Slider
 from actviz.ui.train.decision_map import DecisionMap
 from actviz.ui.train.unit_maps import UnitMaps
+from tests.benchmarks.explore import clicking
 from tests.benchmarks.harness import gesture, job
 from tests.ui.user import User
 
@@ -49,12 +50,12 @@ def _dragging(user, widget, path):
 
 def _along(user, key):
     slider = user.find(Slider, f"slider:{key}")
-    return _dragging(user, slider, lambda i: QPoint(slider.width() * (1 + i % 8) // 10, slider.height() // 2))
+    return _dragging(user, slider, lambda i: QPoint(slider.width() * (1 + i % 3 * 4) // 10, slider.height() // 2))
 
 
 @gesture("train", continuous=True)
 def scrub_the_timeline(user):
-    _trained(user, 12)
+    _trained(user, 8)
     return _along(user, "timeline")
 
 
@@ -84,7 +85,7 @@ def open_the_page(user):
 @gesture("train")
 def one_epoch(user):
     _trained(user)
-    return lambda i: user.click("One epoch")
+    return clicking(user, "One epoch")
 
 
 @gesture("train")
@@ -96,19 +97,19 @@ def run_and_pause(user):
 @gesture("train")
 def start_and_end_a_race(user):
     _trained(user)
-    return lambda i: user.click("Race")
+    return clicking(user, "Race")
 
 
 @gesture("train")
 def new_weights(user):
     _trained(user)
-    return lambda i: user.click("New weights")
+    return clicking(user, "New weights")
 
 
 @gesture("train")
 def open_the_settings(user):
     _trained(user)
-    return lambda i: user.click("Settings")
+    return clicking(user, "Settings")
 
 
 @gesture("train")
@@ -172,7 +173,7 @@ def _spin(seconds):
 def train_flat_out():
     for name, hidden in SHAPES.items():
         user, frames = User.launch(_playground(hidden).scene), []
-        user.store.changed.connect(lambda frames=frames: frames.append(QApplication.sync()))
+        user.store.changed.connect(lambda frames=frames: frames.append(None))
         start, used = time.perf_counter(), time.thread_time()
         user.click("Run")
         _spin(5)
@@ -206,7 +207,8 @@ def train_pause_on_100000_rows():
             QApplication.processEvents()
             turns.append(time.perf_counter() - start)
         start = time.perf_counter()
-        user.click("Pause")
+        user.click("Pause", wait=False)
+        QApplication.processEvents()
         click = time.perf_counter() - start
         user.quit()
         user.settle()

@@ -172,16 +172,9 @@ def _fill_functions(
     store: Store, menu: Menu, current: Function | None, choose: Callable[[Function], object]
 ) -> None:
     """The built-in functions, then those that were pinned or typed on Explore."""
-    add_functions(menu, current, choose)
-    menu.addSeparator()
-    scene = store.scene
-    typed = [
-        each
-        for each in (*(layer.function for layer in scene.model.layers), scene.explore.function)
-        if each.formula
-    ]
-    for function in dict.fromkeys([*typed, *scene.explore.pins]):
-        menu.add(plotting.label(function), partial(choose, function))
+    add_functions(menu, current, choose, store.scene)
+    for pin in (each for each in store.scene.explore.pins if not each.formula):
+        menu.add(plotting.label(pin), partial(choose, pin))
 
 
 def _entrant_button(store: Store, entrant: int) -> MenuButton:

@@ -33,6 +33,8 @@ def lines(sheet: Sheet, work: Work, network: Network | None) -> tuple[Lines, Lin
     above = _accuracy(network, task) if network and task.data.classes else []
     if network and (unit := magnified(work.scene)):
         above = [Chip(_("{unit}: its output").format(unit=unit_name(work.scene.model, *unit)), tone="ink")]
+    if not len(task.data.y):
+        above = [Chip(_("Click on the map to place points"), tone="accent", bold=True)]
     plane = plane_of(work)
     below = lines_of(sheet, key_chips(look, task, plane), width, 4) + note_lines(sheet, task, plane)
     return lines_of(sheet, above, width), below

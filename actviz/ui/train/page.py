@@ -63,7 +63,7 @@ class TrainPage(Page):
 
 def _trouble(store: Store) -> str:
     scene, run = store.scene, train_run.run_of(store.scene)
-    if reason := obstacle(store.work):
+    if reason := misfit(scene.model, data_of(store.work)):
         return reason
     if run and (failed := [k for k, learner in enumerate(run.now.learners) if learner.failure]):
         names = ", ".join(entrant_name(train_run.networks(scene)[k]) for k in failed)

@@ -47,9 +47,9 @@ class Runner(QObject):
         store = self._store
         if not obstacle(store.work):
             self.goal, self.hurrying, self._owed = goal, hurrying, 0
-            self._timer.start()
             store.edit(train_run.advanced(store.work, goal, None if hurrying else 1, _FRAME / 2))
             self._began = self._ended = time.perf_counter()
+            self._timer.start()
             self._check()
             self.toggled.emit()
 
