@@ -103,8 +103,9 @@ class PreviewTable(QTableView):
         colour = look.colour
         self.setStyleSheet(
             f"QTableView {{ border: 1px solid {colour('line')}; gridline-color: {colour('line')} }}"
-            f"QHeaderView::section, QTableCornerButton::section {{ background: {colour('card')}; border: none;"
-            f" border-right: 1px solid {colour('line')}; border-bottom: 1px solid {colour('line')} }}"
+            f"QHeaderView::section, QTableCornerButton::section {{ background: {colour('card')};"
+            f" border: none; border-right: 1px solid {colour('line')};"
+            f" border-bottom: 1px solid {colour('line')} }}"
         )
         self.setFont(font("regular", look.em))
 

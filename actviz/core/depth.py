@@ -1,0 +1,109 @@
+"""What happens to a signal, and to its gradient, on the way through many random layers."""
+
+import math
+from collections.abc import Generator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from actviz.core import traits
+from actviz.core.activation import Activation
+from actviz.core.arrays import Array
+from actviz.core.initialisation import Initialisation, initial_weights
+
+SAMPLES = 64
+BINS = 20
+
+
+class Stack(NamedTuple):
+    """Equal layers without biases. The seed alone decides the draws, so activations share them."""
+
+    layers: int
+    units: int
+    initialisation: Initialisation
+    gain: float
+    seed: int
+
+    def inputs(self) -> Array:
+        return np.random.default_rng([self.seed, 0]).normal(size=(SAMPLES, self.units))
+
+    def pull(self) -> Array:
+        """∂E/∂z at the last layer: ±1 at random, so that its size is exactly 1."""
+        return np.random.default_rng([self.seed, 1]).choice([-1.0, 1.0], (SAMPLES, self.units))
+
+    def weights(self, layer: int) -> Array:
+        random = np.random.default_rng([self.seed, 2 + layer])
+        return initial_weights(self.initialisation, self.units, self.units, random, self.gain)
+
+
+class Profile(NamedTuple):
+    """One value for each layer, over all units and samples. NaN from where the outputs stop being finite."""
+
+    histograms: Array
+    """Shares in BINS equal bins across `output_range`. The end bins take all beyond."""
+    mean: Array
+    spread: Array
+    """log₁₀ of the standard deviation."""
+    zeros: Array
+    saturated: Array
+    gradient: Array
+    """log₁₀ of the root mean square of δ = ∂E/∂u, which is −∞ if every δ is exactly 0."""
+
+
+@lru_cache(maxsize=16)
+def output_range(f: Activation) -> tuple[int, int]:
+    """Whole numbers around f of −3 to 3. It is at least −1 to 1, so that being off centre shows."""
+    values = f.value(np.linspace(-3, 3, 60))
+    values = values[np.isfinite(values)].clip(-9, 9)
+    low, high = math.floor(values.min(initial=-1)), math.ceil(values.max(initial=1))
+    while BINS * low % (high - low):  # 0 falls between two bins, so no bar mixes the signs
+        high += 1
+    return low, high
+
+
+def profile(f: Activation, stack: Stack) -> Generator[None, None, Profile]:
+    """Yields after each small piece of work, so that the caller can pause or give up."""
+    result = Profile(np.zeros((stack.layers, BINS)), *np.full((5, stack.layers), np.nan))
+    (low, high), z, passed = output_range(f), stack.inputs(), []
+    for layer in range(stack.layers):
+        weights = stack.weights(layer)
+        with np.errstate(all="ignore"):
+            u = z @ weights.T
+            z = f.value(u)
+            if not (np.abs(z) < 1e300).all():
+                return result
+            bins = np.floor(z.clip(low, high) * (BINS / (high - low))).astype(np.intp) - BINS * low // (
+                high - low
+            )
+        result.histograms[layer] = np.bincount(bins.clip(0, BINS - 1).ravel(), minlength=BINS) / z.size
+        result.mean[layer], result.zeros[layer] = z.mean(), (z == 0).mean()
+        result.spread[layer] = _normalised(z - result.mean[layer])[1]
+        yield
+        slope = f.slope(u)
+        passed.append((weights, slope))
+        flat = u[np.abs(slope) < traits.FLAT]
+        yield
+        with np.errstate(all="ignore"):
+            result.saturated[layer] = traits.saturated(f, flat).sum() / u.size
+        yield
+    # δ is rescaled at each layer and its size kept as a logarithm, so a tiny one never rounds to 0.
+    pull, size = stack.pull(), 0.0
+    for layer in reversed(range(stack.layers)):
+        weights, slope = passed.pop()
+        with np.errstate(all="ignore"):
+            delta, change = _normalised(pull * slope)
+            pull = delta @ weights
+        result.gradient[layer] = size = size + change
+        yield
+    return result
+
+
+def _normalised(values: Array) -> tuple[Array, float]:
+    """`values` over their root mean square, and log₁₀ of that."""
+    largest = float(np.abs(values).max())
+    if not 0 < largest < math.inf:
+        return values, -math.inf if largest == 0 else math.nan
+    values = values / largest
+    size = math.sqrt(np.square(values).mean())
+    return values / size, math.log10(largest) + math.log10(size)

@@ -1,0 +1,124 @@
+"""The chosen measure layer by layer, with a line for each activation."""
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent
+
+from actviz.core.arrays import Array
+from actviz.i18n import N_, _
+from actviz.lesson import plotting
+from actviz.lesson.depth_survey import LOGARITHMIC, mask
+from actviz.ui.depth.surveyor import Surveyor
+from actviz.ui.kit.axes import Frame, Span, curve
+from actviz.ui.kit.placer import Placer
+from actviz.ui.kit.plot import Plot
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.store import Store
+from actviz.ui.kit.theme import series
+
+_STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Home: -99, Qt.Key.Key_End: 99}
+
+
+class Chart(Plot):
+    """A click, a drag or the arrow keys pick a layer."""
+
+    whole_x = True
+    margins = (3.4, 0.6, 0.6, 3.1)
+
+    def __init__(self, store: Store, surveyor: Surveyor) -> None:
+        self._fitted: tuple[str, Span] = ("", (0, 1))
+        self._surveyor = surveyor
+        super().__init__(store, N_("Layer by layer"))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._refit = QTimer(self, singleShot=True, interval=100)
+        self._refit.timeout.connect(self.redraw)
+
+    def depends(self) -> object:
+        scene = self.store.scene
+        return self._surveyor.survey, self._surveyor.layer, scene.depth.measure, scene.masked
+
+    def spans(self) -> tuple[Span, Span]:
+        """The vertical axis holds still until the mouse button is let go."""
+        measure = self.store.scene.depth.measure
+        wanted = measure, self._surveyor.survey.span(measure)
+        self.log_y = measure in LOGARITHMIC
+        if not QGuiApplication.mouseButtons() or measure != self._fitted[0] or self.store.look.bare:
+            self._fitted = wanted
+        elif wanted != self._fitted:
+            self._refit.start()
+        return (0.5, self._surveyor.survey.stack.layers + 0.5), self._fitted[1]
+
+    def draw_under(self, sheet: Sheet, frame: Frame) -> None:
+        band = frame.rect._replace(x=frame.px(self._surveyor.layer + 0.5), w=frame.px(1) - frame.px(0))
+        sheet.box(band, "selected", radius=0)
+
+    def draw_data(self, sheet: Sheet, frame: Frame) -> None:
+        survey, measure, rect = self._surveyor.survey, self.store.scene.depth.measure, frame.rect
+        y = sheet.rect.bottom - 0.7 * sheet.em
+        sheet.text(rect.x, y, _("input side"), "muted")
+        sheet.text(rect.cx, y, _("hidden layer"), "ink", align="centre")
+        sheet.text(rect.right, y, _("output side"), "muted", align="right")
+        shown = [k for k in range(len(survey.profiles)) if mask(k) not in self.store.scene.masked]
+        lines = {k: survey.series(k, measure) for k in shown}
+        for index, values in lines.items():
+            curve(
+                sheet,
+                frame,
+                np.arange(len(values)) + 1,
+                values,
+                series(index),
+                0.18 if len(values) < 50 else 0.12,
+            )
+            for layer in (
+                range(len(values)) if rect.w > 1.2 * sheet.em * len(values) else [self._surveyor.layer]
+            ):
+                if frame.contains(layer + 1, values[layer]):
+                    sheet.disc(*frame.point(layer + 1, values[layer]), 0.3 * sheet.em, series(index))
+        if not lines and survey.profiles:
+            sheet.text(rect.cx, rect.cy, "?", "muted", 4, bold=True, align="centre")
+        self._draw_names(sheet, frame, lines)
+
+    def _draw_names(self, sheet: Sheet, frame: Frame, lines: dict[int, Array]) -> None:
+        """Each beside its own line, where that is farthest from the others."""
+        rect, em, placer = frame.rect, sheet.em, Placer(frame.rect)
+        xs = np.linspace(rect.x, rect.right, 25)
+        heights = {k: _heights(frame, xs, values) for k, values in lines.items()}
+        for index, own in heights.items():
+            name, values = plotting.label(self._surveyor.survey.profiles[index][0]), lines[index]
+            if np.isneginf(values).any():
+                name = _("{name}: exactly 0").format(name=name)
+            elif np.isnan(values).all():
+                name = _("{name}: not finite").format(name=name)
+            width, places = min(sheet.measure(name, 1.1, True) + 0.4 * em, 0.8 * rect.w), []
+            for x in xs[(xs >= rect.x + width / 2) & (xs <= rect.right - width / 2)].tolist():
+                near = np.abs(xs - x) <= width / 2 + rect.w / 48
+                others = np.concatenate([[-1e4], *(ys[near] for k, ys in heights.items() if k != index)])
+                for y in (own[near].min() - em, own[near].max() + em):
+                    clear = min(np.abs(others - y).min(), 4 * em) - 0.2 * np.ptp(own[near])
+                    places.append(
+                        (-clear + 9 * em * (not rect.y + 0.6 * em < y < rect.bottom - 0.6 * em), x, y)
+                    )
+            spare = [(rect.cx, rect.y + (1 + 1.5 * row) * em) for row in range(8)]
+            if box := placer.place(width, 1.4 * em, [(x, y) for _cost, x, y in sorted(places)] + spare):
+                sheet.text(box.cx, box.cy, name, series(index), 1.1, True, "centre", fit=width)
+
+    def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
+        self.dragged(x, y)
+        return True
+
+    def dragged(self, x: float, y: float) -> None:
+        self._surveyor.pick(x)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _STEPS:
+            self._surveyor.pick(self._surveyor.layer + 1 + _STEPS[event.key()])
+        else:
+            event.ignore()
+
+
+def _heights(frame: Frame, xs: Array, values: Array) -> Array:
+    """Where a line passes the pixels `xs`, held inside the frame."""
+    layers = np.arange(len(values)) + 1.0
+    ys = np.nan_to_num(values, nan=frame.y[1]).clip(*frame.y)
+    return np.interp(xs, [*map(frame.px, layers.tolist())], [*map(frame.py, ys.tolist())])

@@ -1,0 +1,123 @@
+"""A row for each activation: a sideways histogram for each layer, and a line through their means."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+
+from actviz.core.depth import output_range
+from actviz.i18n import N_, _
+from actviz.lesson import numbers, plotting
+from actviz.lesson.depth_survey import Survey, mask
+from actviz.ui.depth.colours import blended
+from actviz.ui.depth.surveyor import Surveyor
+from actviz.ui.kit.axes import Frame, ticks
+from actviz.ui.kit.canvas import Canvas
+from actviz.ui.kit.shapes import Picture, Rect
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.store import Store
+from actviz.ui.kit.theme import Look, series
+
+_LEFT, _RIGHT, _NAME, _BOTTOM = 2.4, 0.8, 2.1, 1.9  # em
+
+
+class Distributions(Canvas):
+    """A click or a drag picks a layer."""
+
+    def __init__(self, store: Store, surveyor: Surveyor) -> None:
+        self._surveyor = surveyor
+        super().__init__(store, N_("Outputs of each layer"), interactive=False)
+
+    def depends(self) -> object:
+        return self._surveyor.survey, self._surveyor.layer, self.store.scene.masked
+
+    def _frame(self) -> Frame:
+        em = self.store.look.em
+        rect = Rect(round(_LEFT * em), 0, max(1, round(self.width() - (_LEFT + _RIGHT) * em)), self.height())
+        return Frame(rect, (0.5, self._surveyor.survey.stack.layers + 0.5), (0, 1))
+
+    def draw(self, sheet: Sheet) -> None:
+        whole, em, profiles = self._frame(), sheet.em, self._surveyor.survey.profiles
+        pitch = (sheet.rect.h - _BOTTOM * em) / max(1, len(profiles))
+        for index, (function, _profile) in enumerate(profiles):
+            rect = whole.rect._replace(
+                y=round(index * pitch + _NAME * em), h=max(1, round(pitch - _NAME * em))
+            )
+            room = rect.w - (_draw_key(sheet, rect.right, rect.y - 0.9 * em) if index == 0 else 0)
+            sheet.text(
+                rect.x, rect.y - 0.9 * em, plotting.label(function), series(index), 1.1, True, fit=room
+            )
+            sheet.spot("layers", rect, mask=mask(index))
+            if mask(index) in self.store.scene.masked:
+                sheet.box(rect, "well")
+                sheet.text(rect.cx, rect.cy, "?", series(index), min(4, rect.h / em), True, "centre")
+            else:
+                self._draw_row(sheet, whole._replace(rect=rect), index)
+        for layer in ticks(whole.x, whole.rect.w, 2.4 * em, whole=True):
+            sheet.text(whole.px(layer), sheet.rect.h - 0.65 * em, f"{layer:.0f}", "muted", align="centre")
+
+    def _draw_row(self, sheet: Sheet, frame: Frame, index: int) -> None:
+        survey, selected, rect, em = self._surveyor.survey, self._surveyor.layer, frame.rect, sheet.em
+        function, profile = survey.profiles[index]
+        low, high = output_range(function.activation)
+        width = round(min(rect.w, 1200))
+        frame = frame._replace(y=(low, high))
+        sheet.shapes.append(
+            Picture(rect, _bars(survey, index, selected, width, sheet.look), width, smooth=False)
+        )
+        far = function.activation.value(np.array([-1e3, 1e3]))
+        for value, sign in ((high, "≥" * any(far > high)), (0, ""), (low, "≤" * any(far < low))):
+            y = frame.py(value)
+            if not value:
+                sheet.rule((rect.x, y), (rect.right, y), "axis")
+            if not value or abs(y - frame.py(0)) > 0.85 * em:
+                sheet.text(rect.x - 0.3 * em, y, sign + numbers.short(value, least=0), "muted", align="right")
+        means = [
+            frame.point(k + 1, mean) for k, mean in enumerate(profile.mean.tolist()) if not np.isnan(mean)
+        ]
+        if len(means) > 1:
+            sheet.path(means, stroke="ink", width=0.08)
+        for point in means if rect.w > 1.2 * em * len(profile.mean) else means[selected : selected + 1]:
+            sheet.disc(*point, 0.2 * em, "ink")
+        if len(means) < len(profile.mean):
+            text = _("Not finite from layer {layer}").format(layer=len(means) + 1)
+            sheet.text(rect.right - 0.4 * em, rect.cy, text, "error", bold=True, align="right")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        masked = self.store.scene.masked
+        super().mousePressEvent(event)
+        if masked == self.store.scene.masked:
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self._surveyor.pick(self._frame().data(event.position().x(), 0)[0])
+        else:
+            super().mouseMoveEvent(event)
+
+
+def _draw_key(sheet: Sheet, right: float, y: float) -> float:
+    """Returns the width that it takes."""
+    em = sheet.em
+    start = right - sheet.text(right, y, _("Mean"), "muted", align="right") - 1.8 * em
+    sheet.rule((start, y), (start + 1.4 * em, y), "ink", 0.08)
+    sheet.disc(start + 0.7 * em, y, 0.2 * em, "ink")
+    return right - start + 0.6 * em
+
+
+@lru_cache(maxsize=8)
+def _bars(survey: Survey, index: int, selected: int, width: int, look: Look) -> bytes:
+    """A bar's length follows the square root of its share, so that a spike at 0 leaves the rest visible."""
+    shares = survey.profiles[index][1].histograms[:, ::-1]
+    lengths = np.sqrt(shares / np.maximum(shares.max(axis=1, keepdims=True), 1e-9))
+    pitch = width / len(shares)
+    layers, within = np.divmod((np.arange(width) + 0.5) / pitch, 1)
+    cover = lengths[layers.astype(np.intp)].T
+    if pitch > 0.7 * look.em:  # in a narrower column the length becomes a shade
+        halves = 0.43 * pitch * cover
+        cover = np.minimum(halves - pitch * np.abs(within - 0.5) + 0.5, 2 * halves).clip(0, 1)
+    ink = look.tint(series(index), 0.62)
+    pixels = blended(cover, look.colour("card"), ink)
+    pixels[:, layers == selected] = blended(cover[:, layers == selected], look.colour("selected"), ink)
+    return pixels.tobytes()

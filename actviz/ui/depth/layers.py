@@ -1,0 +1,145 @@
+"""The view of many layers: its controls, the distributions, the chart and one layer's figures."""
+
+from functools import partial
+
+from PySide6.QtGui import QHideEvent
+
+from actviz.core.initialisation import INITIALISATIONS
+from actviz.i18n import N_, _
+from actviz.lesson import numbers, plotting
+from actviz.lesson.base import Function
+from actviz.lesson.depth import MAX_COMPARED, MAX_GAIN, MAX_LAYERS, MAX_WIDTH, Measure
+from actviz.lesson.depth_survey import MEASURES
+from actviz.ui.depth.chart import Chart
+from actviz.ui.depth.choices import list_functions, option, quantity, view_buttons
+from actviz.ui.depth.distributions import Distributions
+from actviz.ui.depth.layer_figures import LayerFigures
+from actviz.ui.depth.surveyor import Surveyor
+from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
+from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Row
+from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.slider import SliderRow
+from actviz.ui.kit.store import Store
+
+_MEANINGS: dict[Measure, str] = {
+    "gradient": N_("Gradient size (root mean square of δ)"),
+    "mean": N_("Mean output"),
+    "spread": N_("Standard deviation of the outputs"),
+    "zeros": N_("Outputs that are exactly 0 (%)"),
+    "saturated": N_("Saturated outputs (%)"),
+}
+
+
+class LayersView(Column):
+    def __init__(self, store: Store) -> None:
+        self._surveyor = surveyor = Surveyor(store)
+
+        def heading() -> str:
+            return _("Computing…") if surveyor.slow else _("Outputs of each layer")
+
+        def weights() -> str:
+            stack = surveyor.survey.stack
+            gain = f" × {numbers.short(stack.gain, least=0)}" * (stack.gain != 1)
+            return _("Weights: {scheme}").format(scheme=_(INITIALISATIONS[stack.initialisation]) + gain)
+
+        title = Row(store, Label(store, heading, "ink", 1.1, bold=True), None, Label(store, weights))
+        outputs = Card(store, N_("Outputs of each layer"), title, (Distributions(store, surveyor), 1), gap=0)
+        chart = Card(
+            store,
+            N_("Layer by layer"),
+            Bar(store, *(option(store, text, "measure", key) for key, text in MEASURES.items())).editing(),
+            Label(store, lambda: _(_MEANINGS[store.scene.depth.measure]), "ink", 1.1, bold=True),
+            (Chart(store, surveyor), 1),
+        )
+        super().__init__(
+            store,
+            Card(store, "", _choices(store).editing(), _sliders(store)).control(),
+            (Row(store, (outputs, 1), (chart, 1), gap=GUTTER), 1),
+            Card(store, N_("One layer’s figures"), LayerFigures(store, surveyor)),
+            gap=GUTTER,
+        )
+        surveyor.setParent(self)
+        surveyor.progressed.connect(self._show_progress)
+        surveyor.follow()
+
+    def ready(self) -> bool:
+        return self._surveyor.ready
+
+    def sync(self) -> None:
+        self._surveyor.follow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._surveyor.stop()
+        super().hideEvent(event)
+
+    def _show_progress(self) -> None:
+        for kind in (Label, Distributions, Chart, LayerFigures):
+            for widget in self.findChildren(kind):
+                if widget.isVisible():
+                    widget.sync()
+
+
+def _compares(store: Store, index: int) -> bool:
+    return index < len(store.scene.depth.functions)
+
+
+def _choices(store: Store) -> Bar:
+    def put(index: int, *new: Function) -> None:
+        functions = store.scene.depth.functions
+        store.amend("depth", functions=(*functions[:index], *new, *functions[index + 1 :]))
+
+    def name(index: int) -> str:
+        return "".join(map(plotting.label, store.scene.depth.functions[index : index + 1]))
+
+    def fill(index: int, menu: Menu) -> None:
+        functions = store.scene.depth.functions
+        list_functions(
+            store, menu, functions[index] if _compares(store, index) else None, partial(put, index)
+        )
+        if _compares(store, index):
+            menu.addSeparator()
+            menu.add(_("Stop comparing it"), partial(put, index), enabled=len(functions) > 1)
+
+    def list_schemes(menu: Menu) -> None:
+        schemes = ((key, _(text)) for key, text in INITIALISATIONS.items())
+        add_choices(
+            menu,
+            schemes,
+            store.scene.depth.initialisation,
+            lambda key: store.amend("depth", initialisation=key),
+        )
+
+    compared = [
+        MenuButton(store, partial(name, index), partial(fill, index)).when(partial(_compares, store, index))
+        for index in range(MAX_COMPARED)
+    ]
+    return Bar(
+        store,
+        *view_buttons(store),
+        None,
+        *compared,
+        MenuButton(store, N_("Compare another activation"), partial(fill, MAX_COMPARED), icon="plus").when(
+            lambda: not _compares(store, MAX_COMPARED - 1)
+        ),
+        MenuButton(
+            store,
+            lambda: _("Weights: {scheme}").format(
+                scheme=_(INITIALISATIONS[store.scene.depth.initialisation])
+            ),
+            list_schemes,
+        ),
+        Button(
+            store,
+            N_("Other random weights"),
+            lambda: store.amend("depth", seed=(store.scene.depth.seed + 1) % 10**6),
+        ),
+    )
+
+
+def _sliders(store: Store) -> Row:
+    rows = (
+        SliderRow(store, "layers", quantity(store, N_("Layers"), "layers", 1, 1, MAX_LAYERS), 1, MAX_LAYERS),
+        SliderRow(store, "units", quantity(store, N_("Units"), "units", 1, 1, MAX_WIDTH), 1, MAX_WIDTH),
+        SliderRow(store, "gain", quantity(store, N_("Gain"), "gain", 0.05, 0, MAX_GAIN), 0, 4),
+    )
+    return Row(store, *((row, 1) for row in rows), gap=1.6)

@@ -1,0 +1,133 @@
+"""The picture, the filter's response and the activation's output, side by side."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+
+from actviz.core.arrays import Array
+from actviz.i18n import N_, _
+from actviz.lesson import numbers, plotting
+from actviz.lesson.depth_detector import U_MASK, Z_MASK, detection, pixel
+from actviz.lesson.notation import Run, Runs, math
+from actviz.ui.depth.colours import blended
+from actviz.ui.kit.canvas import Canvas
+from actviz.ui.kit.shapes import Picture, Rect
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.store import Store
+
+_MOVES: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+}
+_GAP, _ABOVE, _BELOW = 1.8, 1.9, 1.8  # em
+
+
+class Pictures(Canvas):
+    """A click, a drag or the arrow keys pick a pixel in all three."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, N_("The picture, the response and the output"))
+        self._held: Rect | None = None
+
+    def depends(self) -> object:
+        return self.store.scene.depth, self.store.scene.masked
+
+    def draw(self, sheet: Sheet) -> None:
+        state, em, notation = self.store.scene.depth, sheet.em, sheet.look.notation
+        found, u, z = detection(state), notation.sum_letter, notation.output_letter
+        (rows, columns), slot = found.x.shape, (sheet.rect.w - 4 - 2 * _GAP * em) / 3
+        scale = max(0.1, min(slot / columns, (sheet.rect.h - (_ABOVE + _BELOW) * em) / rows))
+        size, y = (round(columns * scale), round(rows * scale)), sheet.rect.cy + (_ABOVE - _BELOW) * em / 2
+        left, middle, right = (
+            Rect(round(2 + slot / 2 + k * (slot + _GAP * em) - size[0] / 2), round(y - size[1] / 2), *size)
+            for k in range(3)
+        )
+        signed = tuple(map(sheet.look.colour, ("negative", "card", "positive")))
+        self._draw_picture(sheet, left, found.x, (0, 1), ("#000000", "#ffffff"), "", slot)
+        self._draw_picture(sheet, middle, found.u, (-found.u_reach, found.u_reach), signed, U_MASK, slot)
+        self._draw_picture(sheet, right, found.z, (-found.z_reach, found.z_reach), signed, Z_MASK, slot)
+        titles: list[tuple[str, Runs]] = [
+            (_("Picture"), (math("x"),)),
+            (_("Response"), (math(u),)),
+            (plotting.label(state.function), (math(z), Run(" = "), math(f"f({u})"))),
+        ]
+        for rect, (words, symbols) in zip((left, middle, right), titles, strict=True):
+            taken = sheet.measure_runs(symbols, 1.2) + 0.6 * em
+            start = rect.cx - (min(sheet.measure(words, 1.15, True), slot - taken) + taken) / 2
+            start += sheet.text(start, rect.y - em, words, size=1.15, bold=True, fit=slot - taken)
+            sheet.runs(start + 0.6 * em, rect.y - em, symbols, 1.2)
+        for before, after in ((left, middle), (middle, right)):
+            sheet.icon((before.right + after.x) / 2, y, "next", "muted", 1.5)
+
+    def _draw_picture(
+        self,
+        sheet: Sheet,
+        rect: Rect,
+        values: Array,
+        span: tuple[float, float],
+        colours: tuple[str, ...],
+        mask: str,
+        slot: float,
+    ) -> None:
+        sheet.spot("pixel", rect, mask=mask)
+        if mask in self.store.scene.masked:
+            sheet.box(rect, "well", radius=0)
+            sheet.text(rect.cx, rect.cy, "?", "muted", min(5, rect.h / sheet.em), bold=True, align="centre")
+            return
+        pixels = blended((np.nan_to_num(values).clip(*span) - span[0]) / (span[1] - span[0]), *colours)
+        pixels[np.isnan(values)] = blended(np.zeros(1), sheet.look.colour("axis"))
+        sheet.shapes.append(Picture(rect, pixels.tobytes(), values.shape[1], smooth=False))
+        for corner in ((rect.x, rect.y), (rect.right, rect.bottom)):
+            sheet.rule(corner, (rect.right, rect.y))
+            sheet.rule(corner, (rect.x, rect.bottom))
+        (row, column), scale, em = pixel(self.store.scene.depth), rect.w / values.shape[1], sheet.em
+        side = scale * (1 if mask else 3) + 0.5 * em
+        marker = Rect.around(rect.x + (column + 0.5) * scale, rect.y + (row + 0.5) * scale, side, side)
+        sheet.box(marker.grown(0.07 * em), stroke="#000000", width=0.28, radius=0.15)
+        sheet.box(marker, stroke="#ffe9a8", width=0.14, radius=0.1)
+        zeros = _("Exactly 0: {share}").format(share=numbers.percent((values == 0).mean()))
+        note = zeros if mask == Z_MASK else ""
+        width = min(slot, max(rect.w, 18 * em))
+        _draw_scale(sheet, Rect.around(rect.cx, rect.bottom + em, width, 0.7 * em), span, colours, note)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        spot = self.spot_at(event.position().x(), event.position().y())
+        shown = spot and spot.mask not in self.store.scene.masked
+        self._held = spot.rect if spot and shown and event.button() == Qt.MouseButton.LeftButton else None
+        super().mousePressEvent(event)
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._held and event.buttons():
+            scale, at = detection(self.store.scene.depth).x.shape[1] / max(1, self._held.w), event.position()
+            self._pick(int((at.y() - self._held.y) * scale), int((at.x() - self._held.x) * scale))
+        else:
+            super().mouseMoveEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if move := _MOVES.get(event.key()):
+            row, column = pixel(self.store.scene.depth)
+            self._pick(row + move[0], column + move[1])
+        else:
+            event.ignore()
+
+    def _pick(self, row: int, column: int) -> None:
+        rows, columns = detection(self.store.scene.depth).x.shape
+        self.store.amend_view("depth", pixel=(max(0, min(row, rows - 1)), max(0, min(column, columns - 1))))
+
+
+def _draw_scale(
+    sheet: Sheet, rect: Rect, span: tuple[float, float], colours: tuple[str, ...], note: str
+) -> None:
+    """What the colours mean, with a note at the right."""
+    gap, (low, high) = 0.3 * sheet.em, (numbers.short(end, least=0) for end in span)
+    if span[0]:  # unlike brightness, these go on beyond the scale
+        low, high = "≤" + low, "≥" + high
+    room = rect.w - sheet.text(rect.right, rect.cy, note, bold=True, align="right") - 4 * gap
+    x = rect.x + sheet.text(rect.x, rect.cy, low, "muted") + gap
+    bar = rect._replace(x=x, w=max(1, min(6 * sheet.em, rect.x + room - x - sheet.measure(high))))
+    sheet.shapes.append(Picture(bar, blended(np.linspace(0, 1, 33), *colours).tobytes(), 33))
+    sheet.box(bar.grown(1), stroke="line", width=0.05, radius=0)
+    sheet.text(bar.right + gap, rect.cy, high, "muted")

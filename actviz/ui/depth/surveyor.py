@@ -1,0 +1,81 @@
+"""Computing the layers' figures a few milliseconds at a time, between the window's events."""
+
+import time
+from collections.abc import Generator
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from actviz.lesson.depth import DepthState
+from actviz.lesson.depth_survey import Survey, surveyed, surveying
+from actviz.ui.kit.store import Store
+
+_SLICE = 0.004  # seconds
+_SMALL = 20_000  # units in all the layers of all the activations
+
+
+class Surveyor(QObject):
+    """`survey` is the last one finished, which stays on screen until the next is."""
+
+    progressed = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.survey = Survey(store.scene.depth.stack)
+        self.slow = False
+        """Whether the work has gone on for long enough to mention."""
+        self._job: tuple[DepthState, Generator[None, None, Survey], float] | None = None
+        self._timer = QTimer(self, interval=0)
+        self._timer.timeout.connect(self._work)
+
+    @property
+    def ready(self) -> bool:
+        return self.survey.answers(self._store.scene.depth)
+
+    @property
+    def layer(self) -> int:
+        return min(self._store.scene.depth.layer, self.survey.stack.layers - 1)
+
+    def pick(self, number: float) -> None:
+        """Select the layer nearest to `number`, which counts from 1."""
+        self._store.amend_view("depth", layer=max(1, min(round(number), self.survey.stack.layers)) - 1)
+
+    def follow(self) -> None:
+        """Stale work is dropped, unless it is small: finishing that keeps the picture moving in a drag."""
+        state = self._store.scene.depth
+        if self.ready:
+            self.stop()
+        elif self._store.look.bare:
+            self.survey = surveyed(state)
+            self.progressed.emit()
+        elif not self._job or not _worth_finishing(self._job[0], state):
+            self._job = state, surveying(state, self.survey), time.monotonic()
+            self._timer.start()
+
+    def stop(self) -> None:
+        self._job, self.slow = None, False
+        self._timer.stop()
+
+    def _work(self) -> None:
+        assert self._job
+        (_state, steps, began), deadline = self._job, time.monotonic() + _SLICE
+        self._timer.stop()  # so that an error does not come round again
+        try:
+            next(steps)
+            while time.monotonic() < deadline:
+                next(steps)
+        except StopIteration as end:
+            self.survey = end.value
+            self.stop()
+            self.follow()
+            self.progressed.emit()
+        else:
+            self._timer.start()
+            if not self.slow and deadline > began + 0.25:
+                self.slow = True
+                self.progressed.emit()
+
+
+def _worth_finishing(old: DepthState, new: DepthState) -> bool:
+    small = old.layers * (old.units + 50) * len(old.functions) < _SMALL
+    return old.functions == new.functions and (small or old.stack == new.stack)
