@@ -1,6 +1,12 @@
 """Formulas for tests and benchmarks."""
 
+import itertools
+import json
+
 from actviz.core.expression import FUNCTIONS
+from actviz.formats.lesson_file import save_lesson
+from actviz.lesson.presets import start_scene
+from actviz.lesson.scene import MAX_SCENES, Lesson
 
 GELU = "0.5*x*(1+tanh(sqrt(2/pi)*(x+0.044715*x**3)))"
 # Each is at a limit, in the way that costs most.
@@ -29,3 +35,15 @@ def random_formula(rng, depth):
     if kind < 0.9:
         return f"({a} {rng.choice('++--***//^')} {b})"
     return rng.choice([f"max({a}, {b})", f"min({a}, {b})", f"({a} if x > 0.1 else {b})"])
+
+
+def stuffed_lesson(path, texts):
+    """A file of the most scenes, with `texts` in turn as every function and pin."""
+    save_lesson(Lesson(scenes=(start_scene(),)), path)
+    file, functions = json.loads(path.read_bytes()), itertools.cycle(texts)
+    file["scenes"] = json.loads(json.dumps(file["scenes"] * MAX_SCENES))
+    for scene in file["scenes"]:
+        first, *pins = ({"name": "formula", "formula": next(functions)} for _place in range(7))
+        scene["model"]["layers"][0]["function"], scene["explore"]["pins"] = first, pins
+    path.write_text(json.dumps(file))
+    return path

@@ -3,7 +3,8 @@
 import ast
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ _GRID = np.linspace(0, 1, 513)
 _GAP = 1e-10
 _APPROACH = _GAP * np.array([0, -1, -1e2, -1e4, 1, 1e2, 1e4])
 _MOST = 64  # breaks in one range: more cannot be told apart on a plot
-_MOST_SWITCHES = 24
+_MOST_NODES = 500  # in all the switches of one formula, the simplest first
 _SWITCHES = dict.fromkeys(("abs", "log", "sign", "sqrt"), "x") | {
     "floor": "sin(pi * x)",
     "log1p": "1 + x",
@@ -97,19 +98,19 @@ class _Switch(NamedTuple):
     """An expression at whose zeros f may change its rule."""
 
     value: Expression
-    slope: Expression | None
-    """To find where it touches 0 without crossing, as in 1/(1 + cos x). No built-in function needs that."""
+    slope: Expression
+    """To find where it touches 0 without crossing, as in 1/(1 + cos x)."""
     names: frozenset[str]
 
 
 @lru_cache(maxsize=64)
 def _switches(definition: Definition) -> tuple[_Switch, ...]:
     found = {trees.fingerprint(tree): tree for tree in _switch_trees(definition.value.tree)}
+    varying = sorted(filter(trees.varies, found.values()), key=trees.size)
     return tuple(
-        _Switch(
-            Expression(tree), Expression(derivative(tree)) if definition.typed else None, trees.names(tree)
-        )
-        for tree in sorted(filter(trees.varies, found.values()), key=trees.size)[:_MOST_SWITCHES]
+        _Switch(Expression(tree), Expression(partial(derivative, tree)), trees.names(tree))
+        for tree, nodes in zip(varying, accumulate(map(trees.size, varying)), strict=True)
+        if nodes <= _MOST_NODES
     )
 
 
@@ -129,15 +130,20 @@ def _switch_trees(tree: ast.expr) -> Iterator[ast.expr]:
 @lru_cache(maxsize=256)
 def _zeros(switch: _Switch, settings: _Settings, low: float, high: float) -> tuple[float, ...]:
     parameters, grid = dict(settings), low + (high - low) * _GRID
-    zeros = _crossings(switch.value, parameters, grid)
-    if switch.slope and len(turns := _crossings(switch.slope, parameters, grid)):
+    y = switch.value(grid, parameters)
+    zeros = _crossings(switch.value, parameters, grid, y)
+    before, at, after = y[:-2], y[1:-1], y[2:]
+    with np.errstate(all="ignore"):
+        dips = (before / at >= 1) & (after / at >= 1) & ((before + after) / at > 4)
+    if dips.any():
+        turns = _crossings(switch.slope, parameters, grid, switch.slope(grid, parameters))
         zeros = np.append(turns[np.abs(switch.value(turns, parameters)) < 1e-12], zeros)
     return tuple(zeros.tolist())
 
 
-def _crossings(g: Expression, parameters: dict[str, float], grid: Array) -> Array:
-    """Where g changes its sign, as a round number if that is no worse."""
-    signs = np.sign(g(grid, parameters))
+def _crossings(g: Expression, parameters: dict[str, float], grid: Array, y: Array) -> Array:
+    """Where g, which is `y` on the grid, changes its sign: as a round number if that is no worse."""
+    signs = np.sign(y)
     changes = np.flatnonzero((signs[:-1] != signs[1:]) & ~np.isnan(signs[:-1] + signs[1:]))[:_MOST]
     left, right, rows = grid[changes], grid[changes + 1], np.arange(len(changes))
     if not len(changes):

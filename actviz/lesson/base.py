@@ -1,5 +1,8 @@
 """The building blocks of a scene."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import Annotated, Self
 
@@ -14,6 +17,9 @@ from actviz.core.typed.formula import formula
 Number = Annotated[float, Meta(ge=-LIMIT, le=LIMIT)]
 Index = Annotated[int, Meta(ge=0, le=1_000_000)]
 Text = Annotated[str, Meta(max_length=2000)]
+
+MAX_FORMULAS = 300
+_formulas_read: ContextVar[set[str] | None] = ContextVar("formulas_read", default=None)
 
 
 class Frozen(msgspec.Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True):
@@ -49,6 +55,11 @@ class Function(Frozen, frozen=True, omit_defaults=True):
     formula: Text = ""
 
     def __post_init__(self) -> None:
+        if self.formula and (read := _formulas_read.get()) is not None:
+            read.add(self.formula)
+            if len(read) > MAX_FORMULAS:
+                message = i18n._("A lesson can have up to {count} different formulas")
+                raise ValueError(message.format(count=MAX_FORMULAS))
         _build(self)
 
     def __hash__(self) -> int:
@@ -69,6 +80,16 @@ class Function(Frozen, frozen=True, omit_defaults=True):
     @property
     def title(self) -> str:
         return self.formula or i18n._(self.activation.definition.title)
+
+
+@contextmanager
+def counting_formulas() -> Iterator[None]:
+    """Around the reading of a file, so that one stuffed with formulas is refused before all are parsed."""
+    token = _formulas_read.set(set())
+    try:
+        yield
+    finally:
+        _formulas_read.reset(token)
 
 
 @lru_cache(maxsize=128)

@@ -247,10 +247,10 @@ def test_a_steep_curve_still_has_a_slope():
 @pytest.mark.parametrize(
     ("text", "slope"),
     [
-        ("x^3 - 2x + 1", r"3\,x^{2} - 2"),
+        ("x^3 - 2x + 1", r"3 x^{2} - 2"),
         ("x*x*x/6", r"\frac{x^{2}}{2}"),
         ("1/(1+e^-x)", r"\frac{e^{-x}}{(1 + e^{-x})^{2}}"),
-        ("x^beta", r"\beta \,x^{\beta  - 1}"),
+        ("x^beta", r"\beta  x^{\beta  - 1}"),
         ("relu(x) + relu(-x)", "[x > 0] - [-x > 0]"),
         ("max(0, x)", r"\begin{cases}1 & (x > 0) \\ 0 & (x \le 0)\end{cases}"),
     ],

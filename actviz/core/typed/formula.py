@@ -22,7 +22,7 @@ def formula(text: str, /, **parameters: float) -> Activation:
     return Activation(_definition(text), **parameters)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=512)
 def _definition(text: str) -> Definition:
     """Only the parsing is done now, so that a lesson with many formulas opens quickly."""
     tree, names = parse(text)

@@ -19,9 +19,12 @@ _RELATIONS: dict[type[ast.AST], tuple[str, str]] = {
     ast.Gt: (">", r"\le"),
     ast.GtE: (r"\ge", "<"),
 }
-_NAMES = {"log": r"\ln", "Phi": r"\Phi", "sigmoid": r"\sigma", "sign": r"\mathrm{sgn}"}
+_NAMES = {"log": r"\ln", "Phi": r"\Phi", "sigmoid": r"\sigma", "sign": r"\mathrm{sgn}", "atan": r"\arctan"}
+_NAMES |= {name: "\\" + name for name in ("cos", "cosh", "exp", "max", "min", "sin", "sinh", "tan", "tanh")}
+_SPACED = (*_NAMES.values(), r"\mathrm", "|")
 _COMMANDS = {letter: name for name, letter in GREEK.items()}
-_MOST_WORK = 400  # ziamath lays each group out twice, so its time doubles with each level of braces
+_MOST_SYMBOLS = 90
+_MOST_WORK = 300  # ziamath lays each group out twice, so its time doubles with each level of braces
 _TOO_LONG = r"\cdots"
 
 
@@ -40,27 +43,28 @@ def _spelled(node: ast.expr) -> ast.expr:
 
 
 def _whole(tree: ast.expr) -> str:
-    if trees.size(tree) > _MOST_WORK / 4:
+    if trees.size(tree) > _MOST_SYMBOLS:
         return _TOO_LONG
     rows = list(_cases(tree, ()))
-    if 1 < len(rows) <= 3:
-        text = r"\begin{cases}" + r" \\ ".join(rows) + r"\end{cases}"
+    if 1 < len(rows) == len(dict(rows)) <= 3:
+        text = (
+            r"\begin{cases}" + r" \\ ".join(f"{value} & ({where})" for value, where in rows) + r"\end{cases}"
+        )
     else:
         text = _written(tree, 0, flat=False)
-    depth = work = 0
-    for part in re.findall(r"\\[a-z]+|\S", text):
+    parts, depth, work = re.findall(r"\\[a-z]+|[0-9.]+|\S", text), 0, 0
+    for part in parts:
         depth += (part in ("{", r"\left", r"\begin")) - (part in ("}", r"\right", r"\end"))
         work += 2**depth * (part not in "{}")
-    return text if work <= _MOST_WORK else _TOO_LONG
+    return text if work <= _MOST_WORK and len(parts) <= _MOST_SYMBOLS else _TOO_LONG
 
 
-def _cases(node: ast.expr, conditions: tuple[str, ...]) -> Iterator[str]:
+def _cases(node: ast.expr, conditions: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     if isinstance(node, ast.IfExp):
         for holds, branch in ((True, node.body), (False, node.orelse)):
             yield from _cases(branch, (*conditions, _condition(node.test, holds)))
     else:
-        where = r",\; ".join(conditions)
-        yield f"{_written(node, 0, flat=True)} & ({where})"
+        yield _written(node, 0, flat=True), r",\; ".join(conditions)
 
 
 def _condition(test: ast.expr, holds: bool) -> str:
@@ -101,7 +105,8 @@ def _parts(node: ast.expr, flat: bool) -> tuple[str, int]:
         case ast.BinOp(left, ast.Mult(), right):
             first = _written(left, _POWER if flat and _divides(left) else _PRODUCT, flat)
             second = _written(right, _PRODUCT, flat)
-            return first + (r" \cdot " if second[0].isdigit() else r"\,") + second, _PRODUCT
+            gap = r" \cdot " if second[0].isdigit() else r"\," if second.startswith(_SPACED) else " "
+            return first + gap + second, _PRODUCT
         case ast.BinOp(left, ast.Div(), right) if flat:
             return f"{_written(left, _PRODUCT, True)}/{_written(right, _POWER, True)}", _PRODUCT
         case ast.BinOp(left, ast.Div(), right):
@@ -132,6 +137,6 @@ def _call(name: str, arguments: list[ast.expr]) -> tuple[str, int]:
         return f"e^{{{inside}}}", _POWER
     if name == "sqrt":
         return rf"\sqrt{{{inside}}}", _POWER
-    around = {"abs": ("|", "|"), "floor": (r"\lfloor ", r"\rfloor ")}
+    around = {"abs": ("| ", " |"), "floor": (r"\lfloor ", r"\rfloor ")}
     opening, closing = around.get(name, (_NAMES.get(name, rf"\mathrm{{{name}}}") + "(", ")"))
     return opening + inside + closing, _ATOM

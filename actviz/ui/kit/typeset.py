@@ -11,10 +11,12 @@ from actviz.core.activation import Definition
 from actviz.core.catalogue import CATALOGUE
 from actviz.core.typed import formula as typed
 from actviz.core.typed.latex import latex
+from actviz.lesson import focus
 from actviz.paths import RESOURCES
 
 SHIPPED = RESOURCES / "formulas.json"
 _SIZE = 24
+_SIGN = re.compile(r"([(\[,=<>]|\\[lg]e)\s*-")  # ziamath would space it as a subtraction
 _rendering = threading.Lock()
 
 
@@ -33,7 +35,12 @@ def equations(definition: Definition) -> tuple[str, str]:
 
 
 def built_in() -> list[str]:
-    definitions = [*CATALOGUE.values(), typed.formula(typed.EXAMPLE).definition]
+    """Of the catalogue, the editor's first formula, and the typed formulas of the built-in lessons."""
+    from actviz.formats import lesson_file
+
+    scenes = [scene for name in lesson_file.built_in_names() for scene in lesson_file.built_in(name).scenes]
+    shown = [typed.formula(typed.EXAMPLE), *(focus.function(scene).activation for scene in scenes)]
+    definitions = dict.fromkeys([*CATALOGUE.values(), *(f.definition for f in shown)])
     return [source for definition in definitions for source in equations(definition)]
 
 
@@ -43,6 +50,7 @@ def render(source: str) -> str:
 
         ziamath.config.svg2 = False  # Qt reads SVG Tiny, which has no <symbol>
         ziamath.config.precision = 2
+        source = _SIGN.sub(r"\1{-}", source)
         return ziamath.Latex(source, size=_SIZE, color="currentColor").svg()
 
 

@@ -1,0 +1,111 @@
+"""Typed formulas, and the workbook, script, CSV and LaTeX writers."""
+
+import contextlib
+import tempfile
+import threading
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import actviz
+from actviz.core.typed.formula import EXAMPLE
+from actviz.formats.csv_export import write_curves, write_trace
+from actviz.formats.latex import arithmetic_latex
+from actviz.formats.lesson_file import load_lesson
+from actviz.formats.script import write_script
+from actviz.formats.workbook import write_workbook
+from actviz.lesson import focus
+from actviz.lesson.base import MAX_FORMULAS, Function
+from actviz.lesson.notation import Notation
+from actviz.lesson.presets import start_scene
+from actviz.lesson.scene import MAX_SCENES
+from actviz.ui.explore.formula_editor import FormulaBox
+from tests.benchmarks.explore import sliding
+from tests.benchmarks.harness import gesture, job, largest_scene
+from tests.formulas import GELU, HEAVY, stuffed_lesson
+
+
+def showing(user, text):
+    user.store.edit(focus.picked(user.scene, Function.of(actviz.formula(text))))
+    user.wait(lambda: all(thread.name != "typeset" for thread in threading.enumerate()))
+
+
+def entering(user, texts):
+    showing(user, EXAMPLE)
+    box = user.find(FormulaBox)
+    return lambda index: box.take(texts[index % len(texts)])
+
+
+@gesture("explore")
+def open_own_formula(user):
+    steps = ("More", "Your own formula…", "ReLU")
+    return lambda index: user.click(steps[index % 3], wait=False)
+
+
+@gesture("explore")
+def enter_formula(user):
+    return entering(user, ["max(x, a*x)", "tan(x)", "x/(1+e^-x)", "abs(sin(x))", "x^a", "relu6(x)", "ln(x)"])
+
+
+@gesture("explore")
+def enter_long_formula(user):
+    return entering(user, [GELU, *HEAVY])
+
+
+@gesture("explore", continuous=True)
+def type_in_formula(user):
+    showing(user, EXAMPLE)
+    user.click(user.find(FormulaBox))
+    return lambda index: user.press("Backspace") if index % 2 else user.type("x")
+
+
+@gesture("explore", continuous=True)
+def drag_slider_of_formula(user):
+    showing(user, EXAMPLE)
+    return sliding(user, "k")
+
+
+@gesture("explore", continuous=True)
+def drag_slider_of_formula_with_poles(user):
+    showing(user, "tan(k*x) + max(x, k)")
+    return sliding(user, "k")
+
+
+def timed(run):
+    start = time.process_time()
+    with contextlib.suppress(ValueError):
+        run()
+    return f"{1000 * (time.process_time() - start):.1f} ms"
+
+
+@job
+def formula_calls():
+    x = np.linspace(-5, 5, 1_000_000)
+    yield "formula: read, with f′ at one point", timed(lambda: actviz.formula("x*tanh(k*x)").derivative(1))
+    yield "formula: f at a million points", timed(lambda: actviz.formula(EXAMPLE)(x))
+    yield "formula: f′ at a million points", timed(lambda: actviz.formula(EXAMPLE).derivative(x))
+    yield "formula: refuse 9^9^9^9", timed(lambda: actviz.formula("9^9^9^9"))
+    yield "formula: refuse 10,000 brackets", timed(lambda: actviz.formula("(" * 10_000 + "x" + ")" * 10_000))
+    for count in (MAX_FORMULAS, 7 * MAX_SCENES):
+        with tempfile.TemporaryDirectory() as folder:
+            path = stuffed_lesson(Path(folder) / "a.json", [f"{count + k}" + "+x" * 59 for k in range(count)])
+            yield f"formula: open a lesson with {count} of the largest", timed(partial(load_lesson, path))
+
+
+@job
+def formula_writers():
+    with tempfile.TemporaryDirectory() as folder:
+        path, notation = Path(folder) / "out", Notation()
+        writers = {
+            "workbook": lambda scene: write_workbook(scene, notation, path),
+            "numpy script": lambda scene: write_script(scene, path, "numpy"),
+            "PyTorch script": lambda scene: write_script(scene, path, "torch"),
+            "curves": lambda scene: write_curves(scene, path),
+            "trace": lambda scene: write_trace(scene, notation, path),
+            "LaTeX": lambda scene: arithmetic_latex(scene, notation),
+        }
+        for network, scene in (("start", start_scene()), ("largest", largest_scene())):
+            for name, write in writers.items():
+                yield f"write: {name}, {network} network", timed(partial(write, scene))
