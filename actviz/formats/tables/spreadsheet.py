@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _MAX_UNPACKED = 500_000_000
 _MAX_PACKING = 100  # real sheets unpack to about ten times their size
 _MAX_AREA = 10_000_000
+_MAX_MERGED = 5_000_000  # bytes; finding merged cells reads a sheet twice
 _FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]{1,9})([0-9]{1,12})["'][^<>/]{0,200}>""")
 
 
@@ -31,7 +32,7 @@ def sheet_rows(data: bytes, wanted: str, check: Check) -> tuple[Rows, str, tuple
         raise refusal
     with _as_damage(), CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
         sheets = {
-            each.name: book.get_sheet_by_name(each.name)
+            each.name: book.get_sheet_by_name(each.name, load_merged_cells=len(data) < _MAX_MERGED)
             for each in book.sheets_metadata
             if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
         }
@@ -94,9 +95,18 @@ def _amount_of_data(sheet: "CalamineSheet") -> int:
 
 
 def _rows(sheet: "CalamineSheet") -> Rows:
+    """A label merged down over several rows belongs to each of them."""
     with _as_damage():
-        for line, row in enumerate(sheet.iter_rows(), 1):
-            yield line, list(map(_text, row))
+        left, merges = (sheet.start or (0, 0))[1], sheet.merged_cell_ranges or ()
+        ends = {(top, column - left): bottom for (top, column), (bottom, last) in merges if column == last}
+        tops, running = {top for top, _column in ends}, dict[int, tuple[int, str]]()
+        for index, row in enumerate(sheet.iter_rows()):
+            cells = list(map(_text, row))
+            if index in tops:
+                running |= {k: (ends[index, k], cell) for k, cell in enumerate(cells) if (index, k) in ends}
+            for column, (bottom, text) in running.items():
+                cells[column] = text if index <= bottom else cells[column]
+            yield index + 1, cells
 
 
 def _text(cell: object) -> str:

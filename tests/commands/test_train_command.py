@@ -1,0 +1,104 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from actviz.cli import main
+from actviz.formats.lesson_file import load_lesson
+from actviz.lesson.scene import Work
+from actviz.lesson.train_data import obstacle, table_of
+from actviz.paths import RESOURCES
+
+SAMPLES = Path(__file__).parents[1] / "data" / "tables"
+CLEAN, IRIS = SAMPLES / "clean.csv", RESOURCES / "data" / "iris.csv"
+
+
+@pytest.fixture
+def train(capsys):
+    def run(*words):
+        assert main(["train", *map(str, words), "--json"]) == 0
+        return json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+
+    return run
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
+def test_every_sample_trains_with_no_options(train, path):
+    result = train(path)
+    assert (result["rows"], len(result["features"]), len(result["classes"])) == (30, 4, 3)
+    assert result["train_accuracy"] >= 0.95
+
+
+def test_iris_reaches_95_per_cent_on_every_seed(train):
+    assert min(train(IRIS, "--seed", seed)["train_accuracy"] for seed in range(10)) >= 0.95
+
+
+def test_the_options_take_effect_and_the_seed_decides(train):
+    words = [
+        CLEAN,
+        "--hidden",
+        "4,2",
+        "--activation",
+        "ReLU",
+        "--epochs",
+        3,
+        "--batch-size",
+        5,
+        "--test-share",
+        0,
+    ]
+    result = train(*words)
+    assert [result[key] for key in ("layers", "epochs", "batch_size", "test_rows")] == [[4, 4, 2, 3], 3, 5, 0]
+    assert result["test_accuracy"] is None
+    assert train(*words) == result != train(*words, "--seed", 1)
+    assert train(CLEAN, "--hidden", 0, "--features", 3, "Petal Width", "--epochs", 0)["layers"] == [2, 3]
+
+
+def test_regression(train):
+    result = train(IRIS, "--target", "4", "--epochs", 50)
+    assert (result["task"], result["classes"], result["train_accuracy"]) == ("regression", [], None)
+    assert result["train_loss"] < 0.05  # always guessing the mean costs 0.5
+
+
+def test_the_saved_lesson_holds_the_data_and_the_trained_network(train, tmp_path):
+    result = train(SAMPLES / "japanese-excel.csv", "--test-share", 0, "--save", tmp_path / "花.json")
+    work = Work.at(load_lesson(tmp_path / "花.json"))
+    table, model = table_of(work), work.scene.model
+    assert (work.scene.page, obstacle(work), list(table.classes)) == ("train", "", result["classes"])
+    guesses = model.network.forward(model.scaling.apply(table.x)).z[-1].argmax(axis=1)
+    assert np.mean(guesses == table.y) == result["train_accuracy"]
+
+
+def test_the_report_is_on_stdout_and_the_bar_on_stderr(capsys):
+    assert main(["train", str(SAMPLES / "title-and-id.csv"), "--epochs", "7"]) == 0
+    out, err = capsys.readouterr()
+    assert "Columns left out: Id" in out
+    assert "Training rows: loss" in out
+    assert "7/7" in err
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--target", "colour"], "The columns are: sepal length"),
+        (["--task", "regression"], "is text"),
+        (["--features", "species"], "cannot be a feature"),
+        (["--activation", "softmax"], "softmax"),
+        (["--activation", "rleu"], "rleu"),
+        (["--hidden", "17"], "from 1 to 16"),
+        (["--hidden", ",".join("2" * 9)], "8 hidden layers"),
+        (["--epochs", "2.5"], "whole number"),
+        (["--test-share", "1"], "from 0 to 0.9"),
+        (["--save", str(CLEAN)], "overwrite the table"),
+        (["--save", str(SAMPLES / "missing" / "x.json")], "folder that exists"),
+    ],
+)
+def test_a_failure_is_one_clear_line(capsys, words, cause):
+    try:
+        status = main(["train", str(CLEAN), *words])
+    except SystemExit as end:
+        status = end.code
+    out, err = capsys.readouterr()
+    assert (bool(status), out, err.count("\n")) == (True, "", 1)
+    assert cause in err
