@@ -98,4 +98,7 @@ def _build(function: Function) -> Activation:
         return formula(function.formula, **function.parameters)
     if function.formula:
         raise ValueError(i18n._("A function with a formula must have the name “formula”"))
-    return activation(function.name, **function.parameters)
+    built = activation(function.name, **function.parameters)
+    if built.name != function.name:
+        raise ValueError(i18n._("Write the function's name as “{name}”").format(name=built.name))
+    return built

@@ -2,7 +2,6 @@
 
 import contextlib
 import tempfile
-import threading
 import time
 from functools import partial
 from pathlib import Path
@@ -22,6 +21,7 @@ from actviz.lesson.notation import Notation
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import MAX_SCENES
 from actviz.ui.explore.formula_editor import FormulaBox
+from actviz.ui.kit import typeset
 from tests.benchmarks.explore import sliding
 from tests.benchmarks.harness import gesture, job, largest_scene
 from tests.formulas import GELU, HEAVY, stuffed_lesson
@@ -29,7 +29,8 @@ from tests.formulas import GELU, HEAVY, stuffed_lesson
 
 def showing(user, text):
     user.store.edit(focus.picked(user.scene, Function.of(actviz.formula(text))))
-    user.wait(lambda: all(thread.name != "typeset" for thread in threading.enumerate()))
+    typeset.render("f(x)")  # the editor loads this in the background, before anyone can type
+    user.settle()
 
 
 def entering(user, texts):

@@ -311,3 +311,8 @@ def test_the_heaviest_formulas_are_within_the_limits(text):
 def test_a_file_cannot_label_a_built_in_with_a_formula():
     with pytest.raises(msgspec.ValidationError, match="must have the name"):
         msgspec.json.decode(b'{"name": "relu", "formula": "x^2"}', type=Function)
+
+
+def test_a_file_must_spell_a_name_exactly():
+    with pytest.raises(msgspec.ValidationError, match="as “softmax”"):
+        msgspec.json.decode(b'{"name": "Softmax"}', type=Function)

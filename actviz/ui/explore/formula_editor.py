@@ -55,7 +55,13 @@ class FormulaEditor(Column):
         scenes = [work.scene, *(work.lesson.scenes if work.lesson is not self._lesson else ())]
         self._lesson = work.lesson
         if any(focus.function(scene).formula for scene in scenes):
-            QTimer.singleShot(0, typeset.warm_up)
+            self.store.changed.disconnect(self._look_ahead)
+            QTimer.singleShot(_PAUSE // 5, self, self._load_typesetter)  # once this frame is on screen
+
+    def _load_typesetter(self) -> None:
+        from actviz.ui.background import Background
+
+        Background(self, lambda loaded: loaded.result()).start(lambda check: typeset.render("f(x)"))
 
     def _explain(self) -> None:
         self._message.setVisible(bool(self._box.mistake))

@@ -2,6 +2,7 @@
 
 import re
 import threading
+import warnings
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -45,19 +46,15 @@ def built_in() -> list[str]:
 
 
 def render(source: str) -> str:
+    """From any thread."""
     with _rendering:
+        warnings.filterwarnings("ignore", category=DeprecationWarning, module="ziamath")  # on Python 3.11
         import ziamath
 
         ziamath.config.svg2 = False  # Qt reads SVG Tiny, which has no <symbol>
         ziamath.config.precision = 2
         source = _SIGN.sub(r"\1{-}", source)
         return ziamath.Latex(source, size=_SIZE, color="currentColor").svg()
-
-
-@cache
-def warm_up() -> None:
-    """Load ziamath in the background, because a typed formula is about to need it."""
-    threading.Thread(target=render, args=["f(x)"], name="typeset").start()
 
 
 @cache
