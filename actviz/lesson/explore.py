@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from actviz.i18n import _
 from actviz.lesson.base import Frozen, Function, Index, Number
 
 MAX_PINS = 6
@@ -35,7 +36,7 @@ class Axes(Frozen, frozen=True):
 
     def __post_init__(self) -> None:
         if any(high - low < 1e-6 for low, high in (self.x, self.value, self.slope)):
-            raise ValueError("each axis must run from low to high")
+            raise ValueError(_("Each axis must run from low to high"))
 
 
 class ExploreState(Frozen, frozen=True):

@@ -70,10 +70,10 @@ def pieces(f: Activation, span: Span, slope: bool) -> tuple[Array, Array]:
     return x, y
 
 
-def sampled(f: Activation, span: Span, slope: bool, count: int = 11) -> tuple[Array, Array]:
-    """A few evenly spaced points of the curve, short of its ends."""
-    x = span[0] + (span[1] - span[0]) * _ACROSS[:: len(_ACROSS) // (count + 1)][1 : count + 1]
-    return x, np.interp(x, *pieces(f, span, slope))
+@lru_cache(maxsize=32)
+def sampled(f: Activation, span: Span, slope: bool) -> Array:
+    """The curve's height at a few evenly spaced places, both ends included."""
+    return np.interp(span[0] + (span[1] - span[0]) * _ACROSS[::10], *pieces(f, span, slope))
 
 
 @lru_cache(maxsize=32)

@@ -18,13 +18,19 @@ from actviz.ui.kit.store import Store
 _MOST_LINES = 4
 
 
+def has_caption(store: Store) -> bool:
+    """A first scene with nothing but a title is where people simply work, so it keeps all the room."""
+    scene = store.scene
+    return scene.page != "lessons" and bool(scene.caption or (scene.title and store.work.index))
+
+
 class Caption(Row):
     def __init__(self, store: Store, advance: Callable[[int], None]) -> None:
         back = Button(store, N_("Back"), partial(advance, -1), icon="previous", quiet=True)
         onwards = Button(store, N_("Next"), partial(advance, 1), icon="next", style="primary")
         back.ground = onwards.ground = "window"
         super().__init__(store, (_Words(store), 1), back.editing(), onwards.editing(), gap=0.5)
-        self.when(lambda: store.scene.caption and store.scene.page != "lessons")
+        self.when(lambda: has_caption(store))
 
     def restyle(self) -> None:
         super().restyle()
@@ -66,5 +72,6 @@ class _Words(Canvas):
     def sizeHint(self) -> QSize:
         sheet = Sheet(self.store.look)
         size = self._size(sheet)
-        lines = min(_MOST_LINES, len(sheet.wrap(str(self.store.scene.caption), self.width(), size)))
+        caption = str(self.store.scene.caption)
+        lines = min(_MOST_LINES, len(sheet.wrap(caption, self.width(), size))) if caption else 0
         return QSize(0, round(1.7 * sheet.em + lines * LEADING * sheet.font_size(size)) + 1)

@@ -119,6 +119,7 @@ class KeyList(Overlay):
             (native("Ctrl++", "Ctrl+-"), _("Larger and smaller")),
             (native("Ctrl+Z", "Ctrl+Shift+Z"), _("Undo and redo")),
             (native("Ctrl+1") + " … 5", _("Go to a page")),
+            (native("Ctrl+K"), _("Add the view as a scene")),
             ("Tab", _("Next number or control")),
             ("↑   ↓", _("Change the number; finer with Shift")),
             (_("Right click"), _("Hide a value as “?”")),

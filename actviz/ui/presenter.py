@@ -8,7 +8,6 @@ from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import _
-from actviz.lesson.scene import Work
 from actviz.ui.kit.store import Store
 from actviz.ui.overlays import Blank, KeyList, Spotlight
 
@@ -48,8 +47,7 @@ class Presenter(QObject):
         store, window = self._store, self._window
         if not store.look.presenting:
             self._before = (window.windowState(), window.normalGeometry())
-            if store.scene.page == "lessons":
-                store.edit(Work.at(store.work.lesson, store.work.index))
+            store.view(store.work.view)
             self._enable(True)
             store.fit(window.size(), presenting=True)
             self._fill_screen()

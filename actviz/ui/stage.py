@@ -5,7 +5,7 @@ import importlib
 from msgspec.structs import replace
 
 from actviz.i18n import N_
-from actviz.lesson.scene import PageName, Work
+from actviz.lesson.scene import PageName
 from actviz.ui.caption import Caption
 from actviz.ui.kit.layout import Column, Page
 from actviz.ui.kit.store import Store
@@ -57,4 +57,4 @@ class Stage(Column):
         elif direction > 0 and scene.masked:
             store.view(replace(scene, masked=scene.masked[1:]))
         elif 0 <= index + direction < len(lesson.scenes):
-            store.edit(Work.at(lesson, index + direction))
+            store.edit(store.work.turned_to(index + direction))

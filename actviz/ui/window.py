@@ -53,7 +53,6 @@ class Window(Column):
         self.box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setMinimumSize(860, 590)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "actviz.svg")))
-        self.setWindowTitle("actviz")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click on empty ground commits what was typed
         self.setFocus()
         self._bind_keys()
@@ -78,6 +77,7 @@ class Window(Column):
 
     def go_to(self, page: PageName) -> None:
         self.store.view(replace(self.store.scene, page=page))
+        self.stage.show()  # Practice or an export's preview may have taken its place
 
     def zoom(self, direction: int) -> None:
         """One notch larger or smaller, or with 0 back to normal. It stops where the layout would break."""
@@ -104,8 +104,8 @@ class Window(Column):
 
     def sync(self) -> None:
         if self.store.settings is not self._saved_settings:
+            save_settings(self.store.settings, since=self._saved_settings)
             self._saved_settings = self.store.settings
-            save_settings(self._saved_settings)
 
     def _follow_system(self) -> None:
         self.store.configure()
@@ -124,4 +124,4 @@ class Window(Column):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.setFocus()
-        self.documents.close()
+        event.setAccepted(self.documents.close())

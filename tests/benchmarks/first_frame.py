@@ -1,7 +1,7 @@
 """Runs `actviz` at 1920×1080, and prints a line as soon as its first frame is on the screen."""
 
 if __name__ == "__main__":
-    from PySide6.QtCore import QSize, QTimer
+    from PySide6.QtCore import QEventLoop, QSize, QTimer
     from PySide6.QtGui import QScreen
     from PySide6.QtWidgets import QApplication
 
@@ -15,10 +15,10 @@ if __name__ == "__main__":
         QApplication.sync()
         print("first frame", flush=True)
 
-    def run(_application, real=QApplication.exec):
+    def run(loop, real=QEventLoop.exec):
         QTimer.singleShot(0, announce)
-        return real()
+        return real(loop)
 
     QScreen.availableSize = lambda _screen: QSize(2133, 1200)  # the window takes nine tenths of it
-    QApplication.exec = run
+    QEventLoop.exec = run
     main([])

@@ -4,8 +4,7 @@ Run as a script, it prints a line as soon as its first frame is on the screen.
 """
 
 import numpy as np
-from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
-from matplotlib.figure import Figure
+from matplotlib import pyplot
 from matplotlib.widgets import Slider
 from PySide6.QtWidgets import QApplication
 
@@ -14,16 +13,21 @@ X = np.linspace(-4, 4, 400)
 
 class Peer:
     def __init__(self, size=(1920, 1080)):
-        self.canvas = FigureCanvasQTAgg(Figure())
-        self.axes = self.canvas.figure.subplots(2, sharex=True)
+        pyplot.switch_backend("qtagg")
+        figure, self.axes = pyplot.subplots(2, sharex=True, figsize=(size[0] / 100, size[1] / 100))
+        self.canvas = figure.canvas
         self.canvas.figure.subplots_adjust(bottom=0.15)
         self.lines = [axes.plot(X, X, linewidth=3)[0] for axes in self.axes]
         self.axes[1].set_ylim(-1.2, 1.2)
         self.slider = Slider(self.canvas.figure.add_axes((0.2, 0.04, 0.6, 0.03)), "a", -1, 1, valinit=0.25)
         self.slider.on_changed(self.set_curves)
         self.set_curves(0.25)
-        self.canvas.resize(*size)
-        self.canvas.show()
+        pyplot.show(block=False)
+        while not (self.canvas.window().windowHandle().isExposed() and hasattr(self.canvas, "renderer")):
+            QApplication.processEvents()
+
+    def close(self):
+        pyplot.close(self.canvas.figure)
 
     def set_curves(self, a):
         self.lines[0].set_ydata(np.where(X > 0, X, a * X))
@@ -52,8 +56,6 @@ class Peer:
 if __name__ == "__main__":
     application = QApplication([])
     peer = Peer()
-    while not (peer.canvas.windowHandle().isExposed() and hasattr(peer.canvas, "renderer")):
-        application.processEvents()
     application.processEvents()
     application.sync()
     print("first frame", flush=True)

@@ -28,9 +28,43 @@ from actviz.ui.kit.sheet import Sheet
 from actviz.ui.overlays import Overlay
 from tests.ui.user import NONE, SHIFT, User, text_shapes
 
-KEYS = "Tab Shift+Tab Up Down Left Right Shift+Up Shift+Right Return Esc Esc PgDown PgDown PgUp Space Backspace Home End Del".split()
-KEYS += "Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+A Ctrl+C Ctrl+V".split()
-RARE_KEYS = "F5 F1 B S Ctrl++ Ctrl+- Ctrl+0 Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+5".split()
+KEYS = [
+    "Tab",
+    "Shift+Tab",
+    "Up",
+    "Down",
+    "Left",
+    "Right",
+    "Shift+Up",
+    "Shift+Right",
+    "Return",
+    "Esc",
+    "Esc",
+    "PgDown",
+    "PgDown",
+    "PgUp",
+    "Space",
+    "Backspace",
+    "Home",
+    "End",
+    "Del",
+]
+KEYS += ["Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+A", "Ctrl+C", "Ctrl+V"]
+RARE_KEYS = [
+    "F5",
+    "F1",
+    "B",
+    "S",
+    "Ctrl++",
+    "Ctrl+-",
+    "Ctrl+0",
+    "Ctrl+1",
+    "Ctrl+1",
+    "Ctrl+2",
+    "Ctrl+3",
+    "Ctrl+4",
+    "Ctrl+5",
+]
 TEXTS = [
     "0",
     "1",

@@ -11,6 +11,7 @@ from actviz.lesson.working import Line
 from actviz.ui.explore.diagram import undefined_at
 from actviz.ui.explore.names import unit_name
 from actviz.ui.kit.canvas import Canvas
+from actviz.ui.kit.controls import Button
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
@@ -31,11 +32,13 @@ class _Fit(NamedTuple):
     size: float
     most: int = 64
     symbols: bool = True
+    joined: bool = False
+    """Whether a line that continues the one above starts on the same row."""
 
 
 # From the fullest and largest to the most frugal.
 _FITS = (
-    *(_Fit(size) for size in (1.45, 1.3, 1.15, 1)),
+    *(_Fit(size, joined=joined) for size in (1.45, 1.3, 1.15, 1) for joined in (False, True)),
     *(_Fit(1, most, symbols) for most in (16, 8, 4, 2, 1) for symbols in (True, False)),
 )
 
@@ -44,6 +47,15 @@ class Arithmetic(Canvas):
     def __init__(self, store: Store) -> None:
         super().__init__(store, N_("Arithmetic"), interactive=False)
         self._fitted: tuple[Hashable, int] = (None, 0)
+        tip = N_("Work out this network by hand, and have each value checked")
+        self._practice = Button(store, N_("Practice"), self._open_practice, tip=tip)
+        self._practice.setParent(self)
+        self._practice.editing()
+
+    def _open_practice(self) -> None:
+        from actviz.ui.practice import open_practice
+
+        open_practice(self.store, self.window())
 
     def depends(self) -> object:
         return focus.network_view(self.store.scene)
@@ -58,12 +70,14 @@ class Arithmetic(Canvas):
         situation = (sheet.look, sheet.rect, scene.model.sizes, scene.explore, focus.function(scene).name)
         start, slack = (self._fitted[1], 0) if self._fitted[0] == situation else (0, 1.5 * em)
         lines: dict[tuple[int, bool], list[Line]] = {}
-        for index, (size, most, symbols) in enumerate(_FITS[start:], start):
+        for index, (size, most, symbols, joined) in enumerate(_FITS[start:], start):
             if (most, symbols) not in lines:
                 lines[most, symbols] = working_lines(scene, sheet.look.notation, most, symbols)
-            rows = broken_rows(sheet, lines[most, symbols], size, sheet.rect.w - (slack if size > 1 else 0))
+            shown = _joined(lines[most, symbols]) if joined else lines[most, symbols]
+            rows = broken_rows(sheet, shown, size, sheet.rect.w - (slack if size > 1 else 0))
             pitch = max(1.45 * size * em, 2.05 * sheet.look.floor)
-            if len(rows) * pitch <= sheet.rect.h - top:
+            wide = joined and any(x + sheet.measure_runs(runs, size) > sheet.rect.w for x, runs in rows)
+            if len(rows) * pitch <= sheet.rect.h - top and not wide:
                 self._fitted = (situation, index)
                 break
         rows = rows[: int((sheet.rect.h - top) / pitch)]
@@ -77,18 +91,30 @@ class Arithmetic(Canvas):
         room = sheet.rect.w - sheet.text(
             0, y, name, "muted", 1 if look.presenting else 1.15, True, fit=0.6 * sheet.rect.w
         )
+        right, button = sheet.rect.w, self._practice.sizeHint().width()
+        if not (look.presenting or look.bare):
+            self._practice.setGeometry(self.width() - button, 0, button, look.px(1.5))
+            right, room = right - button - 0.8 * sheet.em, room - button - 0.8 * sheet.em
         now, index = stepper.stage(scene), stepper.place(scene)
         if now and index is not None:
             shares = now.kind == "z" and scene.model.layers[now.layer].function.name == "softmax"
             count = f"{index + 1} / {len(stepper.stages(scene))}"
             text = (_("Divide by the total") if shares else _(_STAGE_NAMES[now.kind])) + f"   {count}"
             text = text if sheet.measure(text, bold=True) < room - sheet.em else count
-            sheet.text(sheet.rect.w, y, text, "accent", bold=True, align="right")
+            sheet.text(right, y, text, "accent", bold=True, align="right")
         elif not (look.presenting or look.bare):
             hint = _("Click a unit to see its sum. Drag a number, or click it and type.")
-            if sheet.measure(hint) < room - sheet.em:
-                sheet.text(sheet.rect.w, y, hint, "muted", align="right")
+            if sheet.measure(hint, 0.9) < room - sheet.em:
+                sheet.text(right, y, hint, "muted", 0.9, align="right")
         return 1.5 * sheet.em
+
+
+def _joined(lines: list[Line]) -> list[Line]:
+    """Each continuation becomes one unbreakable chunk of its line, so it moves down whole if it must."""
+    joined: list[Line] = []
+    for line in lines:
+        joined.append(Line((*joined.pop().chunks, line.runs)) if line.continues else line)
+    return joined
 
 
 def broken_rows(sheet: Sheet, lines: list[Line], size: float, width: float) -> list[tuple[float, Runs]]:

@@ -131,35 +131,61 @@ class Marks:
             sheet.runs(rect.cx, rect.cy, runs, 1.1, "centre")
 
     def labels(self, curves: Sequence[tuple[Function, str]]) -> None:
-        """Each function's name on its curve, where that is furthest from the other curves."""
-        every = [
-            plotting.sampled(function.activation, self.frame.x, self.slope) for function, _tone in curves
-        ]
-        x, heights = every[0][0].tolist(), np.array([y for _x, y in every])
-        with np.errstate(all="ignore"):
-            gaps = np.sort(np.abs(heights[:, None] - heights), axis=1)
-        best = np.argsort(-gaps[:, min(1, len(curves) - 1)], axis=1, kind="stable").tolist()  # 0 is to itself
-        names = [function.name for function, _tone in curves]
-        for (function, tone), y, order in zip(curves, heights.tolist(), best, strict=True):
-            brief = self.slope and names.count(function.name) == 1
-            points = [(x[k], y[k]) for k in order if self.frame.contains(x[k], y[k])]
-            self._label(function.title if brief else plotting.label(function), tone, points)
-
-    def _label(self, text: str, tone: str, points: list[Point]) -> None:
+        """Each function's name, clear of all curves, on a stem from where its curve is furthest from the rest."""
         sheet, frame = self.sheet, self.frame
-        width = min(sheet.measure(text, bold=True), 0.75 * frame.rect.w) + 0.7 * sheet.em
-        for rows, (x, y) in product((0, -1, 1, -2, 2, -3), points):
-            px, py = frame.px(x), frame.py(y)
-            if rect := self.placer.place(width, 1.45 * sheet.em, [(px, py + rows * 1.55 * sheet.em)]):
-                if rows:
-                    sheet.line((px, py), (px, rect.y if py < rect.y else rect.bottom), tone)
-                sheet.box(rect, "card", tone)
-                sheet.text(
-                    rect.cx, rect.cy, text, tone, bold=True, align="centre", fit=width - 0.6 * sheet.em
-                )
-                return
+        heights = np.array(
+            [plotting.sampled(function.activation, frame.x, self.slope) for function, _tone in curves]
+        )
+        with np.errstate(all="ignore"):
+            ys = frame.rect.y + (frame.y[1] - heights) * (frame.rect.h / (frame.y[1] - frame.y[0]))
+            gaps = np.sort(np.abs(ys[:, None] - ys), axis=1)[:, min(1, len(curves) - 1)]  # 0 is to itself
+        outline = np.fmin.reduce(ys).tolist(), np.fmax.reduce(ys).tolist()
+        names, labels = [function.name for function, _tone in curves], []
+        for (function, tone), y, order in zip(
+            curves, ys.tolist(), np.argsort(-gaps, kind="stable").tolist(), strict=True
+        ):
+            text = (
+                function.title if self.slope and names.count(function.name) == 1 else plotting.label(function)
+            )
+            width = min(sheet.measure(text, bold=True), 0.75 * frame.rect.w) + 0.7 * sheet.em
+            if rect := self._place_label(width, tone, y, order, *outline):
+                labels.append((rect, text, tone))
+        for rect, text, tone in labels:
+            sheet.box(rect, "card", tone)
+            sheet.text(rect.cx, rect.cy, text, tone, bold=True, align="centre", fit=rect.w - 0.6 * sheet.em)
+
+    def _place_label(
+        self,
+        width: float,
+        tone: str,
+        y: list[float],
+        order: list[int],
+        tops: list[float],
+        bottoms: list[float],
+    ) -> Rect | None:
+        """`y` is the curve at evenly spaced places, tried in `order`. All curves lie from `tops` to `bottoms`."""
+        area, em, last = self.frame.rect, self.sheet.em, len(y) - 1
+        reach = round(width / 2 / area.w * last)
+        stems = [k for k in order if k % 2 and area.y <= y[k] <= area.bottom]
+        for row, k in product(range(5), stems):
+            middle = max(reach, min(k, last - reach))
+            near, away = slice(max(0, middle - reach), middle + reach + 1), (1.3 + 1.55 * row) * em
+            above, below = min(tops[near]) - away, max(bottoms[near]) + away
+            levels = (above, below) if y[k] - tops[k] <= bottoms[k] - y[k] else (below, above)
+            x = area.x + k * area.w / last
+            centres = [
+                (x, level)
+                for level in levels[: 1 + (row > 1)]
+                if area.y + 0.7 * em <= level <= area.bottom - 0.7 * em
+            ]
+            if rect := self.placer.place(width, 1.45 * em, centres if row < 4 else [(x, y[k])]):
+                self.sheet.rule((x, y[k]), (x, rect.cy), tone, 0.075)
+                self.sheet.disc(x, y[k], 0.2 * em, tone)
+                return rect
+        return None
 
     def note(self, text: str, tone: str, centres: Sequence[Point]) -> None:
         sheet = self.sheet
-        if rect := self.placer.place(sheet.measure(text) + 0.4 * sheet.em, 1.4 * sheet.em, centres):
+        if rect := self.placer.place(sheet.measure(text) + 0.6 * sheet.em, 1.4 * sheet.em, centres):
+            sheet.box(rect, "card")
             sheet.text(rect.cx, rect.cy, text, tone, align="centre")

@@ -37,8 +37,10 @@ class Formulas(Canvas):
         stacked = min(_LARGEST, width / max(f.width, slope.width), (height - 0.2) / (f.height + slope.height))
         least = self._least_size()
         if max(beside, stacked) < least:
-            if min(width / f.width, height / f.height) >= least:
-                sheet.formula(0, sheet.rect.cy, f, least)
+            # The editor, where there is one, already shows a typed f.
+            fitting = [each for each in (f, slope) if min(width / each.width, height / each.height) >= least]
+            for each in fitting[:1] if sheet.look.presenting or sheet.look.bare else fitting[-1:]:
+                sheet.formula(0, sheet.rect.cy, each, least)
         elif beside >= stacked:
             left = max(sheet.formula(0, sheet.rect.cy, f, beside) + _APART * sheet.em, sheet.rect.cx)
             sheet.formula(min(left, (width - slope.width * beside) * sheet.em), sheet.rect.cy, slope, beside)
@@ -49,7 +51,7 @@ class Formulas(Canvas):
 
     def _least_size(self) -> float:
         """Exponents are 0.7 times the size, and must keep to a projector's floor too."""
-        return (1.43 if "^" in "".join(self.depends()) else 1) if self.store.look.presenting else 0
+        return (1.43 if "^" in "".join(self.depends()) else 1) if self.store.look.presenting else 0.6
 
     def redraw(self) -> None:
         self.updateGeometry()

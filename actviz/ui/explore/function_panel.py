@@ -9,6 +9,7 @@ from actviz.core.catalogue import MAIN
 from actviz.i18n import N_, _
 from actviz.lesson import focus, plotting
 from actviz.lesson.explore import Spread
+from actviz.ui.explore.formula_editor import FormulaEditor
 from actviz.ui.explore.function_facts import About, Formulas
 from actviz.ui.explore.function_plot import FunctionPlot
 from actviz.ui.explore.parameters import Parameters
@@ -23,37 +24,41 @@ from actviz.ui.kit.store import Store
 
 
 class FunctionPanel(Card):
-    """When it fills the window, the plots stand beside the controls instead of under them."""
+    """One column. When it fills the window, it is a strip of controls above the plots, side by side."""
 
     def __init__(self, store: Store) -> None:
         title = Label(store, lambda: focus.function(store.scene).title, "ink", 1.25, bold=True)
-        self._controls = Column(
-            store,
-            Picker(store).editing(),
-            title.when(lambda: _needs_title(store)),
-            Formulas(store),
-            Parameters(store),
-            _tools(store).editing(),
-            About(store).when(lambda: store.scene.explore.about),
-            _spread(store).when(lambda: store.scene.explore.spread),
-            None,
+        picker = Picker(store)
+        picker.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        spread = _spread(store).when(lambda: store.scene.explore.spread)
+        parts = (
+            Column(store, picker.editing(), FormulaEditor(store), title.when(lambda: _needs_title(store))),
+            Column(store, Formulas(store)),
+            Column(store, Parameters(store), _tools(store).editing(), spread, None),
         )
+        self._controls = Column(store, *parts)
+        about = Column(store, About(store), None).when(lambda: store.scene.explore.about)
         slope_plot = FunctionPlot(store, slope=True).when(lambda: _has_room_for_slope(store))
-        plots = Column(store, (FunctionPlot(store, slope=False), 8), (slope_plot, 5), gap=0.1)
-        super().__init__(store, N_("Function"), self._controls, (plots, 2))
-        self._wide: bool | None = None
+        self._plots = Column(store, about, FunctionPlot(store, slope=False), slope_plot)
+        super().__init__(store, N_("Function"), self._controls, (self._plots, 1))
+        self._arranged_for: object = None
 
     def sync(self) -> None:
         super().sync()
-        wide = self.store.scene.explore.panels == "function"
-        if wide != self._wide:
-            self._wide = wide
-            self.box.setDirection(
-                QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom
-            )
-            self._controls.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            self.box.setStretch(0, 10 if wide else 0)
-            self.box.setStretch(1, 17)
+        look, explore = self.store.look, self.store.scene.explore
+        wide, editing = explore.panels == "function", not (look.presenting or look.bare)
+        if self._arranged_for == (situation := (wide, look, bool(explore.spread))):
+            return
+        self._arranged_for = situation
+        directions = QBoxLayout.Direction
+        for column, shares in (
+            (self._controls, (10 * editing, 11, 10) if wide else (0, 0, 0)),
+            (self._plots, (7, 12 if explore.spread else 8, 8) if wide else (0, 8, 5)),
+        ):
+            column.box.setDirection(directions.LeftToRight if wide else directions.TopToBottom)
+            column.box.setSpacing(look.px(1.5 if wide else 0.3))
+            for index, share in enumerate(shares):
+                column.box.setStretch(index, share)
 
 
 def _needs_title(store: Store) -> bool:

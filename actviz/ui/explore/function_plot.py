@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from actviz.core.activation import LIMIT, Activation
-from actviz.core.arrays import Array
 from actviz.i18n import N_, _
 from actviz.lesson import focus, plotting, stepper
 from actviz.lesson.working import Figure, Figures
 from actviz.ui.explore.curve_marks import Marks
+from actviz.ui.explore.histograms import draw_histograms
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Rect, Shape
@@ -22,13 +22,12 @@ from actviz.ui.kit.theme import Look, series
 
 _PIN_TONES = [series(index) for index in (0, 2, 3, 4, 5, 6)]  # series 1 is the colour of the live curve
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
-_BINS = 48
 
 
 @lru_cache(maxsize=32)
 def _curve(look: Look, frame: Frame, f: Activation, slope: bool, tone: str) -> list[Shape]:
     sheet = Sheet(look)
-    curve(sheet, frame, *plotting.pieces(f, frame.x, slope), tone, 0.22 if tone == "accent" else 0.14)
+    curve(sheet, frame, *plotting.pieces(f, frame.x, slope), tone, 0.24 if tone == "accent" else 0.12)
     return sheet.shapes
 
 
@@ -70,32 +69,22 @@ class FunctionPlot(Plot):
             )
         if explore.spread and not self.slope:
             inputs, outputs, *_shares = plotting.squashed(self._function(), explore.spread)
-            self._draw_histograms(sheet, frame, inputs, outputs)
+            draw_histograms(sheet, frame, inputs, outputs)
 
-    def _draw_histograms(self, sheet: Sheet, frame: Frame, inputs: Array, outputs: Array) -> None:
-        """The inputs stand on the bottom edge, and the outputs on the right edge."""
-        rect = frame.rect
-        for values, span, across in ((inputs, frame.x, True), (outputs, frame.y, False)):
-            counts = np.histogram(values[np.isfinite(values)], _BINS, span)[0]
-            fill = sheet.look.tint("muted" if across else "accent", 0.4)
-            for index, share in enumerate((counts / max(counts.max(), 0.04 * len(values))).tolist()):
-                if across:
-                    w, h = rect.w / _BINS, 0.28 * share * rect.h
-                    bar = Rect(rect.x + index * w, rect.bottom - round(h), w - 1, round(h))
-                else:
-                    w, h = 0.28 * share * rect.w, rect.h / _BINS
-                    bar = Rect(rect.right - round(w), rect.bottom - (index + 1) * h, round(w), max(1, h - 1))
-                if share:
-                    sheet.box(bar, fill, radius=0)
+    def data_rect(self, sheet: Sheet) -> Rect:
+        """The outputs' histogram stands beside f. Under f, the slope keeps the same x axis."""
+        rect, explore = super().data_rect(sheet), self.store.scene.explore
+        narrower = explore.spread and not (self.slope and explore.panels == "function")
+        return rect._replace(w=max(1, round(0.75 * rect.w))) if narrower else rect
 
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         scene, marks = self.store.scene, Marks(sheet, frame, self.slope)
         function, explore = focus.function(scene), scene.explore
         pins = [(pin, tone) for pin, tone in zip(explore.pins, _PIN_TONES, strict=False) if pin != function]
-        curves = [*pins, (function, "accent")]
+        curves = [(function, "accent"), *pins]  # thinner and on top, a pin shows even where they coincide
         for each, tone in curves:
             sheet.shapes += _curve(sheet.look, frame, each.activation, self.slope, tone)
-        for each, tone in curves:
+        for each, tone in reversed(curves):
             marks.ends(each.activation, tone)
         marks.title()
         if explore.probe is not None:
@@ -130,13 +119,8 @@ class FunctionPlot(Plot):
             places = [(x, rect.y + share * rect.h) for share in (0.4, 0.6, 0.25)]
             marks.note(_("dead") if dead else _("saturated"), "ink", places)
         if explore.spread and not self.slope:
-            rows = [rect.bottom - 0.28 * rect.h - k * em for k in (0.8, 2.2)]
-            marks.note(_("inputs ↓"), "muted", [(frame.px(explore.spread.mean) - 3 * em, y) for y in rows])
-            marks.note(
-                _("outputs →"),
-                "accent",
-                [(rect.x + 0.72 * rect.w - 2.3 * em, rect.y + k * rect.h) for k in (0.1, 0.25)],
-            )
+            places = [(frame.px(explore.spread.mean), rect.bottom - k * em) for k in (1, 2.5)]
+            marks.note(_("inputs"), "muted", places)
 
     # Gestures
 

@@ -94,7 +94,7 @@ class _Sizes:
         self.bars = (
             max(9.2 if tier.names_beside else 7.8, min(request.name_widths[1], 6.4) + 4 + digits) * size
         )
-        self.label = 1.3 * min(size, 1.2)
+        self.label = min(tier.row, 1.3 * min(size, 1.2))
         self.top = 2.0 if look.presenting else 2.4
         self.height = request.height / look.em - self.top
         self.width = request.width / look.em - self.names - self.bars - 1.2
@@ -121,7 +121,7 @@ class _Sizes:
 @lru_cache(maxsize=8)
 def arrange(request: Request) -> Geometry:
     columns = range(len(request.sizes))
-    for tier in _TIERS:
+    for tier in (*_TIERS, _Tier(1, 1.15, 4.2, False)) if request.backward else _TIERS:
         sizes, detailed = _Sizes(request, tier), set(columns)
         if sizes.needs(detailed) <= sizes.width and all(
             count * sizes.slot(column) <= sizes.height for column, count in enumerate(request.sizes)

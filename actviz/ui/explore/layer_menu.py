@@ -39,7 +39,7 @@ def fill_layer_menu(menu: Menu, store: Store, column: int) -> None:
         ]
         add_choices(menu, outputs, model.layers[-1].function, choose)
     elif column:
-        add_functions(menu.submenu(_("Activation")), model.layers[column - 1].function, choose)
+        add_functions(menu.submenu(_("Activation")), model.layers[column - 1].function, choose, store.scene)
         if hidden > 1:
             add(_("Use this activation in every hidden layer"), partial(_everywhere, layer=column - 1), True)
     menu.addSeparator()

@@ -54,7 +54,7 @@ class Matrices(NetworkCanvas):
         )
         self._size, self._cell = size, ((2.1 + 0.5 * notation.digits) * size * em, 1.5 * size * em)
         most_rows = max(1, int((sheet.rect.h - top) / self._cell[1] + 0.01))
-        most_columns = max(1, int((sheet.rect.w - 8.6 * em) / self._cell[0]) - 3)
+        most_columns = max(1, int((sheet.rect.w - 9.2 * em) / self._cell[0]) - 3)
         rows = window(units, most_rows, unit)
         columns = window(sources, most_columns, focus.selected_source(scene))
         inputs = window(sources, most_rows, focus.selected_source(scene))
@@ -65,7 +65,7 @@ class Matrices(NetworkCanvas):
         def z(row: int, _column: int) -> tuple[Figure, Cell]:
             return figures.z(layer - 1, row), Cell("unit", layer - 1, row) if layer else Cell("input", 0, row)
 
-        width = (min(len(columns), sources) + 3) * self._cell[0] + 8.6 * em
+        width = (min(len(columns), sources) + 3) * self._cell[0] + 9.2 * em
         x, one = max(0, (sheet.rect.w - width) / 2), range(1)
         parts: list[tuple[str, Run, range, range, tuple[int, int], _Entry]] = [
             (
@@ -98,7 +98,7 @@ class Matrices(NetworkCanvas):
             middle = (top + sheet.rect.h) / 2
             if sign:
                 sheet.runs(x + 1.1 * em, middle, [math(sign)], 1.3, "centre")
-                x += 2.2 * em
+            x += 2.2 * em if sign else 0.3 * em
             rect = Rect(
                 x + 0.5 * em,
                 middle - len(down) * self._cell[1] / 2,

@@ -44,7 +44,8 @@ class ExplorePage(Page):
         if scene.explore.matrices:
             height = min(4.4 + 1.85 * widest, 0.42 * tall)
         elif look.presenting:
-            height = 9.2 if scene.caption else 11.4
+            diagram = (28.5 if scene.explore.backward else 23.5) + (5 if scene.caption else 0)
+            height = max(9.2, min(12.4, tall - diagram))
         else:
             height = min(12 + 0.3 * max(0, widest - 6), 0.23 * tall + 0.2 * max(0, widest - 6), 16)
         if self._working.maximumHeight() != look.px(height):

@@ -1,6 +1,7 @@
 """The diagram's boxes: headings, inputs and units. What a drag cannot change is drawn once, in `frames`."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from actviz.i18n import _
@@ -57,11 +58,17 @@ def _draw_headings(sheet: Sheet, geometry: Geometry, headings: tuple[tuple[str, 
     taken = {
         c: Rect.around(centres[c], bounds.cy, 1.2 * em, 1) for c in order[2:] if c < len(geometry.columns)
     }
+
+    def extent(column: int, text: str) -> Rect:
+        width = sheet.measure(text, size, bold=True) + (arrow if column < len(geometry.columns) else 0)
+        return Rect.around(centres[column], bounds.cy, width, bounds.h).moved_inside(bounds)
+
+    longest = [extent(column, wordings[0]) for column, wordings in enumerate(headings)]
+    crowded = any(left.right + 0.25 * em > right.x for left, right in pairwise(longest))
     for column in order:
         taken.pop(column, None)
-        for text in headings[column]:
-            width = sheet.measure(text, size, bold=True) + (arrow if column < len(geometry.columns) else 0)
-            rect = Rect.around(centres[column], bounds.cy, width, bounds.h).moved_inside(bounds)
+        for text in headings[column][crowded:] or headings[column]:
+            rect = extent(column, text)
             rivals = [other for other in taken.values() if other.h > 1 or text != headings[column][-1]]
             if not any(rect.grown(0.25 * em).overlaps(other) for other in rivals):
                 end = rect.x + sheet.text(rect.x, rect.cy, text, "muted", size, bold=True)
@@ -148,6 +155,10 @@ def _draw_bias(
         runs = [Run(runs[0].text, bold=True)]
     if geometry.request.backward:
         both = [*runs, Run(f"  ∇ {figures.gradient(cell).text}", "accent")]
-        runs = both if sheet.measure_runs(both, size) < box.w + 2.6 * sheet.em else runs
+        runs = (
+            both
+            if sheet.measure_runs(both, size) < box.w + min(2.6 * sheet.em, 0.4 * geometry.gap(0).w)
+            else runs
+        )
     sheet.runs(rect.cx, rect.cy, runs, size, "centre")
     sheet.spot(cell, rect, _("Bias"), stepper.cell_key(cell))

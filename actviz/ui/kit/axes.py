@@ -124,7 +124,7 @@ def grid(
     """The grid lines, and the tick labels that fit inside `size`."""
     lines, labels, (rect, x_span, y_span) = Sheet(look), Sheet(look), frame
     em, last = look.em, -math.inf
-    for x in ticks(x_span, rect.w, 3.6 * em, whole_x):
+    for x in ticks(x_span, rect.w, min(3.6 * em, rect.w / 4.1), whole_x):
         lines.rule((frame.px(x), rect.y), (frame.px(x), rect.bottom), "grid" if x else "axis")
         text = numbers.short(x, 6, least=0)
         width = labels.measure(text)

@@ -39,6 +39,7 @@ def font(face: Face, size: int) -> QFont:
     # Unhinted widths are the same on every screen and in every export.
     made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)  # colour fringes show on a projector
+    made.setFeature(QFont.Tag("liga"), 0)  # a PDF loses its ligatures when it is searched
     return made
 
 

@@ -55,8 +55,8 @@ _PROJECTOR = _LIGHT | {
     "muted": "#2f3a4b",
 }
 # Classes and compared curves. Blue and orange are left to the weights. Each also has a label or a marker.
-_SERIES_LIGHT = ("#007a5e", "#5b34c4", "#a8387a", "#7d6400", "#00707f", "#8a4632", "#44546e", "#55700f")
-_SERIES_DARK = ("#3fd0a4", "#b49cff", "#f58cc4", "#e3c550", "#5fd3e2", "#e0a48f", "#a3b6d6", "#b0d15f")
+_SERIES_LIGHT = ("#007a5e", "#5b34c4", "#a8387a", "#7d6400", "#44546e", "#8a4632", "#00707f", "#55700f")
+_SERIES_DARK = ("#3fd0a4", "#b49cff", "#f58cc4", "#e3c550", "#a3b6d6", "#e0a48f", "#5fd3e2", "#b0d15f")
 
 
 def _with_series(roles: dict[str, str], colours: tuple[str, ...]) -> dict[str, str]:

@@ -99,7 +99,24 @@ def test_a_textbook_exercise_with_sigmoid_outputs_and_squared_error(user):
     user.click("Cross-entropy")
     user.choose("Squared error")
     user.click(diagram, user.spot(diagram, Cell("input")))
-    for value in ".05 .1  .15 .2 .35  .25 .3 .35  .4 .45 .6  .5 .55 .6  .01 .99".split():
+    for value in [
+        ".05",
+        ".1",
+        ".15",
+        ".2",
+        ".35",
+        ".25",
+        ".3",
+        ".35",
+        ".4",
+        ".45",
+        ".6",
+        ".5",
+        ".55",
+        ".6",
+        ".01",
+        ".99",
+    ]:
         user.type(value)
         user.press("Tab")
     user.click(user.find(NumberBox, "Learning rate"))
