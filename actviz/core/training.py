@@ -72,8 +72,8 @@ def shuffled(rows: int, seed: int, epoch: int) -> Indices:
 
 
 def split(rows: int, test_share: float, seed: int) -> tuple[Indices, Indices]:
-    """The training rows and the test rows, each in random order."""
-    order, tests = np.random.default_rng([seed, 0, 2]).permutation(rows), int(rows * test_share + 1e-9)
+    """The training rows and the test rows, each in random order. A row added moves few of the others."""
+    order, tests = np.random.default_rng([seed, 0, 2]).random(rows).argsort(), int(rows * test_share + 1e-9)
     return order[tests:], order[:tests]
 
 

@@ -107,7 +107,7 @@ class TrainState(Frozen, frozen=True):
     points: Annotated[tuple[Placed, ...], Meta(max_length=MAX_SIZE)] = ()
     test_share: Annotated[float, Meta(ge=0, le=MAX_TEST_SHARE)] = 0.2
     target_scaling: Scaling | None = None
-    """For regression, what `Model.scaling` is for the inputs."""
+    """For regression, what `Model.scaling` is for the inputs. It applies only beside that."""
     # Learning
     rate: Annotated[float, Meta(ge=0, le=100)] = 0.01
     batch_size: Annotated[int, Meta(ge=1, le=MAX_BATCH)] = 10

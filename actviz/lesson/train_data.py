@@ -69,14 +69,15 @@ def table_of(work: Work) -> Table | None:
 def data_of(work: Work) -> Data:
     name, train = data_name(work.scene), work.scene.train
     if table := table_of(work):
-        return _from_table(table)
+        return _from_table(id(table), table)
     if name in datasets.SHAPES:
         return _generated(name, train.size, train.noise)
     return _placed(train.points) if name == "points" else _fixed(name)
 
 
 @lru_cache(maxsize=2)
-def _from_table(table: Table) -> Data:
+def _from_table(_identity: int, table: Table) -> Data:
+    """The identity in the key spares the cache a comparison of every byte with an equal table's."""
     names = (tuple(map(Words, texts)) for texts in (table.features, table.classes))
     return Data(table.x, table.y, next(names), next(names), table.target)
 
@@ -154,7 +155,7 @@ class Task:
     def quantity(self, z: Array) -> Array:
         """A regression's output in the units of the data."""
         scaling = self.target_scaling
-        return z * scaling.spread[0] + scaling.mean[0] if scaling else z
+        return z.clip(-1e30, 1e30) * scaling.spread[0] + scaling.mean[0] if scaling else z
 
     @cached_property
     def samples(self) -> tuple[Batch, Batch]:
@@ -165,9 +166,8 @@ class Task:
 def task_of(work: Work) -> Task:
     """Its batches mean something only if there is no `misfit`."""
     model, train = work.scene.model, work.scene.train
-    return _task(
-        data_of(work), train.test_share, train.seed, model.scaling, train.target_scaling, model.sizes[-1]
-    )
+    target = model.scaling and train.target_scaling
+    return _task(data_of(work), train.test_share, train.seed, model.scaling, target, model.sizes[-1])
 
 
 @lru_cache(maxsize=4)

@@ -119,7 +119,7 @@ def halted(scene: Scene) -> bool:
 
 def failure_text(learner: Learner) -> str:
     if learner.failure == "undefined":
-        return _("Stopped on the last finite weights: f or f′ is not a number for some input.")
+        return _("Stopped on the last finite weights: for some input, f or f′ overflows or is undefined.")
     return learner.failure and _(
         "Diverged: the next step would take a weight past ±1,000,000. Rewind, and lower the learning rate."
     )

@@ -12,12 +12,13 @@ from actviz.lesson.train_data import obstacle, task_of
 from actviz.lesson.train_map import magnified
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.plot import Plot
-from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.shapes import Box, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.train.chips import LINE, Chip, Lines, draw_lines, lines_of
 
 _BINS = 32
+_BARS = 0.28  # their tint
 
 
 class ActivationPlot(Plot):
@@ -56,6 +57,8 @@ class ActivationPlot(Plot):
                 chips.append(Chip(_("gradient"), sheet.look.notation.fixed(size), 4))
             elif not f.definition.learned:
                 chips.append(Chip(_("zeros"), numbers.percent(float((seen[1] == 0).mean()), 2), 2.6))
+            bar = Box(Rect.around(0, 0, round(0.6 * em), em), sheet.look.tint("muted", _BARS))
+            chips.append(Chip(_("sums {u}").format(u=sheet.look.notation.sum_letter), key=bar))
         self._lines = lines_of(sheet, chips, sheet.rect.w)
         left, top = round(2 * em), round((LINE * len(self._lines) + 0.7) * em)
         return Rect(left, top, max(1, sheet.rect.w - left - 0.5 * em), max(1, sheet.rect.h - top - 1.7 * em))
@@ -67,7 +70,7 @@ class ActivationPlot(Plot):
             bins = (seen[0][~np.isnan(seen[0])].clip(low, high) - low) * (_BINS / (high - low))
             counts = np.bincount(np.minimum(bins.astype(np.intp), _BINS - 1), minlength=_BINS)
             heights = np.round(0.5 * rect.h * counts / max(1, counts.max())).tolist()
-            fill, w = sheet.look.tint("muted", 0.28), rect.w / _BINS
+            fill, w = sheet.look.tint("muted", _BARS), rect.w / _BINS
             for index, h in enumerate(heights):
                 if h:
                     sheet.box(Rect(rect.x + index * w, rect.bottom - h, w - 1, h), fill, radius=0)
@@ -75,7 +78,3 @@ class ActivationPlot(Plot):
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         curve(sheet, frame, *plotting.pieces(self._function().activation, frame.x, False), "accent")
         draw_lines(sheet, self._lines, sheet.rect)
-        if frame.rect.h > 4 * sheet.em:
-            x, y = frame.rect.x + 0.3 * sheet.em, frame.rect.y + 0.8 * sheet.em
-            text = _("bars: {u}").format(u=sheet.look.notation.sum_letter)
-            sheet.text(x, y, text, "muted", 0.85)

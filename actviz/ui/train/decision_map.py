@@ -81,9 +81,11 @@ class DecisionMap(Plot):
         elif task.data.classes:
             tones = tuple(map(series, range(len(task.data.classes))))
             best, lead = train_map.decisions(network, over)
-            pixels = shaded(look, tones, best, lead**0.7, _TINT)
+            # However unsure the network is, its border shows.
+            side = np.minimum(lead * (8 / max(float(lead.max()), 1e-6)), 1)
+            pixels = shaded(look, tones, best, 0.3 * side + 0.7 * lead, _TINT)
         else:
-            level = _level(task.data, task.quantity(train_map.refined(over.z[-1])[0]))
+            level = train_map.refined(_level(task.data, task.quantity(over.z[-1])))[0].clip(-1, 1)
             pixels = shaded(look, map_legend.LOW_HIGH, (level > 0).astype(np.intp), np.abs(level), 0.6)
         sheet.shapes.append(picture(frame.rect, pixels))
 
@@ -196,7 +198,7 @@ def _pixels(frame: Frame, places: Array) -> Array:
 def _level(data: Data, quantity: Array) -> Array:
     """From −1 at the lowest target to 1 at the highest."""
     low, high = data.target_range
-    return ((quantity - (low + high) / 2) / max((high - low) / 2, 1e-15)).clip(-1, 1)
+    return (quantity.clip(low, high) - (low + high) / 2) / max((high - low) / 2, 1e-15)
 
 
 @lru_cache(maxsize=8)

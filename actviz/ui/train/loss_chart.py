@@ -43,10 +43,10 @@ class LossChart(Plot):
         super().draw(sheet)
 
     def _chips(self, look: Look, present: Array) -> list[Chip]:
-        chips, entrants = [Chip(_("Loss"), tone="ink", bold=True)], train_run.networks(self.store.scene)
+        chips, entrants = [Chip(_("Loss by epoch"), tone="ink", bold=True)], train_run.networks(self.store.scene)
         if len(entrants) > 1:
             keys = (marker(look, k, entrant_tone(k), 0.42 * look.em) for k in range(len(entrants)))
-            chips = [Chip(_("Training loss"), tone="ink", bold=True)]
+            chips = [Chip(_("Training loss by epoch"), tone="ink", bold=True)]
             return chips + [Chip(entrant_name(each)[:24], key=next(keys)) for each in entrants]
         train, test = map(look.notation.fixed, present[:, 0].tolist())
         room = max(3.2, 1.4 + 0.55 * look.notation.digits)
@@ -61,7 +61,7 @@ class LossChart(Plot):
         # The first losses always fit. Later spikes may leave the chart, unless they are the rule.
         first = self._losses[0][np.isfinite(self._losses[0])]
         top = max(first.max(initial=0), np.sort(losses)[int(0.9 * len(losses))] if len(losses) else 1)
-        end = planned if planned and furthest <= planned else _round_up(max(10, furthest), (1, 2, 5))
+        end = planned if planned and furthest <= planned else _round_up(max(10, furthest), (1, 2, 4, 6))
         return (-0.015 * end, end), (
             0,
             1.02 * _round_up(min(max(top, 1e-6), 1e12), (1, 1.2, 1.5, 2, 3, 4, 6, 8)),
@@ -86,15 +86,6 @@ class LossChart(Plot):
                 place = frame.point(self._now, losses[here])
                 sheet.shapes.append(placed(marker(look, entrant, tone, 0.4 * look.em), *place))
         draw_lines(sheet, self._lines, sheet.rect)
-        if frame.rect.h > 4 * look.em:
-            sheet.text(
-                frame.rect.right - 0.3 * look.em,
-                frame.rect.y + 0.8 * look.em,
-                _("epoch →"),
-                "muted",
-                0.85,
-                align="right",
-            )
 
     def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
         if inside := self.frame.contains(x, y):

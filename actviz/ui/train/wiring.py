@@ -29,7 +29,7 @@ def arrange(sizes: tuple[int, ...], area: Rect, em: int) -> Columns:
         x = area.x + largest / 2 + (area.w - largest) * column / (len(sizes) - 1)
         side, shift = min(largest, 0.86 * area.h / count), 0.0
         staggered = min(largest, 1.76 * area.h / (count + 1), 0.3 * room)
-        if 0 < column < len(sizes) - 1 and staggered > 1.2 * side:
+        if 0 < column < len(sizes) - 1 and staggered > 1.2 * side and side < 2 * em:
             side, shift = staggered, 0.56 * staggered
         pitch, side = min((area.h - side) / max(1, count - 1), 1.5 * side + em), max(3, round(side))
         corners = (
@@ -49,9 +49,9 @@ def draw_edges(sheet: Sheet, network: Network, columns: Columns, area: Rect) -> 
         np.column_stack([_ends(columns[k], columns[k + 1]), layer.weights.ravel()])
         for k, layer in enumerate(network.layers)
     ]
-    if sum(map(len, edges)) <= _THICK:
+    if (count := sum(map(len, edges))) <= _THICK:
         for x0, y0, x1, y1, weight in np.concatenate(edges).tolist():
-            draw_edge(sheet, (x0, y0), (x1, y1), round(weight, 1) or weight, 0.7, 0.8)
+            draw_edge(sheet, (x0, y0), (x1, y1), round(weight, 1) or weight, 0.7, 0.8 if count < 40 else 0.5)
         return
     lines = np.concatenate([each[np.abs(each[:, 4]).argsort()[-STRONGEST:]] for each in edges])
     levels = np.digitize(np.abs(lines[:, 4]), (0.25, 0.6, 1.2))

@@ -1,0 +1,108 @@
+"""Each caption of the lessons on training is true of its scene, and each random claim of most seeds."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from actviz import activation
+from actviz.formats.lesson_file import built_in
+from actviz.lesson import train_edits, train_health
+from actviz.lesson.scene import Lesson, Work
+from actviz.lesson.train_data import task_of
+from actviz.lesson.train_run import advanced, epoch_of, networks, rewound, weight_changes
+
+
+def work(scene):
+    return Work.at(Lesson(scenes=(scene,)))
+
+
+def played(scene):
+    return advanced(work(scene), scene.train.planned) if scene.train.planned else scene
+
+
+def measured(scene, measure, *arguments):
+    return [measure(network, task_of(work(scene)), *arguments) for network in networks(scene)]
+
+
+def training(scene):
+    return [train for train, _test in measured(scene, train_health.scores)]
+
+
+def holds(scene, claim):
+    """In the scene itself, and from at least eight of ten other first weights with the same biases."""
+    assert claim(played(scene))
+    epochs, start, good = scene.train.planned or epoch_of(scene), rewound(scene), 0
+    for seed in range(10, 20):
+        fresh = train_edits.with_new_weights(start.amend("train", seed=seed, planned=epochs))
+        pairs = zip(fresh.model.layers, start.model.layers, strict=True)
+        good += claim(played(fresh.amend("model", layers=tuple(replace(a, biases=b.biases) for a, b in pairs))))
+    assert good >= 8
+
+
+def weights(scene):
+    return [layer.weights for layer in scene.model.layers]
+
+
+@pytest.mark.parametrize("name", ["step", "no-activation", "relu-race", "dying-relu"])
+def test_a_stored_result_is_what_training_gives(name):
+    stored = [scene for scene in built_in(name).scenes if scene.train.run]
+    assert stored
+    for scene in stored:
+        again = advanced(work(rewound(scene)), epoch_of(scene))
+        np.testing.assert_allclose(training(again), training(scene), rtol=1e-5)
+
+
+def test_a_step_cannot_learn():
+    _plot, backward, step, smooth, both = built_in("step").scenes
+    model = backward.model
+    assert (model.trace.z[-1][0], model.target) == (1, (3,))
+    assert not model.gradients.weights[0].any()
+    assert weights(step) == weights(smooth) == weights(rewound(both))
+    holds(step, lambda end: weight_changes(end)[0] == 0 < weight_changes(end)[1])
+    holds(both, lambda end: training(end)[0].accuracy < 0.62 and training(end)[1].accuracy > 0.95)
+
+
+def test_without_an_activation_depth_adds_nothing():
+    two, one, straight, absolute, bent, both = built_in("no-activation").scenes
+    assert (np.array(weights(two)[1]) @ weights(two)[0]).tolist() == [[5, 3]] == np.array(weights(one)[0]).tolist()
+    assert two.model.trace.z[-1][0] == one.model.trace.z[-1][0] == 13
+    x = np.linspace(-5, 5, 21)[:, None]
+    np.testing.assert_array_equal(absolute.model.network.forward(x).z[-1], np.abs(x))
+    assert weights(straight) == weights(bent) == weights(rewound(both))
+    holds(both, lambda end: round(training(end)[0].loss, 2) == 0.69 and training(end)[1].accuracy > 0.97)
+
+
+def test_relu_is_sparse_and_wins_the_race():
+    _plot, first, second, result, _slopes = built_in("relu-race").scenes
+
+    def sparse(scene):
+        relu, *others = measured(scene, train_health.zero_share)
+        return 0.38 < relu < 0.62 and others == [0, 0]
+
+    def in_order(end):
+        relu, tanh, sigmoid = (each.loss for each in training(end))
+        return relu < tanh < sigmoid and sigmoid > 0.67 and sparse(end)
+
+    assert sparse(first)
+    assert weights(first) != weights(second) == weights(rewound(result))
+    holds(first, in_order)
+    assert in_order(result)
+    assert round(activation("tanh").derivative(2), 2) == 0.07
+
+
+def test_relu_units_die_and_a_leak_keeps_them_learning():
+    killing, dead, leaky, race, learning, learned = built_in("dying-relu").scenes
+    assert (killing.train.rate, sum(killing.model.sizes[1:-1])) == (0.7, 12)
+    holds(killing, lambda end: measured(end, train_health.count, "dead")[0] >= 6)
+    assert dead.model.trace.u[0][1] == -3
+    assert dead.model.gradients.weights[0][1, 0] == 0
+    assert round(leaky.model.gradients.weights[0][1, 0], 3) == -0.021
+    assert measured(race, train_health.count, "dead") == [6, 0]
+    holds(race, lambda end: weight_changes(end)[0] == 0 and training(end)[1].accuracy > 0.9)
+
+    def a(scene):
+        return scene.model.layers[0].function.parameters["a"]
+
+    assert (a(learning), a(learned)) == (0.25, pytest.approx(-1, abs=0.15))
+    assert measured(learned, train_health.count, "dead") == [0]
+    holds(learning, lambda end: abs(a(end) - 0.25) > 0.02)
