@@ -50,7 +50,9 @@ def _dragging(user, widget, path):
 
 def _along(user, key):
     slider = user.find(Slider, f"slider:{key}")
-    return _dragging(user, slider, lambda i: QPoint(slider.width() * (1 + i % 3 * 4) // 10, slider.height() // 2))
+    return _dragging(
+        user, slider, lambda i: QPoint(slider.width() * (1 + i % 3 * 4) // 10, slider.height() // 2)
+    )
 
 
 @gesture("train", continuous=True)

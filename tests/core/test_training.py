@@ -95,13 +95,17 @@ def test_first_weights_have_the_schemes_variance_times_the_gain_squared(scheme, 
     assert (weights**2).mean() == pytest.approx(4 * variance, rel=0.03)
 
 
-@pytest.mark.parametrize(("rows", "share", "tests"), [(150, 0.2, 30), (4, 0.2, 0), (1, 0.9, 0), (100, 0.29, 29)])
+@pytest.mark.parametrize(
+    ("rows", "share", "tests"), [(150, 0.2, 30), (4, 0.2, 0), (1, 0.9, 0), (100, 0.29, 29)]
+)
 def test_the_split_uses_each_row_once(rows, share, tests):
     train, test = split(rows, share, 3)
     assert (len(test), sorted([*train, *test])) == (tests, list(range(rows)))
 
 
-@pytest.mark.parametrize(("name", "classes"), [("xor", 2), ("circles", 2), ("moons", 2), ("blobs", 3), ("spiral", 3)])
+@pytest.mark.parametrize(
+    ("name", "classes"), [("xor", 2), ("circles", 2), ("moons", 2), ("blobs", 3), ("spiral", 3)]
+)
 def test_generated_classes_are_even_and_apart_and_noise_only_shifts_them(name, classes):
     x, y = datasets.generate(name, 300, 0)
     assert np.bincount(y.astype(int)).tolist() == [300 // classes] * classes

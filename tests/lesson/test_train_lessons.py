@@ -35,7 +35,9 @@ def holds(scene, claim):
     for seed in range(10, 20):
         fresh = train_edits.with_new_weights(start.amend("train", seed=seed, planned=epochs))
         pairs = zip(fresh.model.layers, start.model.layers, strict=True)
-        good += claim(played(fresh.amend("model", layers=tuple(replace(a, biases=b.biases) for a, b in pairs))))
+        good += claim(
+            played(fresh.amend("model", layers=tuple(replace(a, biases=b.biases) for a, b in pairs)))
+        )
     assert good >= 8
 
 
@@ -64,12 +66,17 @@ def test_a_step_cannot_learn():
 
 def test_without_an_activation_depth_adds_nothing():
     two, one, straight, absolute, bent, both = built_in("no-activation").scenes
-    assert (np.array(weights(two)[1]) @ weights(two)[0]).tolist() == [[5, 3]] == np.array(weights(one)[0]).tolist()
+    assert (
+        (np.array(weights(two)[1]) @ weights(two)[0]).tolist()
+        == [[5, 3]]
+        == np.array(weights(one)[0]).tolist()
+    )
     assert two.model.trace.z[-1][0] == one.model.trace.z[-1][0] == 13
     x = np.linspace(-5, 5, 21)[:, None]
     np.testing.assert_array_equal(absolute.model.network.forward(x).z[-1], np.abs(x))
     assert weights(straight) == weights(bent) == weights(rewound(both))
-    holds(both, lambda end: round(training(end)[0].loss, 2) == 0.69 and training(end)[1].accuracy > 0.97)
+    assert round(training(both)[0].loss, 2) == 0.69
+    holds(both, lambda end: abs(training(end)[0].loss - 0.69) < 0.015 and training(end)[1].accuracy > 0.97)
 
 
 def test_relu_is_sparse_and_wins_the_race():

@@ -33,7 +33,9 @@ def work(scene):
 
 
 def made(data="moons", hidden=(4,), name="prelu", **settings):
-    return train_edits.with_data(work(start_scene().amend("train", size=60, **settings)), data, hidden, F(name))
+    return train_edits.with_data(
+        work(start_scene().amend("train", size=60, **settings)), data, hidden, F(name)
+    )
 
 
 def reopened(scene):
@@ -123,7 +125,10 @@ def test_a_table_of_large_quantities_is_scaled_where_it_can_be_seen_and_learned(
     start = train_edits.with_table(work(start_scene()), table)
     model, task = train_scene(start, 60).scene.model, task_of(start)
     assert str(model.output_names[0]).startswith("(price − ")
-    assert np.abs(task.quantity(model.network.forward(model.scaling.apply(x)).z[-1])[:, 0] - table.y).mean() < 2000
+    assert (
+        np.abs(task.quantity(model.network.forward(model.scaling.apply(x)).z[-1])[:, 0] - table.y).mean()
+        < 2000
+    )
 
 
 def test_a_missing_table_falls_back_to_built_in_data():
@@ -153,7 +158,9 @@ def test_a_damaged_run_is_refused(field, value):
 def test_units_are_marked_by_the_rule_on_every_row(name):
     scene = advanced(work(made(hidden=(12, 12), name=name, rate=0.6)), 10)
     task, network = task_of(work(scene)), scene.model.network
-    for found, u in zip(train_health.health(network, task), network.forward(task.samples[0][0]).u, strict=False):
+    for found, u in zip(
+        train_health.health(network, task), network.forward(task.samples[0][0]).u, strict=False
+    ):
         dead, flat = traits.dead(F(name).activation, u), traits.saturated(F(name).activation, u)
         assert [state == "dead" for state in found] == dead.all(axis=0).tolist()
         mostly = ((dead | flat).mean(axis=0) >= 0.9) & flat.any(axis=0)

@@ -110,7 +110,13 @@ def test_settings_keep_the_weights_and_a_run_goes_on_through_a_new_shape(launch)
     user.click("Adam")
     user.choose("Momentum")
     train = user.scene.train
-    assert (train.rate, train.batch_size, train.l2, train.seed, train.optimiser) == (0.03, 5, 0.01, 4, "momentum")
+    assert (train.rate, train.batch_size, train.l2, train.seed, train.optimiser) == (
+        0.03,
+        5,
+        0.01,
+        4,
+        "momentum",
+    )
     assert (user.scene.model, epoch_of(user.scene)) == (model, 1)
     user.click("Run")
     maps = user.find(UnitMaps)
@@ -206,7 +212,9 @@ def test_the_confusion_matrix_counts_true_classes_down_and_predicted_ones_across
     user = launch(scene)
     user.click("Confusion")
     rows = task_of(user.store.work).test_rows
-    pairs = list(zip(iris().y[rows], scene.model.network.forward(iris().x[rows]).z[-1].argmax(axis=1), strict=True))
+    pairs = list(
+        zip(iris().y[rows], scene.model.network.forward(iris().x[rows]).z[-1].argmax(axis=1), strict=True)
+    )
     cells = [int(text) for text in user.texts(user.find(Confusion)) if text.isdigit()]
     assert cells == [pairs.count((true, given)) for true in range(3) for given in range(3)]
 
@@ -226,12 +234,18 @@ def test_scaling_is_shown_as_a_step(launch):
     assert user.scene.model.layers == START.model.layers
 
 
-def test_a_pasted_table_reaches_its_preview(launch):
+def test_a_pasted_table_is_trained_on(launch):
     user = launch(START, SMALL)
     QApplication.clipboard().setText("height\tweight\tkind\n" + "1\t2\ta\n3\t5\tb\n4\t4\ta\n2\t7\tb\n" * 3)
     user.press("Ctrl+V")
-    user.wait(lambda: any("weight" in user.reads(top) for top in QApplication.topLevelWidgets() if top is not user.window))
-    QApplication.activeModalWidget().close()
+    user.wait(QApplication.activeModalWidget)
+    preview = QApplication.activeModalWidget()
+    user.wait(lambda: preview.reading)
+    user.press("Return")
+    user.wait(lambda: user.scene.train.table)
+    user.click("One epoch")
+    assert [str(name) for name in user.scene.model.input_names] == ["height", "weight"]
+    assert epoch_of(user.scene) == 1
 
 
 @pytest.mark.parametrize(("language", "size"), [("en", (1280, 720)), ("ja", (1024, 768))])
@@ -266,7 +280,8 @@ def states():
 
 @pytest.mark.parametrize("language", ["en", "ja"])
 @pytest.mark.parametrize(
-    ("size", "present"), [((1920, 1080), False), ((1024, 768), False), ((1024, 768), True), ((1280, 720), True)]
+    ("size", "present"),
+    [((1920, 1080), False), ((1024, 768), False), ((1024, 768), True), ((1280, 720), True)],
 )
 def test_nothing_is_clipped_or_overlaps(launch, size, present, language):
     user = launch(START, size, present, language=language)
@@ -300,7 +315,10 @@ def random_work(dice):
         model = edits.with_function(model, len(hidden), dice.choice([*functions, F("softmax")]))
     if dice.random() < 0.15:
         model = edits.resized(model, dice.choice([0, len(hidden) + 1]), dice.randint(1, 3))
-    view = {"unit": dice.choice([None, (0, 0), (9, 9)]), "features": dice.choice([None, (1, 0), (5, 5), (99, 0)])}
+    view = {
+        "unit": dice.choice([None, (0, 0), (9, 9)]),
+        "features": dice.choice([None, (1, 0), (5, 5), (99, 0)]),
+    }
     new = replace(new, scene=replace(new.scene, model=model).amend("train", **view))
     return new if obstacle(new) else replace(new, scene=advanced(new, batches=dice.choice([0, 1, 30])))
 

@@ -43,7 +43,10 @@ class LossChart(Plot):
         super().draw(sheet)
 
     def _chips(self, look: Look, present: Array) -> list[Chip]:
-        chips, entrants = [Chip(_("Loss by epoch"), tone="ink", bold=True)], train_run.networks(self.store.scene)
+        chips, entrants = (
+            [Chip(_("Loss by epoch"), tone="ink", bold=True)],
+            train_run.networks(self.store.scene),
+        )
         if len(entrants) > 1:
             keys = (marker(look, k, entrant_tone(k), 0.42 * look.em) for k in range(len(entrants)))
             chips = [Chip(_("Training loss by epoch"), tone="ink", bold=True)]
@@ -86,6 +89,12 @@ class LossChart(Plot):
                 place = frame.point(self._now, losses[here])
                 sheet.shapes.append(placed(marker(look, entrant, tone, 0.4 * look.em), *place))
         draw_lines(sheet, self._lines, sheet.rect)
+        if len(self._epochs) == 1 and not (look.presenting or look.bare or obstacle(self.store.work)):
+            hint = _("Run trains these weights further. New weights starts from scratch.")
+            room = Rect.around(
+                frame.rect.cx, frame.rect.cy, min(0.85 * frame.rect.w, 20 * look.em), 4 * look.em
+            )
+            sheet.paragraph(room, hint, "muted", align="centre")
 
     def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
         if inside := self.frame.contains(x, y):
