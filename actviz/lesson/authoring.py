@@ -6,10 +6,16 @@ from msgspec.structs import replace
 
 from actviz.i18n import _
 from actviz.lesson.base import Words
-from actviz.lesson.scene import MAX_SCENES, Scene, Work
+from actviz.lesson.scene import MAX_SCENES, Part, Scene, Work
 
 Field = Literal["lesson_title", "summary", "title", "caption"]
 _OF_LESSON: dict[Field, str] = {"lesson_title": "title", "summary": "summary"}
+_ONLY_LOOKING: dict[Part, tuple[str, ...]] = {
+    "explore": ("step", "selection", "layer"),
+    "softmax": ("selected", "column"),
+    "train": ("unit", "settings_open"),
+    "depth": ("layer", "pixel"),
+}
 
 
 def picked(work: Work) -> int:
@@ -68,8 +74,8 @@ def wordless(scene: Scene) -> Scene:
 
 def edited(view: Scene, original: Scene) -> bool:
     """Whether `view` differs from `original` by more than its page, stepping, selecting and revealing."""
-    looked_at = {name: getattr(original.explore, name) for name in ("step", "selection", "layer")}
-    view = view.amend("explore", **looked_at)
+    for part, names in _ONLY_LOOKING.items():
+        view = view.amend(part, **{name: getattr(getattr(original, part), name) for name in names})
     hidden_more = not set(view.masked) <= set(original.masked)
     return hidden_more or replace(view, page=original.page, masked=original.masked) != original
 

@@ -201,6 +201,7 @@ class Documents(QObject):
         home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         dialog = QFileDialog(self._window, title, str(known.parent) if known else home)
         dialog.setNameFilters([_("Lessons") + " (*.json)", _("All files") + " (*)"])
+        dialog.resize(self._store.look.px(48), self._store.look.px(30))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(lambda name: chosen(Path(name)))
         return dialog
