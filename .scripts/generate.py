@@ -44,7 +44,10 @@ COVERS = {
     "output-layers": (5, "Curves", 22),
     "squashing": (4, "FunctionPlot", 22),
     "tanh": (1, "FunctionPlot", 22),
-    "relu-family": (5, "FunctionPlot", 22),
+    "relu-family": (3, "FunctionPlot", 26),
+    "vanishing-gradients": (3, "Chart", 26),
+    "off-centre": (4, "Distributions", 30),
+    "detector": (2, "Pictures", 40),
     "backpropagation": (2, "Diagram", 50),
 }
 

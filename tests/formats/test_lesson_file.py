@@ -3,7 +3,9 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -202,3 +204,12 @@ def test_the_command_lists_every_built_in_without_qt():
     names = [line.split()[0] for line in listed.splitlines()]
     assert names[0] == "start" and str(built_in("start").title) in listed
     assert sorted(names) == sorted(path.stem for path in lesson_file.BUILT_IN_FOLDER.glob("*.json"))
+
+
+def test_the_manual_names_every_field_and_its_example_opens(path):
+    manual = (Path(__file__).parents[2] / "docs" / "lesson-format.md").read_text("utf-8")
+    _schemas, structs = msgspec.json.schema_components([Lesson])
+    fields = {name for struct in structs.values() for name in struct.get("properties", ())}
+    assert len(fields) > 80 and {name for name in fields if f"`{name}`" not in manual} == set()
+    path.write_text(manual.split("```")[1].removeprefix("json"), "utf-8")
+    assert load_lesson(path).scenes[0].model.trace.z[0] == pytest.approx([1.3])
