@@ -222,7 +222,8 @@ def test_a_dropped_table_is_previewed(user, tmp_path):
         "height,width,kind\n" + "".join(f"{k}.5,{k % 7},{'ab'[k % 2]}\n" for k in range(20))
     )
     drop(user, tmp_path / "t.csv")
-    user.wait(lambda: "height" in user.reads(), seconds=20)
+    user.wait(lambda: "Predict:kind" in user.reads())
+    user.press("Esc")
 
 
 def test_whatever_opens_also_draws(user, tmp_path):
