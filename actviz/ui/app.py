@@ -1,6 +1,7 @@
 """Starting and ending the application."""
 
 import gc
+import os
 import signal
 import socket
 import sys
@@ -38,6 +39,7 @@ def application(*arguments: str) -> QApplication:
 
 def windowless_application() -> QApplication:
     """For drawing only. Linux then needs no display; elsewhere the fonts need the usual platform."""
+    os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"  # no icon in the Dock
     return application(*([] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]))
 
 

@@ -113,21 +113,29 @@ class Documents(QObject):
         store, (document, work) = self._store, opened
         left_unsaved = self.current.unsaved(store.work)
         # Work that this window set aside is still in its history, under the key that it had.
-        key = next(
-            (key for key, old in self._documents.items() if old.token == document.token), document.token
-        )
+        keys = {each.token: key for key, each in self._documents.items()}
+        key = keys.get(document.token, document.token)
         self._documents.setdefault(key, document)
-        store.notify("")
         (store.edit if undoable else store.view)(replace(work, document=key))
+        in_reach = {"", key, *(each.document for each in (*store.history.past, *store.history.future))}
+        self._documents = {key: each for key, each in self._documents.items() if key in in_reach}
         self._remember()
-        if left_unsaved:
-            if self._keeper.flush():
-                store.notify(
-                    _("Your changes are kept: Undo returns to them, and so does File → Unsaved work.")
-                )
-        elif document.view and work.view != work.stored:
+        if not left_unsaved:
+            store.notify(self._remark(document, work))
+        elif self._keeper.flush():
+            store.notify(_("Your changes are kept: Undo returns to them, and so does File → Unsaved work."))
+
+    def _remark(self, document: Document, work: Work) -> str:
+        """What might surprise about a file that was just opened."""
+        if not (document.path and document.view):
+            return ""
+        if any(draft.name == document.path.name for draft in self._keeper.drafts()):
+            message = _("{name} has unsaved work from before, under File → Unsaved work.")
+            return message.format(name=document.path.name)
+        if work.view != work.stored:
             message = _("This is the view as it was saved, with changes to scene {number}.")
-            store.notify(message.format(number=work.index + 1))
+            return message.format(number=work.index + 1)
+        return ""
 
     # Saving
 

@@ -84,8 +84,7 @@ class Keeper(QObject):
                     self._make_room(folder)
                     recovery.write(folder, document, work, set_aside)
                 elif token in self._locks:
-                    recovery.discard(folder)
-                    self._locks.pop(token).unlock()
+                    self._discard(folder)
             except (OSError, ValueError, msgspec.DecodeError) as error:
                 if not (unwritten or self._unwritten):
                     self.failed.emit(str(getattr(error, "strerror", None) or error))
@@ -98,7 +97,12 @@ class Keeper(QObject):
             self._lock(folder)
             for _time, old in recovery.by_age(self._root)[recovery.MAX_DRAFTS - 1 :]:
                 if self._is_free(old):
-                    recovery.discard(old)
+                    self._discard(old)
+
+    def _discard(self, folder: Path) -> None:
+        recovery.discard(folder)
+        if lock := self._locks.pop(folder.name, None):
+            lock.unlock()
 
     def _lock(self, folder: Path) -> bool:
         if folder.name not in self._locks and (lock := QLockFile(f"{folder}.lock")).tryLock(0):

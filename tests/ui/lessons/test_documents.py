@@ -134,6 +134,15 @@ def test_work_that_another_lesson_displaced_is_in_the_menu_also_after_quitting(u
     assert recovery.drafts(own_home / "recovery") == []
 
 
+def test_opening_a_file_mentions_its_unsaved_work(user, launch, files):
+    open_file(user, files[0])
+    user.press("Ctrl+K")
+    user.quit()
+    later = launch()
+    open_file(later, files[0])
+    assert later.store.work.lesson == talk("a") and "a.json has unsaved work" in later.notice
+
+
 def test_a_living_windows_work_is_not_offered_to_another(user, launch, own_home):
     user.click("GELU")
     user.wait(lambda: recovery.drafts(own_home / "recovery"))
