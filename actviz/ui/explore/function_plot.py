@@ -75,7 +75,7 @@ class FunctionPlot(Plot):
         """The outputs' histogram stands beside f. Under f, the slope keeps the same x axis."""
         rect, explore = super().data_rect(sheet), self.store.scene.explore
         narrower = explore.spread and not (self.slope and explore.panels == "function")
-        return rect._replace(w=max(1, round(0.75 * rect.w))) if narrower else rect
+        return rect._replace(w=max(1, round(rect.w - max(0.25 * rect.w, 4 * sheet.em)))) if narrower else rect
 
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         scene, marks = self.store.scene, Marks(sheet, frame, self.slope)

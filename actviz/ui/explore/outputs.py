@@ -41,10 +41,20 @@ def draw_outputs(sheet: Sheet, geometry: Geometry, figures: Figures, selection: 
             sheet.bar(bar, share, series(unit))
         if line.h >= 0.95 * sheet.font_size(size) or top:
             name, room = str(model.output_names[unit]), line.w
-            # A long figure is a tiny share, so its bar has room for it.
             crowded = sheet.measure(name, size, top) + sheet.measure(text, size, True) > room - 0.3 * em
-            if roomy and crowded and (share < 0.3 or not gives_probabilities(model)):
-                sheet.figure(bar.right - 0.2 * em, bar.cy, text, 0.7 * bar.w, "ink", size, True, "right")
+            if roomy and crowded:  # the figure moves down, to the empty end of the bar or the full one
+                full = share > 0.5 and gives_probabilities(model)
+                x = bar.x + 0.2 * em if full else bar.right - 0.2 * em
+                sheet.figure(
+                    x,
+                    bar.cy,
+                    text,
+                    0.7 * bar.w,
+                    "card" if full else "ink",
+                    size,
+                    True,
+                    "left" if full else "right",
+                )
             else:
                 room -= (
                     sheet.figure(line.right, line.cy, text, 0.6 * room, "ink", size, True, "right") + 0.3 * em

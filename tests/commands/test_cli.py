@@ -1,0 +1,82 @@
+"""The command and the package, in processes of their own."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import actviz
+from actviz.ui import display
+
+ROOT = Path(__file__).parents[2]
+
+
+def python(*arguments, **environment):
+    kept = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
+    environment = kept | {"PYTHONUTF8": "1"} | environment
+    return subprocess.run(
+        [sys.executable, *arguments],
+        cwd=ROOT,
+        env=environment,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+    )
+
+
+def test_version():
+    assert python("-m", "actviz", "--version").stdout == f"actviz {actviz.__version__}\n"
+
+
+def test_the_package_imports_no_qt():
+    done = python("-c", "import actviz, sys; actviz.activation('gelu')(1); print('PySide6' in sys.modules)")
+    assert done.stdout == "False\n"
+
+
+def test_the_window_starts_without_the_libraries_of_the_exports():
+    script = "import sys, actviz.cli, actviz.commands.window, actviz.ui.app, actviz.ui.explore.page; print(*sys.modules)"
+    loaded = set(python("-c", script).stdout.split())
+    assert "pyqtgraph" in loaded
+    assert not loaded & {
+        "ziamath",
+        "xlsxwriter",
+        "PIL",
+        "tqdm",
+        "clevercsv",
+        "python_calamine",
+        "charset_normalizer",
+    }
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--function", "rleu"], "no function “rleu”"),
+        (["--function", "rleu", "--lang", "ja"], "「rleu」という関数はありません"),
+        (["--page", "nowhere"], "nowhere"),
+        (["no-such-lesson"], "no-such-lesson"),
+    ],
+)
+def test_a_failure_is_one_clear_line(arguments, cause):
+    done = python("-m", "actviz", *arguments)
+    assert done.returncode and cause in done.stderr and len(done.stderr.splitlines()) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_without_a_display_it_says_what_to_do():
+    done = python("-m", "actviz")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1) and "ssh -X" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks these libraries")
+def test_a_missing_library_is_named_with_its_package(monkeypatch):
+    def load(_library):
+        raise OSError("libxcb-cursor.so.0: cannot open shared object file: No such file or directory")
+
+    monkeypatch.setattr(display.ctypes, "CDLL", load)
+    monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+    monkeypatch.setenv("DISPLAY", ":0")
+    with pytest.raises(ValueError, match="sudo apt install libxcb-cursor0"):
+        display.check_display()

@@ -1,0 +1,62 @@
+"""Starts actviz in a real X window, and quits it with real keys at awkward moments.
+
+`xvfb-run -a python -m tests.ui.launches 100` prints the exit status of each kind of launch.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+# For each kind: the arguments, and the keys pressed before Ctrl+Q.
+KINDS = {
+    "at once": ([], []),
+    "after an edit": (["--function", "gelu"], ["Tab"] * 3 + ["Next"]),
+    "presenting": (["forward-pass", "--present"], ["Next"] * 3),
+    "training": (["relu-race", "--present"], ["Next"] * 2),
+    "computing depth": (["vanishing-gradients", "--page", "depth"], []),
+    "drawing the gallery": (["--page", "lessons"], []),
+}
+
+
+def xdotool(*arguments):
+    return subprocess.run(
+        ["xdotool", *map(str, arguments)], capture_output=True, text=True, timeout=60
+    ).stdout
+
+
+def launch_and_quit(kind, pause):
+    """The exit status, and anything that was printed or logged."""
+    arguments, keys = KINDS[kind]
+    with tempfile.TemporaryDirectory() as home:
+        environment = {**os.environ, "ACTVIZ_HOME": home, "XDG_RUNTIME_DIR": home, "QT_QPA_PLATFORM": "xcb"}
+        command = [sys.executable, "-m", "actviz", *arguments]
+        with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                window = xdotool("search", "--sync", "--onlyvisible", "--pid", process.pid).split()[-1]
+                xdotool("windowfocus", "--sync", window)
+                for key in keys:
+                    xdotool("key", key)
+                time.sleep(pause)
+                deadline = time.monotonic() + 30
+                while process.poll() is None and time.monotonic() < deadline:
+                    xdotool("key", "ctrl+q")
+                    time.sleep(0.3)
+            finally:
+                process.kill()
+            printed = process.communicate()[1]
+        return process.returncode, printed + "".join(log.read_text() for log in Path(home).glob("*.log"))
+
+
+if __name__ == "__main__":
+    outcomes = Counter()
+    for number in range(int(sys.argv[1])):
+        kind = list(KINDS)[number % len(KINDS)]
+        outcomes[kind, *launch_and_quit(kind, random.Random(number).random() * 0.6)] += 1
+    for (kind, status, printed), count in outcomes.items():
+        print(f"{kind}: {count} × exit status {status} {printed}")
+    sys.exit(any(status or printed for _kind, status, printed in outcomes))
