@@ -124,10 +124,9 @@ class Studio:
 
     def _lay_out(self) -> None:
         """What the event loop would do, without running the window's other events."""
-        for widget in self._stage.findChildren(QWidget):
-            if widget.isHidden():  # a layout shows its new widgets by a queued call
-                QApplication.sendPostedEvents(widget, QEvent.Type.MetaCall)
         for _depth in range(8):  # a request travels up one parent at a time
+            for widget in filter(QWidget.isHidden, self._stage.findChildren(QWidget)):
+                QApplication.sendPostedEvents(widget, QEvent.Type.MetaCall)  # a layout shows new widgets so
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _find_panel(self) -> Card:
