@@ -23,6 +23,7 @@ _FLAGS = {
     "size": "--size",
     "panel": "--panel",
     "caption": "--no-caption",
+    "reveal": "--reveal",
     "animation": "--animate",
     "worksheets": "--worksheets",
     "seed": "--seed",
@@ -49,6 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=_("in pixels, such as 1280x720; one number is the longer side"),
     )
     add("--no-caption", dest="caption", action="store_false", default=None, help=_("leave out the caption"))
+    add("--reveal", action="store_true", default=None, help=_("show the values that are hidden as “?”"))
     add(
         "--animate",
         dest="animation",

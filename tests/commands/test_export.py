@@ -112,6 +112,13 @@ def test_no_text_in_an_svg_is_clipped_away(export, page):
             )
 
 
+def test_hidden_values_stay_hidden_until_revealed(export):
+    scene = replace(start_scene(), masked=("input:0:0",)).amend("explore", step=0)
+    assert not {"6.1", "68.1%"} & set(svg_texts(export("a.svg", scene)))
+    texts = svg_texts(export("a.svg --reveal", scene))
+    assert {"6.1", "68.1%"} <= set(texts) and "?" not in texts
+
+
 def test_an_svg_needs_no_font(export):
     skip_without_japanese_font()
     path = export("a.svg --lang ja --panel network")

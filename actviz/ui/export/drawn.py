@@ -19,7 +19,9 @@ from actviz.ui.export.order import FIGURE_SIZE, GIF_SIZE, MOST_GIF_SIDE, Order, 
 from actviz.ui.export.render import Plate, Studio
 
 
-def _showing(order: Order, scene: Scene) -> Work:
+def _showing(order: Order, scene: Scene, moving: bool = False) -> Work:
+    if order.reveal:
+        scene = replace(scene if moving else scene.amend("explore", step=None), masked=())
     return replace(order.work, scene=scene if order.caption else replace(scene, caption=Words()))
 
 
@@ -74,7 +76,7 @@ def write_animation(order: Order, path: Path) -> Steps:
         gif = None
         for index in range(count):
             scene, milliseconds = yield from aside(partial(next, frames), (index, count))  # it may train
-            image = studio.plate(_showing(order, scene)).image()
+            image = studio.plate(_showing(order, scene, moving=True)).image()
             yield index, count
             gif = gif or GifWriter(file, image.width(), image.height())
             gif.add(np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1), milliseconds)

@@ -30,6 +30,8 @@ class Order(NamedTuple):
     panel: str = ""
     """Its name or number; empty for the whole page."""
     caption: bool = True
+    reveal: bool = False
+    """Show the values that read "?"."""
     animation: str = ""
     """Empty for the one that suits the scene."""
     worksheets: int = 10

@@ -10,8 +10,10 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import N_, _
+from actviz.lesson import stepper
 from actviz.lesson.animation import animations
 from actviz.lesson.exercise import MOST_EXERCISES, MOST_SEED
+from actviz.lesson.scene import Scene
 from actviz.ui.export import drawn, saving
 from actviz.ui.export.cover import Cover
 from actviz.ui.export.order import FIGURE_SIZE, GIF_SIZE, LEAST_SIDE, MOST_GIF_SIDE, MOST_SIDE, Order, in_view
@@ -93,12 +95,13 @@ class Preview(Cover):
             yield Label(store, lambda: "×")
             yield self._side(1, N_("Height in pixels"))
         if "caption" in options:
-            yield Button(
-                store,
-                N_("With caption"),
-                lambda: self._choose("caption", not self._chosen.caption),
-                checked=lambda: self._chosen.caption,
-            ).when(lambda: self._name == "lesson" or (store.work.view.caption and not self._chosen.panel))
+            captioned = self._switch("caption", N_("With caption"))
+            yield captioned.when(
+                lambda: not self._chosen.panel and any(each.caption for each in self._scenes())
+            )
+        if "reveal" in options:
+            revealed = self._switch("reveal", N_("With answers"))
+            yield revealed.when(lambda: any(map(stepper.hidden, self._scenes())))
         if "worksheets" in options:
             yield from self._number("worksheets", N_("Number of exercises"), 1, MOST_EXERCISES)
             yield from self._number("seed", N_("Seed"), 0, MOST_SEED)
@@ -125,6 +128,15 @@ class Preview(Cover):
 
     def _save(self) -> None:
         saving.save(self.store, self.window(), self._name, self._committed(), self._suffix)
+
+    def _scenes(self) -> tuple[Scene, ...]:
+        return self.store.work.lesson.scenes if self._name == "lesson" else (self.store.work.view,)
+
+    def _switch(self, field: str, text: str) -> Button:
+        def on() -> bool:
+            return bool(getattr(self._chosen, field))
+
+        return Button(self.store, text, lambda: self._choose(field, not on()), checked=on)
 
     def _find_panels(self) -> None:
         """It takes a drawing of the page, so it waits until the list is wanted."""

@@ -75,12 +75,12 @@ def _latex(order: Order, path: Path) -> None:
     path.write_text(latex(order).rstrip() + "\n", "utf-8")
 
 
-_PICTURE = ("size", "panel", "caption")
+_PICTURE = ("size", "panel", "caption", "reveal")
 
 FORMATS = {
     "figure": Format(N_("Figure"), (".png", ".svg", ".pdf"), _drawn("write_figure"), _PICTURE),
     "animation": Format(N_("Animation"), (".gif",), _drawn("write_animation"), (*_PICTURE, "animation")),
-    "lesson": Format(N_("Whole lesson"), (".pdf",), _drawn("write_lesson"), ("size", "caption")),
+    "lesson": Format(N_("Whole lesson"), (".pdf",), _drawn("write_lesson"), ("size", "caption", "reveal")),
     "worksheets": Format(N_("Worksheets"), (".pdf",), _drawn("write_worksheets"), ("worksheets", "seed")),
     "workbook": Format(N_("Live workbook"), (".xlsx",), _workbook),
     "numpy": Format(N_("NumPy script"), (".py",), _script("numpy")),

@@ -22,7 +22,12 @@ from tests.benchmarks.harness import largest_scene
 from tests.needs import skip_without_japanese_font
 from tests.ui.audit import layout_faults
 
-TALK = Lesson(scenes=(replace(start_scene(), caption=Words("Look")), replace(start_scene(), page="softmax")))
+TALK = Lesson(
+    scenes=(
+        replace(start_scene(), caption=Words("Look"), masked=("z:1:1",)),
+        replace(start_scene(), page="softmax"),
+    )
+)
 
 
 @pytest.fixture
@@ -65,6 +70,16 @@ def test_a_panel_at_a_chosen_size(user, tmp_path):
     name_the_file(user, tmp_path / "net.v2")
     text = (tmp_path / "net.v2.svg").read_text("utf-8")
     assert "versicolor" in text and "Hidden unit 2" not in text
+
+
+def test_the_caption_and_the_answers_are_choices(launch, tmp_path):
+    user = launch(TALK, size=(1280, 800))
+    pick(user, "Figure")
+    for button in ("With caption", "With answers", "Save the file"):
+        user.click(button)
+    name_the_file(user, tmp_path / "a.svg")
+    text = (tmp_path / "a.svg").read_text("utf-8")
+    assert ">68.1%<" in text and ">Look<" not in text
 
 
 def test_the_clipboard(user):
