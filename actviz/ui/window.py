@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShortcut,
 )
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QDialog, QLayout
 
 from actviz.formats.settings import save_settings
 from actviz.i18n import _
@@ -41,7 +41,6 @@ _CLICKER: dict[int, int] = {
 class Window(Column):
     def __init__(self, store: Store) -> None:
         super().__init__(store, gap=0)
-        store.setParent(self)
         self._native = NativeStyle(self)
         self._saved_settings = store.settings
         self.stage = Stage(store)
@@ -124,4 +123,6 @@ class Window(Column):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.setFocus()
+        for dialog in self.findChildren(QDialog):
+            dialog.close()
         event.setAccepted(self.documents.close())
