@@ -61,7 +61,7 @@ class FormulaEditor(Column):
     def _load_typesetter(self) -> None:
         from actviz.ui.background import Background
 
-        Background(self, lambda loaded: loaded.result()).start(lambda check: typeset.render("f(x)"))
+        Background[str](self, lambda loaded: loaded.result()).start(lambda check: typeset.render("f(x)"))
 
     def _explain(self) -> None:
         self._message.setVisible(bool(self._box.mistake))
