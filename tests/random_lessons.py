@@ -127,7 +127,7 @@ _STRANGE = (
 
 
 def mutated(data, seed):
-    """The file with a few bytes damaged, or more often with one or two values replaced, dropped or doubled."""
+    """The file with a few bytes damaged, or with one or two values replaced, dropped or doubled."""
     random = Random(seed)
     if random.random() < 0.2:
         at = random.randrange(len(data))

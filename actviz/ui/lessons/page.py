@@ -103,7 +103,7 @@ class LessonsPage(Page):
                 N_("Delete the scene"),
                 scenes.delete,
                 enabled=lambda: scenes.count() > 1,
-                icon="close",
+                icon="trash",
                 quiet=True,
             ),
         )
