@@ -45,8 +45,12 @@ COVERS = {
     "squashing": (4, "FunctionPlot", 22),
     "tanh": (1, "FunctionPlot", 22),
     "relu-family": (3, "FunctionPlot", 26),
+    "step": (1, "FunctionPlot", 22),
+    "no-activation": (3, "DecisionMap", 30),
     "vanishing-gradients": (3, "Chart", 26),
     "off-centre": (4, "Distributions", 30),
+    "relu-race": (4, "LossChart", 24),
+    "dying-relu": (1, "UnitMaps", 34),
     "detector": (2, "Pictures", 40),
     "backpropagation": (2, "Diagram", 50),
 }
@@ -61,7 +65,7 @@ def pictures() -> None:
     windowless_application()
     for name in built_in_names():
         for language in ("en", "ja"):
-            cover = _cover(built_in(name), language, *COVERS.get(name, (1, "Stage", 80)))
+            cover = _cover(built_in(name), language, *COVERS[name])
             cover.quantize(128).save(cover_path(name, language), optimize=True)
 
 
@@ -84,7 +88,7 @@ def _cover(lesson, language, number, kind, ems):
     stage = Stage(store)
     stage.resize(store.size)
     stage.show()
-    shown = [each for each in (stage, *stage.findChildren(QWidget)) if each.isVisible()]
+    shown = [each for each in stage.findChildren(QWidget) if each.isVisible()]
     drawing = next(each for each in shown if type(each).__name__ == kind)
     drawing.setFixedSize(store.look.px(ems), store.look.px(ems * 9 / 16))
     QApplication.processEvents()

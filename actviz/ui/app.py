@@ -13,6 +13,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QEventLoop, QSocketNotifier, Qt
 from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
 
 from actviz.formats.document import Opened
 from actviz.formats.lesson_file import find_work
@@ -78,7 +79,8 @@ def run(
             window.presenter.start()
         window.mention_missing_font()
         gc.freeze()  # start-up's objects would otherwise be scanned in the middle of a drag
-        loop.exec()
+        with threadpool_limits(1, "blas"):  # on small matrices its threads only wait for each other
+            loop.exec()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     app.setQuitOnLastWindowClosed(quits)
     fonts.release()

@@ -8,6 +8,7 @@ import sys
 import msgspec
 from PySide6.QtCore import QBuffer, QSize
 from PySide6.QtGui import QImageWriter
+from threadpoolctl import threadpool_limits
 
 from actviz.formats.settings import Settings
 from actviz.lesson.scene import Lesson, Scene, Work
@@ -44,4 +45,5 @@ if __name__ == "__main__":
     from actviz.ui.app import windowless_application
 
     windowless_application()
-    _serve()
+    with threadpool_limits(1, "blas"):
+        _serve()

@@ -14,9 +14,21 @@ from actviz.lesson.base import Words
 from actviz.ui.kit.fonts import font
 from actviz.ui.kit.live import Live, Wording, spoken
 from actviz.ui.kit.store import Store
+from actviz.ui.kit.theme import Look
 
 _LONGEST = 2000
 _UNDOING = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+
+
+def scroll_bar_style(look: Look) -> str:
+    colour, px = look.colour, look.px
+    return (
+        f"QScrollBar {{ width: {px(0.6)}px; background: {colour('card')} }}"
+        f"QScrollBar::handle {{ background: {colour('axis')}; border-radius: {px(0.25)}px;"
+        f" min-height: {px(1.5)}px }}"
+        "QScrollBar::add-line, QScrollBar::sub-line { height: 0 }"
+        "QScrollBar::add-page, QScrollBar::sub-page { background: none }"
+    )
 
 
 class WordsBox(Live, QPlainTextEdit):
@@ -51,13 +63,13 @@ class WordsBox(Live, QPlainTextEdit):
             f"QPlainTextEdit {{ background: {colour('card')}; color: {colour('ink')}; padding: 0 {px(0.2)}px;"
             f" placeholder-text-color: {colour('muted')};"
             f" border: 1px solid {colour('line')}; border-radius: {px(0.4)}px }}"
-            f"QPlainTextEdit:focus {{ border-color: {colour('accent')} }}"
+            f"QPlainTextEdit:focus {{ border-color: {colour('accent')} }}" + scroll_bar_style(look)
         )
         self.setFont(font("bold" if self._field.endswith("title") else "regular", look.em))
         self.blockSignals(True)
         self.document().setDocumentMargin(px(0.35 if self._lines == 1 else 0.25))
         self.blockSignals(False)
-        self.setFixedHeight(px(0.75 + 1.5 * self._lines))
+        self.setFixedHeight(px(0.6 + 1.65 * self._lines))
         self.setAccessibleName(spoken(self._name))
 
     def sync(self) -> None:

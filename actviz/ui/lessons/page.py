@@ -90,7 +90,7 @@ class LessonsPage(Page):
             ),
             Button(
                 store,
-                N_("Update scene"),
+                N_("Update"),
                 lambda: self._documents().update_scene(),
                 enabled=lambda: scenes.current() == store.work.index and store.work.view != store.work.stored,
                 tip=N_("Update the scene from the view"),

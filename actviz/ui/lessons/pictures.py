@@ -7,7 +7,6 @@ import msgspec
 from PySide6.QtCore import QByteArray, QObject, QProcess, QTimer, Signal
 from PySide6.QtGui import QImage
 
-import actviz
 from actviz.formats.settings import Settings
 from actviz.lesson.authoring import wordless
 from actviz.lesson.scene import Scene
@@ -32,7 +31,7 @@ class Pictures(QObject):
         self._sent_tables: set[str] = set()
         self._process = QProcess(self)
         # From there `-m` finds this very actviz, and no stray module beside the user's files.
-        self._process.setWorkingDirectory(str(Path(actviz.__file__).parent.parent))
+        self._process.setWorkingDirectory(str(Path(__file__).parents[3]))
         self._process.setStandardErrorFile(QProcess.nullDevice())
         self._process.readyReadStandardOutput.connect(self._receive)
         self._process.finished.connect(self._give_up)

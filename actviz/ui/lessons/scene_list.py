@@ -12,6 +12,7 @@ from actviz.lesson import authoring
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import LEADING, Sheet
 from actviz.ui.kit.store import Store
+from actviz.ui.lessons.fields import scroll_bar_style
 from actviz.ui.lessons.frame import ASPECT, Thumbnail, draw_framed
 from actviz.ui.lessons.pictures import Pictures
 from actviz.ui.lessons.tiles import Tiles
@@ -101,15 +102,8 @@ class SceneList(Tiles):
 
     def restyle(self) -> None:
         super().restyle()
-        colour, px = self.store.look.colour, self.store.look.px
         self.scroll_bar.setAccessibleName(_("Scenes"))
-        self.scroll_bar.setStyleSheet(
-            f"QScrollBar {{ width: {px(0.6)}px; background: {colour('card')} }}"
-            f"QScrollBar::handle {{ background: {colour('axis')}; border-radius: {px(0.25)}px;"
-            f" min-height: {px(2)}px }}"
-            "QScrollBar::add-line, QScrollBar::sub-line { height: 0 }"
-            "QScrollBar::add-page, QScrollBar::sub-page { background: none }"
-        )
+        self.scroll_bar.setStyleSheet(scroll_bar_style(self.store.look))
 
     def _rows(self) -> int:
         return max(1, int(self.height() / (_ROW * self.store.look.em)))

@@ -235,6 +235,16 @@ def test_a_dropped_table_is_previewed(user, tmp_path):
     user.press("Esc")
 
 
+def test_opening_a_lesson_in_the_middle_of_training_leaves_the_new_one_alone(launch, files):
+    user = launch(replace(start_scene(), page="train").amend("train", planned=100_000))
+    user.press("PgDown")
+    user.wait(lambda: user.scene.train.run)
+    drop(user, files[0])
+    user.press("Ctrl+3")
+    user.wait()
+    assert user.scene == replace(talk("a").scenes[0], page="train")
+
+
 def test_whatever_opens_also_draws(user, tmp_path):
     path, drawn = tmp_path / "mutant.json", 0
     for seed in range(120):

@@ -99,12 +99,12 @@ def test_the_view_that_is_added_is_the_page_last_seen(author):
 
 
 def test_a_change_reaches_the_scene_only_by_update(author):
-    assert not author.find(Button, "Update scene").isEnabled()
+    assert not author.find(Button, "Update").isEnabled()
     author.click("Explore")
     author.click("GELU")
     author.click("Lessons")
     assert "Changed" in author.texts() and author.store.work.lesson == lesson("ABC")
-    author.click("Update scene")
+    author.click("Update")
     stored = author.store.work.lesson.scenes[0]
     assert (stored.page, str(stored.title), stored.model.layers[0].function.name) == ("explore", "A", "gelu")
     assert "Current" in author.texts()
