@@ -159,7 +159,9 @@ class Network:
         for layer in self.layers:
             f, u = layer.activation, x.dot(layer.weights.T)
             u += layer.biases
-            if f.definition.typed or f.name == "softmax":  # a typed formula may be a constant
+            if f.name == "softmax":
+                x = _softmax(u)
+            elif f.definition.typed:  # it may be a constant, which needs broadcasting
                 x = f.value(u)
             else:
                 x = f.definition.value.evaluate(dict(f.parameters.items(), x=u))
@@ -215,6 +217,15 @@ class Network:
         parts = [flat[a:b].reshape(shape) for (a, b), shape in zip(pairwise(ends), shapes, strict=True)]
         count = len(self.layers)
         return Parts(parts[:count], parts[count:-count], parts[-count:])
+
+
+def _softmax(u: Array) -> Array:
+    """Of each row. numpy reduces along short rows slowly, so this works on the transpose."""
+    shares = u.T.copy()
+    shares -= np.maximum.reduce(shares)
+    np.exp(shares, shares)
+    shares /= _ones(len(shares)).dot(shares)
+    return shares.T
 
 
 @lru_cache(maxsize=8)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from actviz.core.activation import LIMIT
 from actviz.core.arrays import Array
-from actviz.core.network import Network
+from actviz.core.network import Arrays, Network
 from actviz.core.optimisers import RULES, Optimiser, memory_size
 
 Indices = NDArray[np.intp]
@@ -89,10 +89,11 @@ class Score(NamedTuple):
     accuracy: float
 
 
-def score(network: Network, x: Array, t: Array) -> Score:
+def score(network: Network, x: Array, t: Array, passed: tuple[Arrays, Arrays] | None = None) -> Score:
+    """`passed` is `network.propagate(x)`, if that is at hand."""
     if not len(x):
         return Score(math.nan, math.nan)
     with np.errstate(all="ignore"):
-        us, zs = network.propagate(x)
+        us, zs = passed or network.propagate(x)
         right = (classes_of(zs[-1]) == classes_of(t)) & ~np.isnan(zs[-1]).any(axis=1)
         return Score(network.mean_loss(us[-1], zs[-1], t), float(right.mean()))

@@ -44,11 +44,16 @@ class Learner(Frozen, frozen=True, omit_defaults=True):
     """What the optimiser remembers."""
     failure: Failure = ""
 
+    def __post_init__(self) -> None:
+        _require(len(self.values) % 8 == len(self.memory) % 8 == 0)
+        _require(np.abs(np.frombuffer(self.values, "<f8")).max(initial=0) <= LIMIT)
+        _require(all(function.name != "softmax" for function in self.functions[:-1]))
+
 
 class Moment(Frozen, frozen=True, omit_defaults=True):
     """All that a run needs to go on: after `epoch` whole epochs and `row` rows of the next."""
 
-    learners: tuple[Learner, ...]
+    learners: Annotated[tuple[Learner, ...], Meta(min_length=1)]
     """The model, then its rivals."""
     epoch: Epoch = 0
     row: Index = 0
@@ -82,18 +87,15 @@ class Run(Frozen, frozen=True):
     def __post_init__(self) -> None:
         count, layers = len(self.now.learners), len(self.sizes) - 1
         size = 8 * sum((inputs + 1) * units for inputs, units in pairwise(self.sizes))
-        learners = [learner for moment in (self.now, *self.moments) for learner in moment.learners]
-        if not (
-            all(len(moment.learners) == count for moment in self.moments)
-            and all(len(record.train) == len(record.test) == count for record in self.records)
-            and all(
-                (len(each.values), len(each.functions), len(each.memory) % 8) == (size, layers, 0)
-                for each in learners
-            )
-            and not any(f.name == "softmax" for each in learners for f in each.functions[:-1])
-            and (np.abs(np.frombuffer(b"".join(each.values for each in learners), "<f8")) <= LIMIT).all()
-        ):
-            raise ValueError(_("The saved training run does not match its network"))
+        moments = (self.now, *self.moments)
+        shapes = {(len(m.learners), len(e.values), len(e.functions)) for m in moments for e in m.learners}
+        _require(shapes == {(count, size, layers)})
+        _require({(len(each.train), len(each.test)) for each in self.records} <= {(count, count)})
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError(_("The saved training run does not match its network"))
 
 
 class TrainState(Frozen, frozen=True):

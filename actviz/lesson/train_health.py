@@ -19,7 +19,7 @@ _MOSTLY = 0.9
 @lru_cache(maxsize=4)
 def scores(network: Network, task: Task) -> tuple[Score, Score]:
     """On the training rows, and on the test rows."""
-    return score(network, *task.samples[0]), score(network, *task.samples[1])
+    return score(network, *task.samples[0], training_pass(network, task)), score(network, *task.samples[1])
 
 
 @lru_cache(maxsize=4)

@@ -19,8 +19,8 @@ from actviz.lesson.scene import Scene, Work
 from actviz.lesson.train import MAX_EPOCHS, MAX_MOMENTS, MAX_RECORDS, Learner, Moment, Record, Run
 from actviz.lesson.train_data import Task, obstacle, task_of
 
-_SLICE = 25
-"""Batches between two looks at the clock."""
+_SLICE = 100
+"""Batches times layers between two looks at the clock."""
 _TIMELINE_BYTES = 200_000
 
 
@@ -71,8 +71,9 @@ def advanced(
     size = sum(len(each.values) + len(each.memory) for each in run.now.learners)
     most_moments = max(4, min(MAX_MOMENTS, _TIMELINE_BYTES // size))
     rows, step, left = len(task.train_rows), train.batch_size, MAX_EPOCHS**2 if batches is None else batches
+    per_slice = max(1, min(_SLICE // (len(trainers) * len(run.sizes)), 1000 // step))
     while left and epoch < min(until, MAX_EPOCHS) and not all(trainer.failure for trainer in trainers):
-        count = min(left, _SLICE, max(1, 1000 // step))
+        count = min(left, per_slice)
         x, t = task.batch(task.train_rows[shuffled(rows, train.seed, epoch)[row : row + count * step]])
         chunk = [(x[start : start + step], t[start : start + step]) for start in range(0, len(x), step)]
         for trainer in trainers:

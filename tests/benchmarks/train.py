@@ -15,6 +15,7 @@ from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import Lesson, Work
 from actviz.lesson.table import Table
 from actviz.lesson.train_data import data_of, misfit
+from actviz.ui.kit.controls import Button
 from actviz.ui.kit.slider import Slider
 from actviz.ui.train.decision_map import DecisionMap
 from actviz.ui.train.unit_maps import UnitMaps
@@ -46,6 +47,11 @@ def _trained(user, epochs=3):
 def _dragging(user, widget, path):
     user.hold(widget, path(0))
     return lambda i: user.move(widget, path(i + 1))
+
+
+def _first_frame(user, name):
+    """The click and the frame that answers it, without the frames that follow."""
+    return lambda i: (user.click(name, wait=False), user.window.stage.page.runner.pause())
 
 
 def _along(user, key):
@@ -87,13 +93,13 @@ def open_the_page(user):
 @gesture("train")
 def one_epoch(user):
     _trained(user)
-    return clicking(user, "One epoch")
+    return _first_frame(user, "One epoch")
 
 
 @gesture("train")
-def run_and_pause(user):
+def start_a_run(user):
     _trained(user)
-    return lambda i: user.window.stage.page.runner.toggle()
+    return _first_frame(user, "Run")
 
 
 @gesture("train")
@@ -208,13 +214,18 @@ def train_pause_on_100000_rows():
             start = time.perf_counter()
             QApplication.processEvents()
             turns.append(time.perf_counter() - start)
-        start = time.perf_counter()
-        user.click("Pause", wait=False)
+        button, start = user.find(Button, "Pause"), time.perf_counter()
+        user.click(button, wait=False)
         QApplication.processEvents()
         click = time.perf_counter() - start
         user.quit()
         user.settle()
-        yield f"pause on 100,000 rows, {name}", f"at most {1000 * (max(turns) + click):.0f} ms"
+        yield f"pause on 100,000 rows, {name}", _waits(turns, click)
+
+
+def _waits(turns, click):
+    median, worst = 1000 * (np.percentile(turns, (50, 100)) + click)
+    return f"{median:.0f} ms after a usual frame begins, {worst:.0f} ms after the slowest"
 
 
 @job

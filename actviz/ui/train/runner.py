@@ -10,9 +10,9 @@ from actviz.lesson.train import MAX_EPOCHS, Run
 from actviz.lesson.train_data import obstacle, task_of
 from actviz.ui.kit.store import Store
 
-_FRAME = 0.028
+_FRAME = 0.031
 """Seconds of training and drawing together, when training takes all the time that it can get."""
-_LEAST = 0.008
+_LEAST, _MOST = 0.006, 0.025
 
 
 class Runner(QObject):
@@ -26,7 +26,7 @@ class Runner(QObject):
         self.goal = MAX_EPOCHS
         self.hurrying = False
         self._written: Run | None = None
-        self._began = self._ended = self._owed = 0.0
+        self._began = self._budget = self._owed = 0.0
 
     @property
     def running(self) -> bool:
@@ -47,8 +47,8 @@ class Runner(QObject):
         store = self._store
         if not obstacle(store.work):
             self.goal, self.hurrying, self._owed = goal, hurrying, 0
-            store.edit(train_run.advanced(store.work, goal, None if hurrying else 1, _FRAME / 2))
-            self._began = self._ended = time.perf_counter()
+            store.edit(train_run.advanced(store.work, goal, None if hurrying else 1, _LEAST))
+            self._began, self._budget = time.perf_counter(), 0
             self._timer.start()
             self._check()
             self.toggled.emit()
@@ -64,16 +64,15 @@ class Runner(QObject):
         if train.run is not self._written or self._store.history.future or obstacle(work):
             self.pause()
             return
-        batches = None
+        batches, elapsed, self._began = None, now - self._began, now
         if train.speed and not self.hurrying:
             per_epoch = math.ceil(len(task_of(work).train_rows) / train.batch_size)
-            whole, self._owed = divmod(self._owed + min(now - self._began, 0.2) * train.speed * per_epoch, 1)
+            whole, self._owed = divmod(self._owed + min(elapsed, 0.2) * train.speed * per_epoch, 1)
             batches = int(whole)
-        self._began = now
+        # Training gets what the last frame left over, or gives up what it overran.
+        self._budget = max(_LEAST, min(self._budget + _FRAME - elapsed, _MOST))
         if batches != 0:
-            scene = train_run.advanced(work, self.goal, batches, max(_LEAST, _FRAME - (now - self._ended)))
-            self._ended = time.perf_counter()
-            self._store.view(scene)
+            self._store.view(train_run.advanced(work, self.goal, batches, self._budget))
             self._check()
 
     def _check(self) -> None:

@@ -1,6 +1,8 @@
 """The network as a diagram in which each unit is a small map of its own output."""
 
 from collections.abc import Hashable
+from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -22,10 +24,10 @@ from actviz.ui.explore.names import column_name, unit_name
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.icons import icon
 from actviz.ui.kit.menu import Menu
-from actviz.ui.kit.shapes import Drawing, Rect
+from actviz.ui.kit.shapes import Drawing, Group, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.kit.theme import series
+from actviz.ui.kit.theme import Look, series
 from actviz.ui.train.chips import LINE, Chip, draw_lines, lines_of
 from actviz.ui.train.marks import picture, shaded, signed
 from actviz.ui.train.wiring import STRONGEST, Columns, arrange, draw_edges, middle
@@ -99,27 +101,28 @@ class UnitMaps(Canvas):
                 pixels = shaded(look, tuple(map(series, range(len(maps)))), which, np.nan_to_num(maps), 0.75)
             else:
                 pixels = signed(look, maps)
-        for unit, tile in enumerate(tiles):
-            cell, state = Cell("unit", max(0, column - 1), unit), states[unit] if states else ""
-            pickable = column and not last
-            picked = pickable and magnified(scene) == (column - 1, unit)
-            if picked or (pickable and self.hasFocus() and self.current() == cell):
-                sheet.box(tile.grown(0.3 * sheet.em), "selected" if picked else "", "ink", radius=0.3)
-            sheet.box(tile, "ink" if picked else "axis", radius=0)
-            inner = tile.grown(-1)
-            if pixels is not None and state != "dead":
+        picked, focused = magnified(scene), self.current() if self.hasFocus() else None
+        if picked and picked[0] == column - 1:
+            sheet.box(tiles[picked[1]].grown(0.3 * sheet.em), "selected", "ink", radius=0.3)
+        elif isinstance(focused, Cell) and focused.layer == column - 1 and focused.unit < len(tiles):
+            sheet.box(tiles[focused.unit].grown(0.3 * sheet.em), stroke="ink", radius=0.3)
+        sheet.shapes.append(_frames(look, tiles))
+        for unit, (tile, state) in enumerate(zip_longest(tiles, states)):
+            inner, tip = tile.grown(-1), ""
+            if state == "dead":
+                sheet.box(inner, "well", radius=0)
+            elif pixels is not None:
                 sheet.shapes.append(picture(inner, pixels[unit]))
-            else:
-                sheet.box(inner, "well" if state == "dead" else "card", radius=0)
-                if maps is not None and maps.shape[1] == 1 and state != "dead":
-                    _draw_sparkline(sheet, inner.grown(-0.08 * inner.w), maps[unit, 0, ::6])
+            elif maps is not None and maps.shape[1] == 1:
+                _draw_sparkline(sheet, inner.grown(-0.08 * inner.w), maps[unit, 0, ::6])
             if state:
+                name, tone, _label, tip = _STATES[state]
                 size = min(0.8 * tile.w / sheet.em, 1.7 if state == "dead" else 1.1)
                 if state == "saturated":
                     sheet.disc(tile.cx, tile.cy, size * sheet.em / 2, "card", "ink")
-                sheet.icon(tile.cx, tile.cy, _STATES[state][0], _STATES[state][1], size)
-            tip = unit_name(model, column - 1, unit) + (f". {_(_STATES[state][3])}" if state else "")
-            sheet.spot(cell if pickable else None, tile, tip)
+                sheet.icon(tile.cx, tile.cy, name, tone, size)
+            key = Cell("unit", column - 1, unit) if column and not last else None
+            sheet.spot(key, tile, f"{unit_name(model, column - 1, unit)}. {_(tip)}".removesuffix(". "))
 
     def _draw_heading(self, sheet: Sheet, columns: Columns, column: int, editing: bool) -> None:
         model, em, x = self.store.scene.model, sheet.em, middle(columns[column])
@@ -218,6 +221,16 @@ def _input_lines(model: Model, unit: int) -> list[str]:
     scaling = model.scaling
     step = [scaled_text("x", scaling.mean[unit], scaling.spread[unit])] if scaling else []
     return [str(model.input_names[unit]), *step]
+
+
+@lru_cache(maxsize=16)
+def _frames(look: Look, tiles: tuple[Rect, ...]) -> Group:
+    sheet = Sheet(look)
+    for tile in tiles:
+        sheet.box(tile, "axis", radius=0)
+        sheet.box(tile.grown(-1), "card", radius=0)
+    left, right = min(tile.x for tile in tiles), max(tile.right for tile in tiles)
+    return sheet.group(Rect(left, tiles[0].y, right - left, tiles[-1].bottom - tiles[0].y))
 
 
 def _draw_sparkline(sheet: Sheet, rect: Rect, values: Array) -> None:
