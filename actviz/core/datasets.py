@@ -15,36 +15,40 @@ _Shape = Callable[[int, np.random.Generator], Points]
 def _xor(size: int, random: np.random.Generator) -> Points:
     quadrant = np.arange(size) % 4
     signs = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]])[quadrant]
-    return signs * random.uniform(0.25, 2.6, (size, 2)), quadrant % 2.0
+    return signs * random.uniform(0.25, 2.6, (size, 2)), _in_turn(size, 2)
 
 
 def _circles(size: int, random: np.random.Generator) -> Points:
-    outer, along = np.arange(size) % 2.0, random.random(size)
+    outer, along = _in_turn(size, 2), random.random(size)
     radius = np.where(outer, 2 + 0.6 * along, 1.25 * np.sqrt(along))
     return _polar(radius, random.uniform(0, 2 * np.pi, size)), outer
 
 
 def _moons(size: int, random: np.random.Generator) -> Points:
-    lower = np.arange(size) % 2.0
+    lower = _in_turn(size, 2)
     arc = _polar(np.ones(size), random.uniform(0, np.pi, size)) - [0.5, 0.25]
     return arc * (1 - 2 * lower[:, None]) * [1.7, 2.6], lower
 
 
 def _blobs(size: int, random: np.random.Generator) -> Points:
-    blob = np.arange(size) % 3.0
+    blob = _in_turn(size, 3)
     return _polar(np.full(size, 1.6), np.pi / 2 + blob * 2 * np.pi / 3) + random.normal(
         0, 0.4, (size, 2)
     ), blob
 
 
 def _spiral(size: int, random: np.random.Generator) -> Points:
-    arm, along = np.arange(size) % 3.0, np.linspace(0, 1, size)
+    arm, along = _in_turn(size, 3), np.linspace(0, 1, size)
     return _polar(0.3 + 2.5 * along, 2 * np.pi * (along + arm / 3)), arm
 
 
 def _curve(size: int, random: np.random.Generator) -> Points:
     x = random.uniform(-3, 3, size)
     return x[:, None], np.sin(2 * x) + 0.3 * x
+
+
+def _in_turn(size: int, classes: int) -> Array:
+    return np.arange(size, dtype=np.float64) % classes
 
 
 def _polar(radius: Array, angle: Array) -> Array:

@@ -44,8 +44,8 @@ def _health(f: Activation, u: Array) -> tuple[Health, ...]:
     if len(suspects):
         dead, flat = traits.dead(f, u[:, suspects]), traits.saturated(f, u[:, suspects])
         saturated = ((dead | flat).mean(axis=0) >= _MOSTLY) & flat.any(axis=0)
-        for unit, is_dead, is_saturated in zip(suspects.tolist(), dead.all(axis=0), saturated, strict=True):
-            found[unit] = "dead" if is_dead else "saturated" if is_saturated else ""
+        for k, unit in enumerate(suspects.tolist()):
+            found[unit] = "dead" if dead[:, k].all() else "saturated" if saturated[k] else ""
     return tuple(found)
 
 

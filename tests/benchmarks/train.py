@@ -1,5 +1,6 @@
 """The Train page's gestures, and training itself against scikit-learn."""
 
+import gc
 import time
 import tracemalloc
 import warnings
@@ -210,6 +211,8 @@ def train_pause_on_100000_rows():
         user.store.edit(train_edits.with_table(user.store.work, table, hidden))
         user.store.amend_view("train", speed=0)
         user.click("Run")
+        gc.collect()
+        gc.freeze()  # as the application does
         for _turn in range(150):
             start = time.perf_counter()
             QApplication.processEvents()
@@ -220,6 +223,7 @@ def train_pause_on_100000_rows():
         click = time.perf_counter() - start
         user.quit()
         user.settle()
+        gc.unfreeze()
         yield f"pause on 100,000 rows, {name}", _waits(turns, click)
 
 

@@ -198,7 +198,8 @@ def _pixels(frame: Frame, places: Array) -> Array:
 def _level(data: Data, quantity: Array) -> Array:
     """From −1 at the lowest target to 1 at the highest."""
     low, high = data.target_range
-    return (quantity.clip(low, high) - (low + high) / 2) / max((high - low) / 2, 1e-15)
+    level: Array = (quantity.clip(low, high) - (low + high) / 2) / max((high - low) / 2, 1e-15)
+    return level
 
 
 @lru_cache(maxsize=8)

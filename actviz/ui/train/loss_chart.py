@@ -36,9 +36,10 @@ class LossChart(Plot):
         if not obstacle(work):
             present = np.array([train_health.scores(each, task) for each in entrants])[:, :, 0].T
         self._now = run.now.epoch + min(1, run.now.row / max(1, len(task.train_rows))) if run else 0
-        rows = [(each.epoch, (each.train, each.test)) for each in (run.records if run else ())]
-        rows = sorted({**dict(rows), self._now: present.tolist()}.items())
-        self._epochs, self._losses = (np.array(part, dtype=np.float64) for part in zip(*rows, strict=True))
+        rows: dict[float, object] = {r.epoch: (r.train, r.test) for r in (run.records if run else ())}
+        rows[self._now] = present.tolist()
+        self._epochs = np.array(sorted(rows), dtype=np.float64)
+        self._losses = np.array([rows[epoch] for epoch in sorted(rows)], dtype=np.float64)
         self._lines = lines_of(sheet, self._chips(sheet.look, present), sheet.rect.w, 3)
         super().draw(sheet)
 

@@ -18,7 +18,7 @@ LOW_HIGH = (series(0), series(2))
 
 
 def entrant_tone(entrant: int) -> str:
-    return ("accent", series(3), series(4), series(2))[entrant]
+    return ("accent", series(3), series(0), series(2))[entrant]
 
 
 def entrant_name(network: Network, settings: bool = False) -> str:
@@ -63,7 +63,7 @@ def key_chips(look: Look, task: Task, plane: Plane) -> list[Chip]:
 def note_lines(sheet: Sheet, task: Task, plane: Plane) -> Lines:
     """Where the other features are held, and whether only some rows are shown."""
     data, notes = task.data, []
-    held = [f"{data.features[k]} {numbers.short(data.middle[k], least=0)}" for k in plane.held]
+    held = [f"{data.features[k]} = {numbers.short(data.middle[k], least=0)}" for k in plane.held]
     if held:
         each = _("Held at their means: {values}").format(values=", ".join(held))
         short = len(sheet.wrap(each, sheet.rect.w)) <= 2

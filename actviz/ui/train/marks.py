@@ -111,5 +111,5 @@ def picture(rect: Rect, pixels: NDArray[np.uint32]) -> Picture:
 def _palette(look: Look, tones: tuple[str, ...], most: float) -> NDArray[np.uint32]:
     ground, *ends = (list(bytes.fromhex(look.colour(tone)[1:] + "ff")) for tone in ("card", *tones))
     shares = np.linspace(0, most, _SHADES)[:, None]
-    mixed = ground + shares * (np.array(ends)[:, None] - ground)
+    mixed: Array = ground + shares * (np.array(ends)[:, None] - ground)
     return mixed.round().astype(np.uint8).view(np.uint32).ravel()

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from actviz.core.initialisation import INITIALISATIONS
-from actviz.i18n import N_
+from actviz.i18n import N_, _
 from actviz.lesson import numbers, train_edits
 from actviz.lesson.train import MAX_BATCH, MAX_EPOCHS, MAX_TEST_SHARE
 from actviz.lesson.train_data import obstacle
@@ -29,6 +29,17 @@ def _get(store: Store, field: str) -> Any:
 
 def _set(store: Store, field: str, value: object) -> None:
     store.amend("train", **{field: value})
+
+
+def summary(store: Store) -> str:
+    """For a figure, which has no controls to read them from."""
+    train = store.scene.train
+    return _("{optimiser}, learning rate {rate}, batch size {batch}, seed {seed}").format(
+        optimiser=_(_OPTIMISERS[train.optimiser]),
+        rate=numbers.short(train.rate, 6, least=0),
+        batch=train.batch_size,
+        seed=train.seed,
+    )
 
 
 def settings_bar(store: Store) -> Bar:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from actviz.i18n import N_, _
 from actviz.lesson import train_run
 from actviz.lesson.train_data import obstacle
-from actviz.ui.kit.controls import HEIGHT, Button, MenuButton, add_choices
+from actviz.ui.kit.controls import HEIGHT, Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import Row
 from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.quantity import Quantity
@@ -16,6 +16,7 @@ from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.slider import Slider
 from actviz.ui.kit.store import Store
 from actviz.ui.train.runner import Runner
+from actviz.ui.train.settings import summary
 
 _SPEEDS = (1, 5, 20, 100, 0)
 
@@ -57,7 +58,7 @@ def transport(store: Store, runner: Runner) -> Row:
             ),
             tip=N_("Speed"),
         ).editing(),
-        *[None] * store.look.bare,
+        *([(Label(store, partial(summary, store)), 1)] if store.look.bare else []),
     )
 
 

@@ -65,7 +65,11 @@ class UnitMaps(Canvas):
             self._draw_heading(sheet, columns, column, editing)
             hidden = 0 < column < len(columns) - 1
             self._draw_tiles(
-                sheet, column, tiles, maps and maps[column], states[column - 1] if states and hidden else ()
+                sheet,
+                column,
+                tiles,
+                maps[column] if maps else None,
+                states[column - 1] if states and hidden else (),
             )
         self._draw_names(sheet, columns, left, right)
         self._draw_changes(sheet, columns)

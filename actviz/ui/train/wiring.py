@@ -29,7 +29,7 @@ def arrange(sizes: tuple[int, ...], area: Rect, em: int) -> Columns:
         x = area.x + largest / 2 + (area.w - largest) * column / (len(sizes) - 1)
         side, shift = min(largest, 0.86 * area.h / count), 0.0
         staggered = min(largest, 1.76 * area.h / (count + 1), 0.3 * room)
-        if 0 < column < len(sizes) - 1 and staggered > 1.2 * side and side < 2 * em:
+        if 0 < column < len(sizes) - 1 and staggered > 1.2 * side and side < 2 * em and room > 5.5 * em:
             side, shift = staggered, 0.56 * staggered
         pitch, side = min((area.h - side) / max(1, count - 1), 1.5 * side + em), max(3, round(side))
         corners = (
