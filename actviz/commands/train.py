@@ -54,6 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from threadpoolctl import threadpool_limits
     from tqdm import tqdm
 
     function = Function.named(arguments.activation)
@@ -78,7 +79,8 @@ def run(arguments: Namespace) -> None:
     )
     for line in (read.summary, *read.notes):
         print(line, file=sys.stderr if arguments.json else sys.stdout, flush=True)
-    with tqdm(total=epochs, desc=_("Epochs"), unit="", file=sys.stderr) as bar:
+    bar = tqdm(total=epochs, desc=_("Epochs"), unit="", file=sys.stderr)
+    with bar, threadpool_limits(1, "blas"):  # threads only slow such small products down
         outcome = train_scene(work, epochs, lambda done: bar.update(done - bar.n))
     if outcome.failure:
         message = _("Training failed in epoch {epoch}. Try a lower --rate or another --activation")

@@ -95,5 +95,6 @@ def depth_computation():
             start = time.thread_time()
             QApplication.processEvents()
             turns.append(1000 * (time.thread_time() - start))
+            time.sleep(0.001)
         user.quit()
         yield f"depth: {name}", f"{sum(turns):.0f} ms of processor time, at most {max(turns):.0f} ms at once"

@@ -50,6 +50,7 @@ def assert_figures_are_fresh(user):
 
 def enter(user, name, text):
     user.click(user.find(NumberBox, name))
+    user.press("Ctrl+A")
     user.type(text)
     user.press("Return")
 
@@ -99,13 +100,16 @@ def test_pinned_and_typed_functions_can_be_compared(launch):
 
 
 def test_long_work_leaves_the_window_free_and_gives_way_to_newer(launch):
-    user = launch(depth_scene(layers=100, units=256, functions=named("gelu", "mish", "swish", "tanh")))
+    user = launch(depth_scene(units=256, functions=named("gelu", "mish", "swish", "tanh")))
+    user.wait()
+    enter(user, "Layers", "100")
     assert not user.window.stage.page.ready()
     enter(user, "Layers", "2")
-    for _turn in range(50):  # far fewer than the old work needs
-        user.settle()
-    assert user.window.stage.page.ready()
+    drawn = set()
+    user.wait(lambda: drawn.add(user.find(Chart).frame.x[1]) or user.window.stage.page.ready())
     assert_figures_are_fresh(user)
+    assert max(drawn) < 100
+    assert "Computing…" not in user.texts()
 
 
 def test_the_axis_holds_still_in_a_drag(launch):

@@ -1,5 +1,7 @@
 """The chosen measure layer by layer, with a line for each activation."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent
@@ -12,6 +14,7 @@ from actviz.ui.depth.surveyor import Surveyor
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.placer import Placer
 from actviz.ui.kit.plot import Plot
+from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import series
@@ -90,17 +93,10 @@ class Chart(Plot):
                 name = _("{name}: exactly 0").format(name=name)
             elif np.isnan(values).all():
                 name = _("{name}: not finite").format(name=name)
-            width, places = min(sheet.measure(name, 1.1, True) + 0.4 * em, 0.8 * rect.w), []
-            for x in xs[(xs >= rect.x + width / 2) & (xs <= rect.right - width / 2)].tolist():
-                near = np.abs(xs - x) <= width / 2 + rect.w / 48
-                others = np.concatenate([[-1e4], *(ys[near] for k, ys in heights.items() if k != index)])
-                for y in (own[near].min() - em, own[near].max() + em):
-                    clear = min(np.abs(others - y).min(), 4 * em) - 0.2 * np.ptp(own[near])
-                    places.append(
-                        (-clear + 9 * em * (not rect.y + 0.6 * em < y < rect.bottom - 0.6 * em), x, y)
-                    )
+            width = min(sheet.measure(name, 1.1, True) + 0.4 * em, 0.8 * rect.w)
+            others = [ys for k, ys in heights.items() if k != index]
             spare = [(rect.cx, rect.y + (1 + 1.5 * row) * em) for row in range(8)]
-            if box := placer.place(width, 1.4 * em, [(x, y) for _cost, x, y in sorted(places)] + spare):
+            if box := placer.place(width, 1.4 * em, _places(rect, em, width, own, others) + spare):
                 sheet.text(box.cx, box.cy, name, series(index), 1.1, True, "centre", fit=width)
 
     def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
@@ -115,6 +111,21 @@ class Chart(Plot):
             self._surveyor.pick(self._surveyor.layer + 1 + _STEPS[event.key()])
         else:
             event.ignore()
+
+
+def _places(rect: Rect, em: float, width: float, own: Array, others: list[Array]) -> list[Point]:
+    """Centres for a label just above or below a line, the clearest first."""
+    reach = min(len(own) // 2, math.ceil(width / 2 / rect.w * (len(own) - 1)))
+    under = np.arange(reach, len(own) - reach)[:, None] + np.arange(-reach, reach + 1)
+    top, bottom = own[under].min(axis=1), own[under].max(axis=1)
+    ys = np.array([top - em, bottom + em])
+    clear = np.full_like(ys, 4 * em)
+    for other in others:
+        clear = np.minimum(clear, np.abs(other[under] - ys[..., None]).min(axis=2))
+    cost = 0.2 * (bottom - top) - clear + 9 * em * (np.abs(ys - rect.cy) > rect.h / 2 - 0.6 * em)
+    xs = np.tile(rect.x + rect.w * under[:, reach] / (len(own) - 1), 2)
+    order = np.argsort(cost, axis=None, kind="stable")
+    return list(zip(xs[order].tolist(), ys.ravel()[order].tolist(), strict=True))
 
 
 def _heights(frame: Frame, xs: Array, values: Array) -> Array:

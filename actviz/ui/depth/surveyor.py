@@ -3,13 +3,14 @@
 import time
 from collections.abc import Generator
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from actviz.lesson.depth import DepthState
 from actviz.lesson.depth_survey import Survey, surveyed, surveying
 from actviz.ui.kit.store import Store
 
 _SLICE = 0.004  # seconds
+_BREATH, _FRAME = 1, 16  # milliseconds left to the window after a slice, and after a new picture
 _SMALL = 20_000  # units in all the layers of all the activations
 
 
@@ -25,7 +26,8 @@ class Surveyor(QObject):
         self.slow = False
         """Whether the work has gone on for long enough to mention."""
         self._job: tuple[DepthState, Generator[None, None, Survey], float] | None = None
-        self._timer = QTimer(self, interval=0)
+        self._finished: Survey | None = None
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._work)
 
     @property
@@ -44,36 +46,42 @@ class Surveyor(QObject):
         """Stale work is dropped, unless it is small: finishing that keeps the picture moving in a drag."""
         state = self._store.scene.depth
         if self.ready:
+            slow = self.slow
             self.stop()
+            if slow:
+                self.progressed.emit()
         elif self._store.look.bare:
             self.survey = surveyed(state)
             self.progressed.emit()
         elif not self._job or not _worth_finishing(self._job[0], state):
             self._job = state, surveying(state, self.survey), time.monotonic()
-            self._timer.start()
+            self._finished = None
+            self._timer.start(_BREATH)
 
     def stop(self) -> None:
-        self._job, self.slow = None, False
+        self._job, self._finished, self.slow = None, None, False
         self._timer.stop()
 
     def _work(self) -> None:
-        assert self._job
-        (_state, steps, began), deadline = self._job, time.monotonic() + _SLICE
-        self._timer.stop()  # so that an error does not come round again
-        try:
-            next(steps)
-            while time.monotonic() < deadline:
-                next(steps)
-        except StopIteration as end:
-            self.survey = end.value
+        """A turn either computes or draws, never both."""
+        if self._finished:
+            self.survey = self._finished
             self.stop()
-            self.follow()
             self.progressed.emit()
-        else:
-            self._timer.start()
+            self.follow()
+            self._timer.setInterval(_FRAME)
+        elif self._job:
+            (_state, steps, began), deadline = self._job, time.monotonic() + _SLICE
+            try:
+                next(steps)
+                while time.monotonic() < deadline:
+                    next(steps)
+            except StopIteration as end:
+                self._finished = end.value
             if not self.slow and deadline > began + 0.25:
                 self.slow = True
                 self.progressed.emit()
+            self._timer.start(_BREATH)
 
 
 def _worth_finishing(old: DepthState, new: DepthState) -> bool:
