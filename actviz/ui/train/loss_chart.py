@@ -62,9 +62,10 @@ class LossChart(Plot):
     def spans(self) -> tuple[Span, Span]:
         planned, furthest = self.store.scene.train.planned, float(self._epochs[-1])
         losses = self._losses[np.isfinite(self._losses)]
-        # The first losses always fit. Later spikes may leave the chart, unless they are the rule.
+        # The first losses always fit. Tall later spikes may leave the chart, unless they are the rule.
         first = self._losses[0][np.isfinite(self._losses[0])]
         top = max(first.max(initial=0), np.sort(losses)[int(0.9 * len(losses))] if len(losses) else 1)
+        top = min(losses.max(initial=top), 1.5 * top)
         end = planned if planned and furthest <= planned else _round_up(max(10, furthest), (1, 2, 4, 6))
         return (-0.015 * end, end), (
             0,
