@@ -33,7 +33,11 @@ def decode(data: bytes, kind: type[_T]) -> _T:
     try:
         encoding = json.detect_encoding(data)
         text = data if encoding == "utf-8" else data.decode(encoding).encode()  # tables make copies dear
-        return msgspec.json.decode(text, type=kind)
+        try:
+            return msgspec.json.decode(text, type=kind)
+        except msgspec.DecodeError:
+            text.decode()  # Shift JIS can look like broken JSON: name the real cause
+            raise
     except UnicodeError:
         raise ValueError(_("it is not text in UTF-8 or UTF-16")) from None
     except msgspec.ValidationError as error:

@@ -232,7 +232,6 @@ def test_a_dropped_table_is_previewed(user, tmp_path):
     )
     drop(user, tmp_path / "t.csv")
     user.wait(lambda: "Predict:kind" in user.reads())
-    user.press("Esc")
 
 
 def test_opening_a_lesson_in_the_middle_of_training_leaves_the_new_one_alone(launch, files):

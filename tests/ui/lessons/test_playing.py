@@ -21,6 +21,8 @@ def test_page_down_alone_plays_a_lesson_to_its_end(launch, name, language, size)
         assert layout_faults(user.window) == [], f"scene {work.index + 1}, after {press} presses"
         before = work
         user.press("PgDown")
+        if user.scene.page == "train" and user.window.stage.page.runner.running:
+            user.press("PgDown")  # hurries to the end of the run
         user.wait()
     else:
         pytest.fail("the lesson never ends")
