@@ -16,8 +16,10 @@ from actviz.lesson.model import MAX_UNITS
 Whole = NDArray[np.int32]
 
 _TARGET = re.compile(
-    r"target|(class )?label|class|species|variety|outcome|diagnosis|(正解)?ラベル|クラス|品種|正解|目的変数"
+    r"target|(class )?label|class|species|variety|outcome|survived|diagnosis"
+    r"|(正解)?ラベル|クラス|品種|正解|目的変数"
 )
+_TARGET_AT_AN_END = re.compile(r"group|category|type|kind|quality|result|price|合否|判定|種類|価格")
 _ID = re.compile(
     r"(.*[ _.-])?(id|no|nr)|#|№|n°|idx|index|obs|rownames|unnamed: 0|.*番号|連番|通番|項番"
     r"|(row|sample|serial|case|record)[ _]?(number|num|#)|row"
@@ -166,6 +168,7 @@ def _likely_target(grid: Grid) -> int:
     ranked = [
         *(index for index in reversed(range(len(columns))) if _TARGET.fullmatch(folded(columns[index].name))),
         *(index for index in ends if index in text and index in classes),
+        *(index for index in ends if _TARGET_AT_AN_END.fullmatch(names[index])),
         *(index for index, name in names.items() if name == "y" and "x" not in names.values()),
         *(index for index in classes if index in text),
         *(index for index in ends if index in classes and (index == usable[-1] or not columns[index].named)),

@@ -62,7 +62,9 @@ def tabulated(grid: Grid, choice: Choice) -> Tabulated:
         )
     kept, quantities = kept_rows(grid, choice), features + [target] * (not choice.classify)
     if kept.sum() < 2:
-        raise ValueError(_("Fewer than 2 rows have a value in every chosen column"))
+        emptiest = min((target, *features), key=lambda column: int(column.filled.sum()))
+        message = _("Fewer than 2 rows have a value in every chosen column. “{name}” has the most gaps")
+        raise ValueError(message.format(name=emptiest.name))
     for column in quantities:
         for row in np.flatnonzero(kept & (np.abs(column.numbers) > MAX_VALUE))[:1]:
             raise ValueError(

@@ -66,7 +66,7 @@ def tables_from_the_command_line():
         for name, rows, features in (
             ("a.csv", 100_000, 64),
             ("b.csv", 1_000_000, 16),
-            ("c.xlsx", 10_000, 64),
+            ("c.xlsx", 20_000, 64),
         ):
             path = write_table(Path(folder, name), rows, features)
             yield (

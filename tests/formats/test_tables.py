@@ -67,6 +67,9 @@ WIDE = str.maketrans("0123456789.", "０１２３４５６７８９．")
 VARIANTS = {
     "tabs and decimal commas": joined([HEADER, *commas(ROWS)], "\t"),
     "quoted decimal commas": joined([f'"{cell}"' for cell in row] for row in [HEADER, *commas(ROWS)]),
+    "spaces and decimal commas": joined([[f'"{name}"' for name in HEADER], *commas(ROWS)], " "),
+    "single quotes": joined([f"'{cell}'" for cell in row] for row in [HEADER, *ROWS]),
+    "a remark in the margin": CLEAN.replace("setosa", "setosa,,check this", 1),
     "bars": joined([HEADER, *ROWS], "|"),
     "a Markdown table": joined((["", *row, ""] for row in [HEADER, ["---"] * 5, *ROWS]), " | "),
     "aligned with spaces": joined([[f'"{name}"' for name in HEADER], *ROWS], "   "),
@@ -130,6 +133,21 @@ def test_numeric_labels_with_any_header(header):
 def test_a_quantity_is_regression_and_a_lone_counter_is_its_feature():
     table = pasted(joined([["x", "y"], *([k, k * k / 4] for k in range(1, 20))])).table
     assert (table.features, table.classes, table.y[2]) == (("x",), (), 2.25)
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "target"),
+    [
+        ("rooms,area,town,price", "{n},{x},{w},{x}", "price"),
+        ("group,a,b", "{n},{x},{x}", "group"),
+        ("Survived,fare,port", "{n},{x},{w}", "Survived"),
+        ("rooms,area,rent", "{n},{x},{x}", "rent"),
+        ("", "{n},{x},{x}", "column 1"),
+    ],
+)
+def test_the_guess_at_the_target(header, row, target):
+    rows = [row.format(n=k % 3, x=k / 8, w="ab"[k % 2]) for k in range(20)]
+    assert pasted("\n".join([header, *rows])).table.target == target
 
 
 def test_classes_that_look_like_totals_gaps_or_each_other():
@@ -197,6 +215,7 @@ def test_an_ambiguous_number_is_asked_about_unless_the_file_settles_it():
         (joined([*[k / 7] * 65, "ab"[k % 2]] for k in range(9)), "65 features"),
         (joined([k / 7] * 201 for k in range(9)), "more than 200 columns"),
         (CLEAN.replace("5.1", "1e99", 1), "Line 2: 1e\\+99 in “sepal length”"),
+        (joined([HEADER, *([*row[:4], ""] for row in ROWS)]), "“species” has the most gaps"),
         ("1," * 60_000, "Line 1 is beyond"),
     ],
     ids=lambda value: value[:20],
@@ -260,6 +279,11 @@ def test_labels_merged_over_their_rows(tmp_path):
         for k in (0, 10, 20):
             sheet.merge_range(k + 3, 5, k + 12, 5, ROWS[k][4])
     assert_iris(understood(read_file(tmp_path / "t.xlsx")).table)
+
+
+def test_a_workbook_too_large_to_look_for_merged_cells(tmp_path, monkeypatch):
+    monkeypatch.setattr(tables.spreadsheet, "_MAX_MERGED", 0)
+    assert_iris(understood(read_file(workbook(tmp_path / "t.xlsx", Data=[HEADER, *ROWS]))).table)
 
 
 def test_a_zip_bomb_is_refused(tmp_path):

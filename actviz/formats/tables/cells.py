@@ -121,6 +121,8 @@ def parsed(text: str, mark: Mark) -> tuple[Array, Whole, tuple[str, ...]]:
 
 
 def tidy(cell: str) -> str:
-    """On one line, without invisible characters other than the joiner in emoji."""
+    """On one line, without single quotes around it, or invisible characters other than emoji's joiner."""
     text = " ".join(unicodedata.normalize("NFC", cell).split())
+    if len(text) > 2 and text[0] == text[-1] == "'":
+        text = text[1:-1]
     return text if text.isprintable() else "".join(c for c in text if c.isprintable() or c == "\u200d")

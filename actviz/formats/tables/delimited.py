@@ -10,6 +10,7 @@ from actviz.formats.tables.layout import Rows, no_table
 from actviz.i18n import _
 
 _DELIMITERS = ("\t", ";", ",", "|", "，", "、")
+_SPACED = re.compile(r"[^,]+|[-+]?\d+,\d+")  # the words of 5,1 3,5 setosa
 _LONGEST_LINE = 100_000
 _MOST_LINES = 1_100_000  # a spreadsheet may save all its empty rows
 
@@ -39,8 +40,8 @@ def _delimiter(head: list[str]) -> str:
     middle = lines[len(lines) // 3 :][: max(3, min(20, len(lines) // 2))]
     sample = [re.sub(" +", " ", line[:1000]).strip(" \n") for line in middle]
     common = [each for each in _DELIMITERS if 2 * sum(each in line for line in sample) > len(sample)]
-    if common == [","] and all(re.fullmatch(r"\S*[^,\s]( [^,\s]\S*(?<!,))+", line) for line in sample):
-        common.append(" ")  # 5,1 3,5
+    if common == [","] and all(" " in line and all(map(_SPACED.fullmatch, line.split())) for line in sample):
+        return " "
     if len(common) < 2:
         return common[0] if common else " "
     # Only the layout matters here, and CleverCSV's patterns are slow on some long words.

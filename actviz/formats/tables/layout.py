@@ -169,8 +169,8 @@ def _transposed(rows: Rows, width: int, check: Check) -> tuple[list[str], list[i
 
 
 def _fitted(row: list[str], width: int) -> list[str]:
-    """A row with cells to spare may have slipped sideways, so none of it is trusted."""
-    return [""] * width if "".join(row[width:]).strip() else (row + [""] * width)[:width]
+    """A row that runs on may have slipped sideways, so none of it is trusted. A remark stands apart."""
+    return [""] * width if "".join(row[width : width + 1]).strip() else (row + [""] * width)[:width]
 
 
 def _unique(title: str, before: list[Column]) -> str:

@@ -30,9 +30,10 @@ def sheet_rows(data: bytes, wanted: str, check: Check) -> tuple[Rows, str, tuple
         refusal = _refusal(zipfile.ZipFile(io.BytesIO(data)), check)
     if refusal:
         raise refusal
+    merged = len(data) < _MAX_MERGED
     with _as_damage(), CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
         sheets = {
-            each.name: book.get_sheet_by_name(each.name, load_merged_cells=len(data) < _MAX_MERGED)
+            each.name: book.get_sheet_by_name(each.name, load_merged_cells=merged)
             for each in book.sheets_metadata
             if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
         }
@@ -44,7 +45,7 @@ def sheet_rows(data: bytes, wanted: str, check: Check) -> tuple[Rows, str, tuple
         raise ValueError(message.format(name=wanted, names=", ".join(digits)))
     # The first that is not a cover or a summary
     name = wanted or next(name for name, count in digits.items() if 2 * count >= max(digits.values()))
-    return _rows(sheets[name]), name, tuple(digits)
+    return _rows(sheets[name], merged), name, tuple(digits)
 
 
 @contextmanager
@@ -94,10 +95,10 @@ def _amount_of_data(sheet: "CalamineSheet") -> int:
     return sum(str(cell)[-1:].isdigit() for row in islice(sheet.iter_rows(), 200) for cell in row)
 
 
-def _rows(sheet: "CalamineSheet") -> Rows:
+def _rows(sheet: "CalamineSheet", merged: bool) -> Rows:
     """A label merged down over several rows belongs to each of them."""
     with _as_damage():
-        left, merges = (sheet.start or (0, 0))[1], sheet.merged_cell_ranges or ()
+        left, merges = (sheet.start or (0, 0))[1], (merged and sheet.merged_cell_ranges) or ()
         ends = {(top, column - left): bottom for (top, column), (bottom, last) in merges if column == last}
         tops, running = {top for top, _column in ends}, dict[int, tuple[int, str]]()
         for index, row in enumerate(sheet.iter_rows()):
