@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
 
 from actviz.lesson.presets import start_scene
 from actviz.ui.app import application
@@ -89,4 +90,5 @@ def main():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["ACTVIZ_HOME"] = home
-        main()
+        with threadpool_limits(1, "blas"):  # as the application does
+            main()

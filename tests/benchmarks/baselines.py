@@ -1,5 +1,6 @@
 """actviz against matplotlib in the same run: redrawing, starting up; and memory and idling."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -72,6 +73,7 @@ def start(module):
 
 @job
 def start_up():
+    compileall.compile_dir(Path(actviz.__file__).parent, quiet=1)  # as pip did for matplotlib
     times = {"first_frame": [], "matplotlib_peer": []}
     for module in list(times) * 9:
         process, seconds = start(module)
