@@ -10,7 +10,7 @@ from actviz.formats import json_reader
 from actviz.formats.files import write_bytes
 from actviz.i18n import _
 from actviz.lesson.authoring import edited
-from actviz.lesson.base import Frozen, Index, Words
+from actviz.lesson.base import Frozen, Index, Words, counting_formulas
 from actviz.lesson.scene import Lesson, Scene, Work
 from actviz.lesson.table import Table
 from actviz.paths import RESOURCES
@@ -136,7 +136,8 @@ def _parse(data: bytes) -> Work:
     if header.version > VERSION:
         message = _("it has version {found}, and this actviz reads version {known}. Please update actviz")
         raise ValueError(message.format(found=header.version, known=VERSION))
-    file = json_reader.decode(data, _File)
+    with counting_formulas():
+        file = json_reader.decode(data, _File)
     lesson = Lesson(**{name: getattr(file, name) for name in Lesson.__struct_fields__})
     for index, scene in enumerate(lesson.scenes):
         _check_scene(scene, lesson, f"scenes[{index}]")

@@ -92,10 +92,10 @@ def drag_slider_with_the_largest_table(user):
     return sliding(user, "a")
 
 
-def timed(run):
-    start = time.perf_counter()
+def timed(run, clock=time.perf_counter):
+    start = clock()
     run()
-    return f"{1000 * (time.perf_counter() - start):.0f} ms"
+    return f"{1000 * (clock() - start):.0f} ms"
 
 
 @job
@@ -103,10 +103,10 @@ def lessons_built_in():
     user = User.launch()
 
     def settled(act):
-        return timed(lambda: (act(), user.settle()))
+        return timed(lambda: (act(), user.settle()), time.thread_time)
 
     for name in built_in_names():
-        yield f"open {name}", settled(lambda name=name: user.window.documents.open_built_in(name))
+        yield f"open {name} (processor time)", settled(lambda name=name: user.window.documents.open_built_in(name))
         times = [
             settled(lambda index=index: user.store.edit(user.store.work.turned_to(index)))
             for index in range(1, len(built_in(name).scenes))
