@@ -106,7 +106,10 @@ def lessons_built_in():
         return timed(lambda: (act(), user.settle()), time.thread_time)
 
     for name in built_in_names():
-        yield f"open {name} (processor time)", settled(lambda name=name: user.window.documents.open_built_in(name))
+        yield (
+            f"open {name} (processor time)",
+            settled(lambda name=name: user.window.documents.open_built_in(name)),
+        )
         times = [
             settled(lambda index=index: user.store.edit(user.store.work.turned_to(index)))
             for index in range(1, len(built_in(name).scenes))
