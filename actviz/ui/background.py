@@ -16,7 +16,7 @@ _T = TypeVar("_T")
 class Background(QObject, Generic[_T]):
     """One job at a time: a new one cancels the last. The thread touches nothing of Qt's."""
 
-    def __init__(self, parent: QObject, done: Callable[[Future[_T]], None]) -> None:
+    def __init__(self, parent: QObject, done: Callable[[Future[_T]], object]) -> None:
         super().__init__(parent)
         self._done, self._future = done, Future[_T]()
         self._usual_turn = sys.getswitchinterval()

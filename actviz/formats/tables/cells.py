@@ -105,7 +105,9 @@ def _shown_marks(text: str) -> set[Mark]:
 def parsed(text: str, mark: Mark) -> tuple[Array, Whole, tuple[str, ...]]:
     """A column's numbers, and the codes and words of its other cells."""
     cells = text.split(END)
-    numbers = np.fromiter((number(cell, mark) for cell in cells), np.float64, len(cells))
+    numbers = _plain_numbers(text, cells, mark)
+    if numbers is None:
+        numbers = np.fromiter((number(cell, mark) for cell in cells), np.float64, len(cells))
     codes, words = np.full(len(cells), -1, np.int32), dict[str, int]()
     rest = np.flatnonzero(~np.isfinite(numbers))
     numbers[rest] = np.nan
@@ -118,6 +120,14 @@ def parsed(text: str, mark: Mark) -> tuple[Array, Whole, tuple[str, ...]]:
         words.setdefault(kept[cells[row]], len(words)) if cells[row] in kept else -1 for row in rest.tolist()
     ]
     return numbers, codes, tuple(words)
+
+
+def _plain_numbers(text: str, cells: list[str], mark: Mark) -> Array | None:
+    """The quick way for a column of nothing else."""
+    with suppress(ValueError):
+        if mark == "." and "_" not in text:
+            return np.fromiter(map(float, cells), np.float64, len(cells))
+    return None
 
 
 def tidy(cell: str) -> str:

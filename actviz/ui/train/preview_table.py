@@ -91,6 +91,7 @@ class PreviewTable(QTableView):
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         self.setWordWrap(False)
+        self.verticalHeader().hide()  # until there are rows
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(look.px(1.7))
@@ -118,6 +119,7 @@ class PreviewTable(QTableView):
             self.horizontalHeader().viewport().update()
             return
         self.setModel(_Cells(self, self._look, reading))
+        self.verticalHeader().show()
         if cells:
             cells.deleteLater()
         texts = ((column.name, reading.role(k), column.cell(0)[:40]) for k, column in enumerate(columns))
