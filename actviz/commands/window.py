@@ -1,5 +1,6 @@
 """`actviz [LESSON]` and `actviz.show`: open the window."""
 
+import gc
 import threading
 from argparse import ArgumentParser, Namespace
 
@@ -62,6 +63,7 @@ def _open(
     opened: Opened | None, settings: Settings, page: PageName | None = None, present: bool = False
 ) -> None:
     check_display()
+    gc.disable()  # start-up makes many objects and no garbage; the window turns it on again
     from actviz.ui import app
 
     app.run(opened, settings, page, present)

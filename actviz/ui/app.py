@@ -79,6 +79,7 @@ def run(
             window.presenter.start()
         window.mention_missing_font()
         gc.freeze()  # start-up's objects would otherwise be scanned in the middle of a drag
+        gc.enable()
         with threadpool_limits(1, "blas"):  # on small matrices its threads only wait for each other
             loop.exec()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)

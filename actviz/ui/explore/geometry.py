@@ -89,7 +89,8 @@ class _Sizes:
             max(tier.row, 1.6 * size) + 0.3 * size,
         )
         name = min(request.name_widths[0], 6.2) + 0.2
-        beside = min(4.4, name + 0.6) * min(size, 1.2)
+        wraps = look.language == "en"  # Japanese would break in the middle of a word
+        beside = (min(4.4, name + 0.6) if wraps else name + 0.4) * min(size, 1.2)
         self.names = beside if tier.names_beside else max(0, name - self.input_box[0])
         self.bars = (
             max(9.2 if tier.names_beside else 7.8, min(request.name_widths[1], 6.4) + 4 + digits) * size

@@ -19,7 +19,7 @@ def draw_histograms(sheet: Sheet, frame: Frame, inputs: Array, outputs: Array) -
             tint("muted", 0.35),
             radius=0,
         )
-    left = rect.right + 0.4 * em
+    left = round(rect.right + 0.4 * em)
     room = sheet.rect.w - left
     for low, high, share in _bars(outputs, frame.y, rect.h, 0.45 * em):
         top = round(frame.py(high))

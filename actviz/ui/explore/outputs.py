@@ -6,7 +6,7 @@ from actviz.i18n import _
 from actviz.lesson import numbers, stepper
 from actviz.lesson.explore import Cell
 from actviz.lesson.model import Model
-from actviz.lesson.working import Figures
+from actviz.lesson.working import Figure, Figures
 from actviz.ui.explore.geometry import Geometry
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
@@ -26,60 +26,52 @@ def draw_outputs(sheet: Sheet, geometry: Geometry, figures: Figures, selection: 
     size, roomy = max(1, 0.92 * geometry.size), all(place.detailed for place in places)
     pitch = min((area.h - 1.8 * em) / len(places), 3.4 * em)
     for unit, z in enumerate(outputs):
-        top, share = unit == best, 0 if z.text == "?" else z.exact
-        text = (
-            z.text if z.text == "?" or not gives_probabilities(model) else sheet.look.notation.percent(share)
-        )
-        if roomy:
-            rect = places[unit].rect
-            line = Rect(area.x, rect.y, area.w, min(rect.h / 2, 1.6 * size * em))
-            bar = Rect(area.x, line.bottom, area.w, line.h if geometry.size > 1 else 0.8 * line.h)
-        else:
-            line = Rect(area.x, area.y + unit * pitch, area.w, 0.75 * pitch)
-            bar = Rect(area.x, line.bottom, area.w, 0.2 * pitch)
+        name, box = str(model.output_names[unit]), places[unit].rect
+        # Beside its box if every output has one; else evenly down the side.
+        height = min(box.h, (3.2 if geometry.size > 1 else 2.8) * size * em) if roomy else 0.95 * pitch
+        rect = Rect(area.x, box.y if roomy else area.y + unit * pitch, area.w, height)
         if gives_probabilities(model):
-            sheet.bar(bar, share, series(unit))
-        if line.h >= 0.95 * sheet.font_size(size) or top:
-            name, room = str(model.output_names[unit]), line.w
-            crowded = sheet.measure(name, size, top) + sheet.measure(text, size, True) > room - 0.3 * em
-            if roomy and crowded:  # the figure moves down, to the empty end of the bar or the full one
-                full = share > 0.5 and gives_probabilities(model)
-                x = bar.x + 0.2 * em if full else bar.right - 0.2 * em
-                sheet.figure(
-                    x,
-                    bar.cy,
-                    text,
-                    0.7 * bar.w,
-                    "card" if full else "ink",
-                    size,
-                    True,
-                    "left" if full else "right",
-                )
-            else:
-                room -= (
-                    sheet.figure(line.right, line.cy, text, 0.6 * room, "ink", size, True, "right") + 0.3 * em
-                )
-            sheet.text(line.x, line.cy, name, "ink", size, top, fit=room)
-        cell = Cell("unit", last, unit)
-        sheet.spot(
-            cell, line._replace(h=line.h + bar.h), str(model.output_names[unit]), stepper.key("z", last, unit)
-        )
+            _draw_share(sheet, rect, name, z, series(unit), size, unit == best)
+        elif rect.h >= sheet.font_size(size):
+            x = rect.x + sheet.text(rect.x, rect.cy, name, size=size, fit=0.5 * rect.w)
+            sheet.figure(x, rect.cy, f" = {z.text}", rect.right - x, size=size, bold=True)
+        sheet.spot(Cell("unit", last, unit), rect, name, stepper.key("z", last, unit))
         if geometry.request.backward and roomy:
-            below = bar.bottom if gives_probabilities(model) else bar.y
-            _draw_target(
-                sheet, Rect(area.x, below + 2, area.w, 1.3 * size * em), figures, unit, selection, size
-            )
-    bottom = (places[-1].rect.bottom if roomy else area.y + len(places) * pitch) + 0.1 * em
+            row = Rect(area.x, rect.bottom + 2, area.w, 1.3 * size * em)
+            _draw_target(sheet, row, figures, unit, selection, size)
     if gives_probabilities(model) and len(places) > 1:
-        total = (
-            numbers.short(float(figures.trace.z[last].sum()), sheet.look.notation.digits, least=0)
-            if known
-            else "?"
+        total = numbers.short(float(figures.trace.z[last].sum()), sheet.look.notation.digits, least=0)
+        bottom = places[-1].rect.bottom if roomy else area.y + len(places) * pitch
+        y = min(area.bottom - 0.65 * em, bottom + 3.3 * em)
+        sheet.text(
+            area.right,
+            y,
+            _("sum = {total}").format(total=total if known else "?"),
+            "muted",
+            size,
+            align="right",
         )
-        y = min(area.bottom - 0.65 * em, bottom + 3.2 * em)
-        sheet.text(area.right, y, _("sum = {total}").format(total=total), "muted", size, align="right")
-        if y - em > bottom:
+        if y - 1.1 * em > bottom + 1.4 * em * geometry.request.backward:
             sheet.rule((area.x, y - em), (area.right, y - em))
+
+
+def _draw_share(sheet: Sheet, rect: Rect, name: str, z: Figure, tone: str, size: float, best: bool) -> None:
+    """The name and the percentage above a bar. In a thin row, only the likeliest class is written out."""
+    em, tall = sheet.em, rect.h >= 2.2 * sheet.font_size(size)
+    line = rect._replace(h=(0.53 if tall else 0.8) * rect.h)
+    bar = Rect(rect.x, line.bottom, rect.w, rect.h - line.h)
+    share, text = (0, z.text) if z.text == "?" else (z.exact, sheet.look.notation.percent(z.exact))
+    sheet.bar(bar, share, tone)
+    if line.h < 0.95 * sheet.font_size(size) and not best:
+        return
+    room = line.w
+    if not tall or sheet.measure(name, size, best) + sheet.measure(text, size, True) <= room - 0.3 * em:
+        room -= sheet.figure(line.right, line.cy, text, 0.6 * room, "ink", size, True, "right") + 0.3 * em
+    elif share > 0.5:  # the name needs the whole line, so the figure moves into the bar
+        sheet.figure(bar.x + 0.2 * em, bar.cy, text, share * bar.w, "card", size, True)
+    else:
+        sheet.figure(bar.right - 0.2 * em, bar.cy, text, 0.7 * bar.w, "ink", size, True, "right")
+    sheet.text(line.x, line.cy, name, "ink", size, best, fit=room)
 
 
 def _draw_target(sheet: Sheet, row: Rect, figures: Figures, unit: int, selection: Cell, size: float) -> None:
