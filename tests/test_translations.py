@@ -1,10 +1,10 @@
 """Every message in the source has a Japanese translation with the same placeholders."""
 
+import ast
 from functools import cache
 from pathlib import Path
 from string import Formatter
 
-from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 
 import actviz
@@ -14,8 +14,14 @@ from actviz.paths import RESOURCES
 
 @cache
 def messages():
-    found = extract_from_dir(Path(actviz.__file__).parent, keywords={"_": None, "N_": None})
-    return {message: file for file, _line, message, *_rest in found}
+    """From the syntax tree, which unlike Babel's extractor also sees inside f-strings."""
+    found = {}
+    for path in Path(actviz.__file__).parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            match node:
+                case ast.Call(ast.Name("_" | "N_"), [ast.Constant(message)]):
+                    found[message] = path.name
+    return found
 
 
 @cache

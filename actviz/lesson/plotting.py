@@ -50,7 +50,7 @@ def _extent(curves: list[Array]) -> Span:
     """From 0 to the extremes, short of where a pole shoots off."""
     values = np.concatenate([*curves, [0]])
     values = values[np.isfinite(values)]
-    reach = min(1e5, 3 * float(np.quantile(np.abs(values), 0.8)) + 4)
+    reach = min(1e5, 3 * float(np.sort(np.abs(values))[int(0.8 * len(values))]) + 4)
     return max(float(values.min()), -reach), min(float(values.max()), reach)
 
 
@@ -79,7 +79,7 @@ def sampled(f: Activation, span: Span, slope: bool) -> Array:
 @lru_cache(maxsize=32)
 def _grid(span: Span, cuts: tuple[float, ...]) -> tuple[Array, NDArray[np.bool_]]:
     even = span[0] + (span[1] - span[0]) * _ACROSS
-    x = np.unique(np.concatenate([even, cuts, *map(beside, cuts)]))
+    x = np.array(sorted({*even.tolist(), *cuts, *(side for cut in cuts for side in beside(cut))}))
     near = [np.abs(x - cut) < (beside(cut)[1] - cut) / 2 for cut in cuts]
     return x, np.any(near, axis=0) if cuts else np.zeros(len(x), dtype=np.bool_)
 

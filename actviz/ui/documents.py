@@ -237,8 +237,9 @@ class Documents(QObject):
             self._seen, self._may_close = work, False
             self._keeper.keep(self.current, work)
         name = self.current.name(work).replace("[*]", "[*][*]")  # Qt's mark for "modified"
-        self._window.setWindowTitle(f"{name or _('Untitled')}[*] — actviz")
-        self._window.setWindowModified(self.current.unsaved(work))
+        self._window.setWindowTitle((name or _("Untitled")) + "[*] — actviz")
+        if (unsaved := self.current.unsaved(work)) != self._window.isWindowModified():
+            self._window.setWindowModified(unsaved)  # each call is a round trip to the window manager
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() not in _DRAGGING or not isinstance(event, QDropEvent):

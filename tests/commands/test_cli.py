@@ -46,7 +46,7 @@ def test_the_window_starts_without_the_libraries_of_the_exports():
         "tqdm",
         "clevercsv",
         "python_calamine",
-        "charset_normalizer",
+        "bs4",
     }
 
 

@@ -32,13 +32,10 @@ def read_file(path: Path, sheet: str = "", decimal: Mark | None = None, check: C
     if data.startswith(b"PK\x03\x04"):
         rows, sheet, sheets = sheet_rows(data, sheet, check)
         return as_grid(name, rows, "", decimal, check)._replace(sheet=sheet, sheets=sheets)
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"]).best()
-    if match is None:
-        raise ValueError(_("This is not text in a known encoding. Save it as CSV (UTF-8) or xlsx"))
-    encoding = match.encoding
-    del match  # it holds a decoded copy of the whole file
+    # The first that fits. Guessing by statistics misreads tables, which hold few letters.
+    encoding = UnicodeDammit(data, user_encodings=["utf-8", "cp932", "cp1252"]).original_encoding or "utf-8"
     return _read(name, data, encoding, decimal, check)
 
 

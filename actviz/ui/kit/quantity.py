@@ -96,6 +96,7 @@ class NumberBox(Live, QLineEdit):
         self.quantity, self._width, self._refused, self._typed = quantity, width, False, False
         self._fresh_focus = False
         self.setFrame(False)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.textEdited.connect(self._note_typing)
@@ -200,6 +201,7 @@ class NumberBox(Live, QLineEdit):
         stroke = "error" if self._refused else "accent" if active else "line"
         sheet.box(sheet.rect, "card", stroke, 0.125 if active else 0.075)
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(sheet.look.colour("card")))
             show_all(painter, sheet.shapes)
         super().paintEvent(event)
 

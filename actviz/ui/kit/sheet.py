@@ -1,6 +1,7 @@
 """The drawing vocabulary. Positions are in pixels, text sizes in em, and colours are roles ("tones")."""
 
 from collections.abc import Hashable, Iterable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from actviz.lesson.notation import Run
@@ -105,19 +106,16 @@ class Sheet:
 
     def runs(self, x: float, y: float, runs: Iterable[Run], size: float = 1, align: Align = "left") -> float:
         """One line of mathematics. Returns its width."""
-        pixels = self.font_size(size)
-        laid = [(run.tone, *typography.set_run(run, pixels, self.look.floor)) for run in runs]
-        total = sum(width for _tone, _pieces, width in laid)
-        x, baseline = x - _SHIFT[align] * total, round(y + _BASELINE * pixels)
-        for tone, pieces, width in laid:
-            colour = self.look.colour(tone)
-            for across, down, text, face, piece_size, piece_width in pieces:
-                self.shapes.append(
-                    Text(
-                        round(x + across), baseline + round(down), text, face, piece_size, colour, piece_width
-                    )
-                )
-            x += width
+        pixels, runs = self.font_size(size), tuple(runs)
+        x, baseline = (
+            x - (_SHIFT[align] and _SHIFT[align] * self.measure_runs(runs, size)),
+            round(y + _BASELINE * pixels),
+        )
+        total = 0.0
+        for run in runs:
+            shapes, width = _placed(self.look, run, pixels, round(x + total), baseline)
+            self.shapes += shapes
+            total += width
         return total
 
     def formula(self, x: float, y: float, formula: Formula, size: float = 1, tone: str = "ink") -> float:
@@ -177,6 +175,16 @@ class Sheet:
     def group(self, rect: Rect | None = None) -> Group:
         """All that was drawn here, as one shape that is cached as a picture."""
         return Group(_snapped(rect or self.rect), tuple(self.shapes))
+
+
+@lru_cache(maxsize=1024)
+def _placed(look: Look, run: Run, pixels: int, x: int, baseline: int) -> tuple[list[Text], float]:
+    pieces, total = typography.set_run(run, pixels, look.floor)
+    colour = look.colour(run.tone)
+    return [
+        Text(x + round(across), baseline + round(down), text, face, size, colour, width)
+        for across, down, text, face, size, width in pieces
+    ], total
 
 
 def _face(bold: bool) -> Face:

@@ -60,15 +60,22 @@ def wrap(text: str, face: Face, size: int, width: float) -> tuple[str, ...]:
     """Lines no wider than `width`, broken where English or Japanese allows."""
     lines = []
     for paragraph in text.split("\n"):
-        line = ""
-        for word in _words(paragraph):
-            for part in word if text_width(word.rstrip(), face, size) > width else [word]:
-                if line and text_width((line + part).rstrip(), face, size) > width:
-                    lines.append(line.rstrip())
-                    line = ""
-                line += part
-        lines.append(line.rstrip())
+        filled = _filled(paragraph, face, size, width)
+        if len(filled) > 1 and width > 30 * size and text_width(filled[-1], face, size) < 5 * size:
+            evener = _filled(paragraph, face, size, width - 5 * size)  # so that no word stands alone
+            filled = evener if len(evener) == len(filled) else filled
+        lines += filled
     return tuple(lines)
+
+
+def _filled(paragraph: str, face: Face, size: int, width: float) -> list[str]:
+    lines = [""]
+    for word in _words(paragraph):
+        for part in word if text_width(word.rstrip(), face, size) > width else [word]:
+            if lines[-1] and text_width((lines[-1] + part).rstrip(), face, size) > width:
+                lines.append("")
+            lines[-1] += part
+    return [line.rstrip() for line in lines]
 
 
 def _words(text: str) -> Iterator[str]:
