@@ -96,18 +96,18 @@ class Flow(SoftmaxCanvas):
         return x + width
 
     def _draw_track(self, sheet: Sheet, k: int, row: Row, limit: float) -> None:
-        figures, track, em = self.figures, row.bar, sheet.em
+        """A slider, or in a figure a bar from 0."""
+        figures, track, em, bare = self.figures, row.bar, sheet.em, sheet.look.bare
         knob = min(0.56 * row.size * em, 0.66 * track.h) if track.y > row.line.y else 0.45 * em
         frame = Frame(track._replace(x=track.x + knob, w=track.w - 2 * knob), (-limit, limit), (0, 1))
-        tone, rail = (
-            class_tone(figures.logits[k].name, k),
-            Rect.around(track.cx, track.cy, track.w, 0.7 * knob),
-        )
-        sheet.box(rail, "line")
-        sheet.rule((track.cx, track.cy - knob), (track.cx, track.cy + knob), "axis", 0.075)
-        if not figures.hides("u", k):
-            x = frame.point(figures.us[k], 0)[0]
+        tone = class_tone(figures.logits[k].name, k)
+        rail = Rect.around(track.cx, track.cy, track.w, (1.5 if bare else 0.7) * knob)
+        x, shown = frame.point(figures.us[k], 0)[0], not figures.hides("u", k)
+        sheet.box(rail, "well" if bare else "line", radius=0.25)
+        if shown:
             sheet.box(rail._replace(x=min(x, track.cx), w=abs(x - track.cx)), tone, radius=0)
+        sheet.rule((track.cx, track.cy - knob), (track.cx, track.cy + knob), "axis", 0.075)
+        if shown and not bare:
             sheet.disc(x, track.cy, knob, "card", tone, 0.2)
         grip = Rect.around(track.cx, track.cy, track.w, 2.4 * knob)
         self._tracks[grip] = frame
