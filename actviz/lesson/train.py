@@ -28,6 +28,7 @@ FIELD = 3.2
 DataName = Literal["iris", "xor", "circles", "moons", "blobs", "spiral", "curve", "corners", "points"]
 Epoch = Annotated[int, Meta(ge=0, le=MAX_EPOCHS)]
 Loss = Annotated[float, Meta(ge=0, le=1e300)] | None
+_Share = Annotated[float, Meta(ge=0, le=1)] | None
 _Coordinate = Annotated[float, Meta(ge=-FIELD, le=FIELD)]
 _Class = Annotated[int, Meta(ge=0, lt=PEN_CLASSES)]
 _Packed = Annotated[bytes, Meta(max_length=100_000)]
@@ -64,11 +65,17 @@ class Moment(Frozen, frozen=True, omit_defaults=True):
 
 
 class Record(Frozen, frozen=True, array_like=True):
-    """A point of the loss curves, with a loss for each learner. None is a loss that does not exist."""
+    """A point of the curves: each learner's losses and accuracies. None is one that does not exist."""
 
     epoch: Epoch
     train: tuple[Loss, ...]
     test: tuple[Loss, ...]
+    train_accuracy: tuple[_Share, ...]
+    test_accuracy: tuple[_Share, ...]
+
+    @property
+    def parts(self) -> tuple[tuple[float | None, ...], ...]:
+        return self.train, self.test, self.train_accuracy, self.test_accuracy
 
 
 class Run(Frozen, frozen=True):
@@ -90,7 +97,7 @@ class Run(Frozen, frozen=True):
         moments = (self.now, *self.moments)
         shapes = {(len(m.learners), len(e.values), len(e.functions)) for m in moments for e in m.learners}
         _require(shapes == {(count, size, layers)})
-        _require({(len(each.train), len(each.test)) for each in self.records} <= {(count, count)})
+        _require({len(part) for each in self.records for part in each.parts} <= {count})
 
 
 def _require(condition: object) -> None:
@@ -135,6 +142,8 @@ class TrainState(Frozen, frozen=True):
     """The layer and index of a hidden unit whose own map takes the place of the decision map."""
     settings_open: bool = False
     confusion: bool = False
+    accuracy: bool = False
+    """The chart shows the accuracy in place of the loss, if the data has classes."""
 
     def __post_init__(self) -> None:
         if any(rival.name == "softmax" for rival in self.rivals):

@@ -15,7 +15,7 @@ from actviz.lesson.explore import Cell
 from actviz.lesson.model import MAX_HIDDEN_LAYERS, MAX_UNITS, Model, ModelLayer, one_hot
 from actviz.lesson.scene import Scene, Work
 from actviz.lesson.table import Table
-from actviz.lesson.train import MAX_SIZE, DataName, Placed, TrainState
+from actviz.lesson.train import MAX_SIZE, DataName, Placed, Record, TrainState
 from actviz.lesson.train_data import Data, data_of, misfit, scaling_of, table_of, task_of
 from actviz.lesson.train_run import rewound
 
@@ -114,7 +114,7 @@ def with_rivals(scene: Scene, rivals: Sequence[Function]) -> Scene:
     run = scene.train.run
     if run and not rivals:
         now, *moments = (replace(each, learners=each.learners[:1]) for each in (run.now, *run.moments))
-        records = tuple(replace(each, train=each.train[:1], test=each.test[:1]) for each in run.records)
+        records = tuple(Record(each.epoch, *(part[:1] for part in each.parts)) for each in run.records)
         run = replace(run, now=now, moments=tuple(moments), records=records)
     return start.amend("train", rivals=tuple(rivals), run=None if rivals else run)
 

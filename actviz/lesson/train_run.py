@@ -135,9 +135,9 @@ def _moment(trainers: Sequence[Trainer], epoch: int = 0, row: int = 0) -> Moment
 
 
 def _record(trainers: Sequence[Trainer], task: Task, epoch: int) -> Record:
-    losses = [[score(trainer.network, *rows).loss for trainer in trainers] for rows in task.samples]
-    train, test = (tuple(float(f"{v:.5g}") if 0 <= v < 1e300 else None for v in part) for part in losses)
-    return Record(epoch, train, test)
+    scores = np.array([[score(trainer.network, *rows) for trainer in trainers] for rows in task.samples])
+    parts = scores.transpose(2, 0, 1).reshape(4, -1).tolist()  # both losses, then both accuracies
+    return Record(epoch, *(tuple(float(f"{v:.5g}") if 0 <= v < 1e300 else None for v in p) for p in parts))
 
 
 def _learner(network: Network) -> Learner:
@@ -202,6 +202,20 @@ def rewound(scene: Scene) -> Scene:
         if now.function.name != then.function.name or not now.function.activation.definition.learned:
             model = edits.with_function(model, k, now.function)
     return first if model == first.model else replace(first, model=model).amend("train", run=None)
+
+
+def unplayed(view: Scene, stored: Scene) -> Scene:
+    """`view` with the weights and the run of `stored`, if it has only moved along the run planned there.
+
+    A clicker brings such a run back, so it is no work to keep. A run on the user's table may be long, and is.
+    """
+    run, train = run_of(view), stored.train
+    if not train.planned or train.table or epoch_of(view) > train.planned:
+        return view
+    untouched = not run or _learner(view.model.network).values == run.now.learners[0].values
+    if untouched and rewound(view).model.layers == rewound(stored).model.layers:
+        return view.amend("model", layers=stored.model.layers).amend("train", run=train.run)
+    return view
 
 
 # Without a window

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 import actviz
 from actviz.core import traits
+from actviz.formats.lesson_file import built_in
 from actviz.lesson import edits, train_edits, train_health, train_map
 from actviz.lesson.base import Function
 from actviz.lesson.explore import Cell
@@ -22,6 +23,7 @@ from actviz.lesson.train_run import (
     rewound,
     timeline,
     train_scene,
+    unplayed,
     with_activation,
 )
 
@@ -176,3 +178,20 @@ def test_the_map_shows_the_class_that_the_network_gives_with_the_other_features_
     across, up = np.meshgrid(np.interp(shares, (0, 1), plane.x), np.interp(shares, (0, 1), plane.y[::-1]))
     x = np.column_stack([np.full(up.size, 5.843), np.full(up.size, 3.057), across.ravel(), up.ravel()])
     assert (network.forward(x).z[-1].argmax(axis=1) == best.ravel()).mean() > 0.995
+
+
+@pytest.mark.parametrize("name", ["dying-relu", "relu-race"])
+def test_playing_a_planned_run_is_no_edit_but_anything_more_is(name):
+    for stored in (scene for scene in built_in(name).scenes if scene.train.planned):
+        start = rewound(stored)
+        played = advanced(work(start), 2)
+        assert unplayed(played, stored) == unplayed(start, stored) == stored
+        changed = replace(start, model=edits.with_value(start.model, Cell("weight"), 7.0))
+        for view in (
+            changed,
+            advanced(work(changed), 2),
+            replace(played, model=changed.model),
+            played.amend("train", rate=0.123),
+            advanced(work(stored), stored.train.planned + 1),
+        ):
+            assert unplayed(view, stored) != stored

@@ -19,6 +19,7 @@ from actviz.lesson.scene import Lesson, Scene, Work
 from actviz.lesson.table import Table
 from actviz.lesson.train_data import DATA_TITLES, obstacle, task_of
 from actviz.lesson.train_run import advanced, epoch_of, halted, with_activation
+from actviz.ui.kit.axes import Curve
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.slider import Slider
@@ -331,3 +332,23 @@ def test_any_scene_draws_and_reopens(launch, seed):
         user.settle()
         assert f"Epoch{epoch_of(user.scene)}" in user.reads()
         assert msgspec.json.decode(msgspec.json.encode(user.scene), type=Scene) == user.scene
+
+
+def test_the_chart_shows_the_accuracy_of_each_epoch_on_request(launch):
+    scene = made("moons")
+    user = launch(advanced(work(scene), 3), SMALL)
+    user.click("Accuracy")
+    chart, task = user.find(LossChart), task_of(work(scene))
+    curves = [shape for shape in chart.shapes if isinstance(shape, Curve) and len(shape.xy[0]) == 4]
+    for drawn, rows in zip(curves, (task.test_rows, task.train_rows), strict=True):
+        networks = (advanced(work(scene), epoch).model.network for epoch in range(4))
+        right = [
+            each.forward(task.data.x[rows]).z[-1].argmax(axis=1) == task.data.y[rows] for each in networks
+        ]
+        assert drawn.xy[1] == pytest.approx(100 * np.mean(right, axis=1), abs=1e-3)
+    assert f"training{numbers.percent(right[-1].mean())}" in user.reads(chart)
+    user.click("Race")
+    assert "Training accuracy (%) by epoch" in user.texts()
+    user.store.edit(train_edits.with_data(user.store.work, "curve"))
+    user.settle()
+    assert "Training loss by epoch" in user.texts() and "Accuracy" not in user.texts()

@@ -15,7 +15,7 @@ from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Box, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.train.chips import LINE, Chip, Lines, draw_lines, lines_of
+from actviz.ui.train.chips import Chip, Lines, draw_lines, lines_of, under_lines
 
 _BINS = 32
 _BARS = 0.28  # their tint
@@ -60,8 +60,7 @@ class ActivationPlot(Plot):
             bar = Box(Rect.around(0, 0, round(0.6 * em), em), sheet.look.tint("muted", _BARS))
             chips.append(Chip(_("sums {u}").format(u=sheet.look.notation.sum_letter), key=bar))
         self._lines = lines_of(sheet, chips, sheet.rect.w)
-        left, top = round(2 * em), round((LINE * len(self._lines) + 0.7) * em)
-        return Rect(left, top, max(1, sheet.rect.w - left - 0.5 * em), max(1, sheet.rect.h - top - 1.7 * em))
+        return under_lines(sheet, self._lines, 2)
 
     def draw_under(self, sheet: Sheet, frame: Frame) -> None:
         """Sums beyond the axis count in its end bins."""

@@ -45,6 +45,12 @@ def lines_of(sheet: Sheet, chips: Sequence[Chip], width: float, most: int = 2) -
     return lines[:most]
 
 
+def under_lines(sheet: Sheet, lines: Lines, left: float) -> Rect:
+    """The data area of a plot that has `lines` above it, and `left` em for its ticks."""
+    x, y = sheet.look.px(left), sheet.look.px(LINE * len(lines) + 0.7)
+    return Rect(x, y, max(1, sheet.rect.w - x - 0.7 * sheet.em), max(1, sheet.rect.h - y - 1.7 * sheet.em))
+
+
 def draw_lines(sheet: Sheet, lines: Lines, rect: Rect) -> None:
     em = sheet.em
     for index, line in enumerate(lines):

@@ -101,17 +101,26 @@ def _controls(store: Store, runner: Runner) -> Card:
     return Card(store, "", row, settings, trouble.when(partial(_trouble, store)))
 
 
+def _tabs(store: Store, switch: str, off: str, on: str) -> list[Button]:
+    def tab(text: str, value: bool) -> Button:
+        show = partial(store.amend_view, "train", **{switch: value})
+        return Button(store, text, show, checked=lambda: getattr(store.scene.train, switch) == value)
+
+    return [tab(off, False), tab(on, True)]
+
+
+def _measures(store: Store, layout: type[Bar | Column]) -> Bar | Column:
+    tabs = layout(store, *_tabs(store, "accuracy", N_("Loss"), N_("Accuracy")), None)
+    return tabs.editing().when(lambda: data_of(store.work).classes)
+
+
 def _single(store: Store) -> Row:
     def confusing() -> bool:
         return bool(data_of(store.work).classes) and (
             store.scene.train.confusion or not bars.has_hidden(store)
         )
 
-    def tab(text: str, confusion: bool) -> Button:
-        show = partial(store.amend_view, "train", confusion=confusion)
-        return Button(store, text, show, checked=lambda: confusing() == confusion)
-
-    tabs = Bar(store, tab(N_("Activation"), False), tab(N_("Confusion"), True))
+    tabs = Bar(store, *_tabs(store, "confusion", N_("Activation"), N_("Confusion")))
     detail = Card(
         store,
         lambda: _("Confusion matrix") if confusing() else _("Activation"),
@@ -127,7 +136,8 @@ def _single(store: Store) -> Row:
         bars.data_sliders(store),
     )
     network = Card(store, N_("Network"), bars.network_bar(store).editing(), (UnitMaps(store), 1))
-    charts = Row(store, (Card(store, N_("Loss curves"), LossChart(store)), 58), (detail, 42), gap=GUTTER)
+    curves = Card(store, N_("Learning curves"), _measures(store, Bar), (LossChart(store), 1))
+    charts = Row(store, (curves, 58), (detail, 42), gap=GUTTER)
     return Row(store, (data, 42), (Column(store, (network, 61), (charts, 39), gap=GUTTER), 58), gap=GUTTER)
 
 
@@ -139,4 +149,5 @@ def _race(store: Store) -> Column:
     field = Card(
         store, N_("Race"), bars.race_bar(store).editing(), (Row(store, *maps, gap=1.2), 1), RaceLegend(store)
     )
-    return Column(store, (field, 65), (Card(store, N_("Loss curves"), LossChart(store)), 35), gap=GUTTER)
+    curves = Card(store, N_("Learning curves"), Row(store, (LossChart(store), 1), _measures(store, Column)))
+    return Column(store, (field, 65), (curves, 35), gap=GUTTER)
