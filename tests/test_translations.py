@@ -19,7 +19,7 @@ def messages():
     for path in Path(actviz.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             match node:
-                case ast.Call(ast.Name("_" | "N_"), [ast.Constant(message)]):
+                case ast.Call(ast.Name("_" | "N_") | ast.Attribute(attr="_"), [ast.Constant(message)]):
                     found[message] = path.name
     return found
 

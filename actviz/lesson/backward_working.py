@@ -81,7 +81,10 @@ def _loss(figures: Figures, layer: int, kept: range) -> Line:
         values, factor = [(z.value - t.value) * (z.value - t.value) for z, t in pairs], 0.5
     shown, total = with_rest(terms, values, kept, figures.notation.fixed)
     *chunks, last = added((EQUALS, Run(lead)), shown)
-    return Line(((_LOSS, EQUALS, *rule), *chunks, (*last, Run(")")), result(factor * total, figures.loss())))
+    return Line(
+        ((_LOSS, EQUALS, *rule), *chunks, (*last, Run(")")), result(factor * total, figures.loss())),
+        mask=stepper.key("loss", layer),
+    )
 
 
 def _slope(figures: Figures, layer: int, unit: int) -> Figure:
@@ -99,7 +102,10 @@ def _output_delta(figures: Figures, layer: int, unit: int) -> Line:
         rule = (math("("), *rule, math(") "), *call("f′", notation.u(layer, unit)))
         filled, by_hand = (Run("("), *filled, Run(")"), TIMES, slope.operand), by_hand * slope.value
     lead = (notation.symbol("δ", layer, unit), EQUALS, *_partial(notation.u(layer, unit)), EQUALS)
-    return Line(((*lead, *rule), (EQUALS, *filled), result(by_hand, figures.delta(layer, unit))))
+    return Line(
+        ((*lead, *rule), (EQUALS, *filled), result(by_hand, figures.delta(layer, unit))),
+        mask=stepper.key("delta", layer, unit),
+    )
 
 
 def _hidden_delta(figures: Figures, layer: int, unit: int, most: int, symbols: bool) -> list[Line]:
@@ -117,7 +123,9 @@ def _hidden_delta(figures: Figures, layer: int, unit: int, most: int, symbols: b
     )
     *chunks, last = added((*(() if symbols else (delta,)), EQUALS, slope.operand, TIMES, Run("[")), terms)
     filled = Line(
-        (*chunks, (*last, Run("]")), result(slope.value * total, figures.delta(layer, unit))), symbols
+        (*chunks, (*last, Run("]")), result(slope.value * total, figures.delta(layer, unit))),
+        symbols,
+        stepper.key("delta", layer, unit),
     )
     rule = (
         *(
@@ -146,15 +154,17 @@ def _symbol(notation: Notation, cell: Cell) -> Run:
 def _gradient(figures: Figures, cell: Cell) -> Line:
     notation, delta = figures.notation, figures.delta(cell.layer, cell.unit)
     rule = (*_partial(_symbol(notation, cell)), EQUALS, notation.symbol("δ", cell.layer, cell.unit))
+    mask = stepper.key("gradient", cell.layer, cell.unit)
     if cell.kind == "bias":
-        return Line((rule, result(delta.value, figures.gradient(cell))))
+        return Line((rule, result(delta.value, figures.gradient(cell))), mask=mask)
     z = figures.z(cell.layer - 1, cell.source)
     return Line(
         (
             (*rule, notation.z(cell.layer - 1, cell.source)),
             (EQUALS, delta.operand, TIMES, z.operand),
             result(delta.value * z.value, figures.gradient(cell)),
-        )
+        ),
+        mask=mask,
     )
 
 

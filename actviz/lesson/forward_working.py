@@ -79,7 +79,7 @@ def _weighted_sum(
     lead = (EQUALS,) if continues else (figures.notation.u(layer, unit), EQUALS)
     filled = added(lead, [*terms, (bias.operand,)])
     if not with_products:
-        return [Line((*filled, result(total + bias.value, u)), continues)]
+        return [Line((*filled, result(total + bias.value, u)), continues, stepper.key("u", layer, unit))]
     waiting = stepper.key("products", layer, unit) in figures.hidden
     worked = [
         Figure("?" if waiting or "?" in (w.text, z.text) else figures.notation.short(product), product)
@@ -88,7 +88,10 @@ def _weighted_sum(
     exact = all(abs(figure.value - figure.exact) <= 1e-12 * abs(figure.exact) for figure in worked)
     terms, total = with_rest([(p.operand,) for p in worked], [p.value for p in worked], kept, write)
     summed = added((EQUALS if exact else Run(" ≈ "),), [*terms, (bias.operand,)])
-    return [Line(tuple(filled), continues), Line((*summed, result(total + bias.value, u)), continues=True)]
+    return [
+        Line(tuple(filled), continues),
+        Line((*summed, result(total + bias.value, u)), True, stepper.key("u", layer, unit)),
+    ]
 
 
 def _activation(figures: Figures, layer: int, unit: int) -> Line:
@@ -97,7 +100,8 @@ def _activation(figures: Figures, layer: int, unit: int) -> Line:
     known = u.text != "?" and np.isfinite(u.exact)
     filled = (substituted(f, u.text) if known else []) or call("f", u.run)
     rule = (notation.z(layer, unit), EQUALS, *call("f", notation.u(layer, unit)))
-    return Line((rule, (EQUALS, *filled), result(float(f.value(np.array(u.value))), z)))
+    by_hand = float(f.value(np.array(u.value)))
+    return Line((rule, (EQUALS, *filled), result(by_hand, z)), mask=stepper.key("z", layer, unit))
 
 
 def _softmax(figures: Figures, layer: int, unit: int, most: int, symbols: bool) -> list[Line]:
@@ -124,6 +128,9 @@ def _softmax(figures: Figures, layer: int, unit: int, most: int, symbols: bool) 
     share = (notation.z(layer, unit), EQUALS, *call("exp", notation.u(layer, unit), *less), math(" / S"))
     filled = (EQUALS if whole else Run(" ≈ "), exps[unit].operand, Run(" / "), total.operand)
     return [
-        Line((*rule, *summed, result(by_hand, total))),
-        Line((share, filled, result(exps[unit].value / total.value, figures.z(layer, unit)))),
+        Line((*rule, *summed, result(by_hand, total)), mask=stepper.key("total", layer)),
+        Line(
+            (share, filled, result(exps[unit].value / total.value, figures.z(layer, unit))),
+            mask=stepper.key("z", layer, unit),
+        ),
     ]

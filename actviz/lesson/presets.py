@@ -18,6 +18,7 @@ PRESET_TITLES = {
     "worked": N_("4 → 3 → 4 → 3, Iris"),
     "xor": N_("XOR"),
     "neuron": N_("One neuron"),
+    "textbook": N_("2 → 2 → 2, sigmoids and squared error"),
 }
 
 

@@ -1,14 +1,18 @@
-"""Ready-made inputs for the presets: the Iris rows, and the four corners of XOR."""
+"""Ready-made inputs: the Iris rows, the four corners of XOR, and the rows of the Train page's data."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
+from actviz.i18n import _
+from actviz.lesson import numbers
 from actviz.lesson.explore import Cell
 from actviz.lesson.model import Model, one_hot
 from actviz.lesson.presets import iris, presets, start_scene
-from actviz.lesson.scene import Scene
+from actviz.lesson.scene import Scene, Work
+from actviz.lesson.train_data import Data, data_of, misfit
 
 
 class Sample(NamedTuple):
@@ -49,6 +53,31 @@ def with_sample(scene: Scene, index: int) -> Scene:
     return replace(scene, model=replace(scene.model, inputs=inputs, target=target)).amend(
         "explore", sample=index
     )
+
+
+def has_rows(work: Work) -> bool:
+    """Whether the Train page has data of its own, and the network is still made for it."""
+    train, model = work.scene.train, work.scene.model
+    if not (train.table or train.data):
+        return False
+    data = data_of(work)
+    return bool(len(data.x)) and data.features == model.input_names and not misfit(model, data)
+
+
+def current_row(work: Work) -> int | None:
+    return _row_of(data_of(work), work.scene.model.inputs)
+
+
+@lru_cache(maxsize=4)
+def _row_of(data: Data, inputs: tuple[float, ...]) -> int | None:
+    likely = np.flatnonzero(data.x[:, 0] == inputs[0])
+    return next(iter(likely[(data.x[likely] == inputs).all(axis=1)].tolist()), None)
+
+
+def row_name(work: Work, row: int) -> str:
+    data = data_of(work)
+    answer = data.classes[int(data.y[row])] if data.classes else numbers.short(data.y[row])
+    return _("Row {row}: {answer}").format(row=row + 1, answer=answer)
 
 
 def with_preset(scene: Scene, name: str) -> Scene:

@@ -29,7 +29,7 @@ def substituted(f: Activation, x: str) -> list[Run]:
     """The branch of f that applies, with `x` and the parameters written in. Empty if it is too long."""
     figures = {"x": Run(x), "pi": math("π"), "e": math("e")}
     figures |= {
-        name: Run(numbers.short(value, 6), "accent", bold=True) for name, value in f.parameters.items()
+        name: Run(numbers.short(value, 4), "accent", bold=True) for name, value in f.parameters.items()
     }
     tree, at = f.definition.value.tree, np.array(numbers.shown(x))
     while isinstance(tree, ast.IfExp):

@@ -21,6 +21,8 @@ class Line(NamedTuple):
     chunks: tuple[Runs, ...]
     continues: bool = False
     """It goes on from the line above, so its equals sign stands under that one's."""
+    mask: str = ""
+    """The key that hides its result."""
 
     @property
     def runs(self) -> Runs:

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QSizePolicy
 from actviz.i18n import N_
 from actviz.lesson.base import Words
 from actviz.ui.kit.canvas import Canvas
-from actviz.ui.kit.controls import Button
+from actviz.ui.kit.controls import Button, MenuButton, add_choices
 from actviz.ui.kit.layout import GUTTER, Row
+from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import LEADING, Sheet
 from actviz.ui.kit.store import Store
@@ -22,6 +23,21 @@ def has_caption(store: Store) -> bool:
     """A first scene with nothing but a title is where people simply work, so it keeps all the room."""
     scene = store.scene
     return scene.page != "lessons" and bool(scene.caption or (scene.title and store.work.index))
+
+
+def scene_menu(store: Store) -> MenuButton:
+    """The way through a lesson where there is no strip."""
+
+    def fill(menu: Menu) -> None:
+        scenes = enumerate(store.work.lesson.scenes)
+        titles = [(index, f"{index + 1}  {scene.title}") for index, scene in scenes]
+        add_choices(menu, titles, store.work.index, lambda index: store.edit(store.work.turned_to(index)))
+
+    def place() -> str:
+        return f"{store.work.index + 1} / {len(store.work.lesson.scenes)}"
+
+    button = MenuButton(store, place, fill, tip=N_("The scenes of this lesson"))
+    return button.when(lambda: len(store.work.lesson.scenes) > 1)
 
 
 class Caption(Row):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 
 from actviz.i18n import N_, _
 from actviz.lesson.scene import PageName
-from actviz.ui.caption import has_caption
+from actviz.ui.caption import has_caption, scene_menu
 from actviz.ui.kit.controls import Button, MenuButton, add_choices
 from actviz.ui.kit.fonts import has_japanese
 from actviz.ui.kit.layout import Row
@@ -32,16 +32,6 @@ class Header(Drawn, Row):
         def other_language() -> str:
             return "English" if store.look.language == "ja" else "日本語" if has_japanese() else "Japanese"
 
-        def has_more() -> bool:
-            return store.work.index + 1 < len(store.work.lesson.scenes)
-
-        onwards = Button(
-            store,
-            lambda: f"{store.work.index + 1} / {len(store.work.lesson.scenes)}",
-            lambda: store.edit(store.work.turned_to(store.work.index + 1)),
-            icon="next",
-            tip=N_("The next scene of this lesson"),
-        )
         tabs = [
             Button(store, title, partial(window.go_to, name), checked=partial(on_page, name), style="tab")
             for name, title in PAGE_TITLES.items()
@@ -50,7 +40,7 @@ class Header(Drawn, Row):
             store,
             *tabs,
             None,
-            onwards.when(lambda: has_more() and not has_caption(store) and not on_page("lessons")),
+            scene_menu(store).when(lambda: not has_caption(store) and not on_page("lessons")),
             Button(store, N_("Undo"), store.undo, enabled=lambda: history.past, icon="undo", quiet=True),
             Button(store, N_("Redo"), store.redo, enabled=lambda: history.future, icon="redo", quiet=True),
             MenuButton(store, N_("File"), window.documents.fill_menu),

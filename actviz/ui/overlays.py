@@ -49,7 +49,7 @@ class Overlay(Drawn, QWidget):
 
 
 class Notice(Overlay):
-    """A message beside what it is about, or at the bottom. It never takes the focus, and leaves by itself."""
+    """A message beside what it is about, or at the bottom right. It never takes the focus, and leaves by itself."""
 
     def __init__(self, store: Store, window: QWidget) -> None:
         super().__init__(store, window)
@@ -84,7 +84,7 @@ class Notice(Overlay):
             (len(lines) * LEADING + 1) * sheet.em,
         )
         if anchor.isNull():
-            centre = window.width() / 2, window.height() - height / 2 - 0.5 * sheet.em
+            centre = float(window.width()), window.height() - height / 2 - 0.5 * sheet.em
         elif anchor.bottom() + height + sheet.em < window.height():
             centre = anchor.center().x(), anchor.bottom() + height / 2 + 4
         else:

@@ -169,6 +169,7 @@ class User:
             self.settle()
 
     def right_click(self, widget, at):
+        widget = widget.surface() if isinstance(widget, Drawn) else widget
         QApplication.sendEvent(
             widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, widget.mapToGlobal(at))
         )

@@ -12,6 +12,7 @@ from actviz.ui.explore.diagram import undefined_at
 from actviz.ui.explore.names import unit_name
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.controls import Button
+from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
@@ -83,7 +84,10 @@ class Arithmetic(Canvas):
         rows = rows[: int((sheet.rect.h - top) / pitch)]
         pitch = min((sheet.rect.h - top) / max(1, len(rows)), 2.1 * size * em)
         for index, (x, runs) in enumerate(rows):
-            sheet.runs(x, top + (index + 0.47) * pitch, runs, size)
+            width = sheet.runs(x, top + (index + 0.47) * pitch, runs, size)
+            # A line's result is its last run.
+            for line in (line for line in shown if line.mask and line.chunks[-1][-1] is runs[-1]):
+                sheet.spot(None, Rect(x, top + index * pitch, width, pitch), mask=line.mask)
 
     def _draw_title(self, sheet: Sheet) -> float:
         scene, look, y = self.store.scene, sheet.look, 0.7 * sheet.em
@@ -113,7 +117,7 @@ def _joined(lines: list[Line]) -> list[Line]:
     """Each continuation becomes one unbreakable chunk of its line, so it moves down whole if it must."""
     joined: list[Line] = []
     for line in lines:
-        joined.append(Line((*joined.pop().chunks, line.runs)) if line.continues else line)
+        joined.append(Line((*joined.pop().chunks, line.runs), mask=line.mask) if line.continues else line)
     return joined
 
 

@@ -32,7 +32,7 @@ class Diagram(NetworkCanvas):
     def _geometry(self) -> Geometry:
         scene, (layer, unit) = self.store.scene, focus.selected_unit(self.store.scene)
         model, source = scene.model, focus.selected_source(scene)
-        widths = _widest(self.store.look, model.input_names), _widest(self.store.look, model.output_names)
+        widths = _name_widths(self.store.look, model.input_names, model.output_names)
         flags = scene.explore.backward, model.scaling is not None, widths
         return arrange(
             Request(
@@ -82,10 +82,13 @@ class Diagram(NetworkCanvas):
             sheet.figure(
                 rect.cx, y, weight.text, room, "ink" if chosen else weight.tone, size, True, "centre"
             )
-            if tall:
-                gradient = f"∇ {figures.gradient(cell).text}"
+            gradient = f"∇ {figures.gradient(cell).text}" if tall else ""
+            if gradient and sheet.measure(gradient, 0) < rect.w + 0.6 * sheet.em:  # even at the smallest size
                 sheet.figure(rect.cx, rect.y + 0.72 * rect.h, gradient, room, "accent", size, align="centre")
             sheet.spot(cell, rect, mask=stepper.cell_key(cell))
+            if tall:
+                lower = rect._replace(y=rect.y + 0.55 * rect.h, h=0.45 * rect.h)
+                sheet.spot(cell, lower, mask=stepper.key("gradient", cell.layer, cell.unit))
 
     def spot_at(self, x: float, y: float) -> Spot | None:
         spot = super().spot_at(x, y)
@@ -123,8 +126,17 @@ class Diagram(NetworkCanvas):
 
 
 @lru_cache(maxsize=4)
-def _widest(look: Look, names: tuple[Words, ...]) -> float:
-    return max(Sheet(look).measure(str(name)) for name in names) / look.em
+def _name_widths(
+    look: Look, inputs: tuple[Words, ...], outputs: tuple[Words, ...]
+) -> tuple[float, float, float]:
+    def width(*words: str) -> float:
+        return Sheet(look).measure(" ".join(words)) / look.em
+
+    def on_two_lines(words: list[str]) -> float:
+        return min(max(width(*words[:k]), width(*words[k:])) for k in range(len(words) + 1))
+
+    wrapped = max(on_two_lines(str(name)[:60].split()) for name in inputs)
+    return max(width(str(name)) for name in inputs), max(width(str(name)) for name in outputs), wrapped
 
 
 def _headings(model: Model) -> tuple[tuple[str, ...], ...]:

@@ -83,6 +83,13 @@ def label_places(geometry: Geometry, everything: bool, tall: bool) -> dict[Cell,
                 width, height, ((x0 + t * (x1 - x0), y0 + t * (y1 - y0)) for t in on_edge)
             ):
                 places[cell] = rect
+    selected = Cell("weight", request.column - 1, request.unit, request.source)
+    if selected not in places:  # it can be typed into, so it needs a place whatever that costs
+        (x0, y0), (x1, y1) = geometry.edge(selected.layer, selected.unit, selected.source)
+        rect = Rect.around((x0 + x1) / 2, (y0 + y1) / 2, 2.6 * size, height)
+        places = {cell: other for cell, other in places.items() if not other.overlaps(rect)} | {
+            selected: rect
+        }
     return places
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 
 from actviz.core.activation import LIMIT, Activation
 from actviz.i18n import N_, _
@@ -14,13 +14,14 @@ from actviz.lesson.working import Figure, Figures
 from actviz.ui.explore.curve_marks import Marks
 from actviz.ui.explore.histograms import draw_histograms
 from actviz.ui.kit.axes import Frame, Span, curve
+from actviz.ui.kit.masks import offer_mask, reveal
+from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Rect, Shape
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.kit.theme import Look, series
+from actviz.ui.kit.theme import Look, compared
 
-_PIN_TONES = [series(index) for index in (0, 2, 3, 4, 5, 6)]  # series 1 is the colour of the live curve
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 
 
@@ -37,7 +38,7 @@ class FunctionPlot(Plot):
     zoomable = True
 
     def __init__(self, store: Store, slope: bool) -> None:
-        self.slope = slope
+        self.slope, self._mask = slope, "probe:slope" if slope else "probe:value"
         super().__init__(store, N_("Plot of f′(x)") if slope else N_("Plot of f(x)"))
 
     def depends(self) -> object:
@@ -80,7 +81,7 @@ class FunctionPlot(Plot):
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         scene, marks = self.store.scene, Marks(sheet, frame, self.slope)
         function, explore = focus.function(scene), scene.explore
-        pins = [(pin, tone) for pin, tone in zip(explore.pins, _PIN_TONES, strict=False) if pin != function]
+        pins = [(pin, compared(index)) for index, pin in enumerate(explore.pins, 1) if pin != function]
         curves = [(function, "accent"), *pins]  # thinner and on top, a pin shows even where they coincide
         for each, tone in curves:
             sheet.shapes += _curve(sheet.look, frame, each.activation, self.slope, tone)
@@ -106,8 +107,7 @@ class FunctionPlot(Plot):
                 us = {j: u for j, u in us.items() if stepper.key("z", layer, j) not in figures.hidden}
             marks.units(f, us, unit if layer == selected_layer else None)
         if probe is not None:
-            hidden = ("probe:slope" if self.slope else "probe:value") in scene.masked
-            marks.readout(f, Figure(notation.short(probe), probe), "well", hidden)
+            marks.readout(f, Figure(notation.short(probe), probe), "well", self._mask in scene.masked)
         if layer == selected_layer and unit in us and self.slope == stepper.going_backward(scene):
             marks.readout(f, figures.u(selected_layer, unit), "selected")
 
@@ -130,6 +130,8 @@ class FunctionPlot(Plot):
             self.store.amend_view("explore", axes=axes)
 
     def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
+        if event.button() != Qt.MouseButton.LeftButton or reveal(self.store, self._mask):
+            return False
         frame, reach, probe = self.frame, self.store.look.em, self.store.scene.explore.probe
         xs, ys = plotting.pieces(self._function(), frame.x, self.slope)
         with np.errstate(all="ignore"):
@@ -151,6 +153,12 @@ class FunctionPlot(Plot):
     def _step(self) -> float:
         """Round positions, which makes kinks easy to hit: 0.05 on the usual axis."""
         return 5 * 10.0 ** int(np.floor(np.log10((self.frame.x[1] - self.frame.x[0]) / 400)))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.store.scene.explore.probe is not None:
+            menu = Menu(self.store.look, self)
+            offer_mask(menu, self.store, self._mask)
+            menu.open_at(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, probe = event.key(), self.store.scene.explore.probe

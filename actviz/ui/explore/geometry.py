@@ -27,8 +27,8 @@ class Request(NamedTuple):
     source: int
     backward: bool
     scaled: bool
-    name_widths: tuple[float, float]
-    """Of the longest name of an input and of an output, in em."""
+    name_widths: tuple[float, float, float]
+    """In em: of the longest name of an input and of an output, and of the inputs' names on two lines."""
 
 
 class Place(NamedTuple):
@@ -89,8 +89,7 @@ class _Sizes:
             max(tier.row, 1.6 * size) + 0.3 * size,
         )
         name = min(request.name_widths[0], 6.2) + 0.2
-        wraps = look.language == "en"  # Japanese would break in the middle of a word
-        beside = (min(4.4, name + 0.6) if wraps else name + 0.4) * min(size, 1.2)
+        beside = min(request.name_widths[2], 7.5) * max(1, min(0.85 * size, 1.1)) + 0.9
         self.names = beside if tier.names_beside else max(0, name - self.input_box[0])
         self.bars = (
             max(9.2 if tier.names_beside else 7.8, min(request.name_widths[1], 6.4) + 4 + digits) * size

@@ -7,13 +7,14 @@ from typing import Literal
 from msgspec.structs import replace
 
 from actviz.i18n import N_, _
-from actviz.lesson import edits, numbers, samples, stepper
+from actviz.lesson import edits, samples, stepper
 from actviz.lesson.model import one_hot
 from actviz.lesson.presets import PRESET_TITLES, presets
 from actviz.lesson.scene import Scene
 from actviz.lesson.working import Figures
 from actviz.ui.explore.layer_menu import fill_layer_menu
 from actviz.ui.explore.names import column_name
+from actviz.ui.explore.sample_picker import sample_picker
 from actviz.ui.explore.switches import fill_button, switch
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices, choice
 from actviz.ui.kit.layout import Bar
@@ -44,9 +45,7 @@ def network_bar(store: Store) -> Bar:
     return Bar(
         store,
         MenuButton(store, shape, partial(_fill_network_menu, store), tip=N_("Presets, layers and units")),
-        MenuButton(
-            store, partial(_sample_name, store), partial(_fill_sample_menu, store), tip=N_("Pick an input")
-        ).when(lambda: samples.samples(store.scene.model)),
+        sample_picker(store),
         Button(store, N_("Randomise"), randomise, tip=N_("New weights from the next seed")),
         Button(store, N_("Reset"), reset, tip=N_("Back to the preset's weights and input")),
         None,
@@ -76,36 +75,6 @@ def _fill_network_menu(store: Store, menu: Menu) -> None:
     model = store.scene.model
     for column, size in enumerate(model.sizes):
         fill_layer_menu(menu.submenu(f"{column_name(model, column)} ({size})"), store, column)
-
-
-def _sample_name(store: Store) -> str:
-    model, index = store.scene.model, samples.current_sample(store.scene)
-    if index is None:
-        return _("Your own input")
-    if not samples.is_iris(model):
-        return _values(model.inputs)
-    species = presets()["start"].output_names[samples.samples(model)[index].target.index(1)]
-    return _("Iris row {row}: {species}").format(row=index + 1, species=species)
-
-
-def _values(inputs: tuple[float, ...]) -> str:
-    return ",  ".join(map(numbers.short, inputs))
-
-
-def _fill_sample_menu(store: Store, menu: Menu) -> None:
-    model, current = store.scene.model, samples.current_sample(store.scene)
-    species = [menu.submenu(str(name)) for name in presets()["start"].output_names if samples.is_iris(model)]
-    for index, (inputs, target) in enumerate(samples.samples(model)):
-        into, text = (
-            (species[target.index(1)], f"{index + 1}:  {_values(inputs)}")
-            if species
-            else (menu, _values(inputs))
-        )
-        into.add(text, partial(_pick_sample, store, index), checked=index == current)
-
-
-def _pick_sample(store: Store, index: int) -> None:
-    store.edit(samples.with_sample(store.scene, index))
 
 
 def stepper_bar(store: Store) -> Bar:

@@ -14,7 +14,7 @@ from actviz.ui.kit.theme import series
 
 
 def gives_probabilities(model: Model) -> bool:
-    return model.output in ("softmax", "sigmoid")
+    return model.network.uses_cross_entropy
 
 
 def draw_outputs(sheet: Sheet, geometry: Geometry, figures: Figures, selection: Cell) -> None:

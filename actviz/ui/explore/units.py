@@ -122,8 +122,10 @@ def draw_values(
     size, em = geometry.size, sheet.em
     for kind, layer, unit, rect in slots:
         figure: Figure = getattr(figures, kind)(layer, unit)
-        tone = "muted" if figure.text == "?" else "accent" if kind == "delta" else "ink"
-        sheet.figure(rect.right, rect.cy, figure.text, rect.w, tone, size, kind != "u", "right")
+        tone = "accent" if kind == "delta" or figure.text == "?" else "ink"
+        sheet.figure(
+            rect.right, rect.cy, figure.text, rect.w, tone, size, kind != "u" or figure.text == "?", "right"
+        )
     for column, places in enumerate(geometry.columns):
         for unit, (rect, detailed) in enumerate(places):
             if not detailed:

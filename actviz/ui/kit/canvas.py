@@ -1,10 +1,8 @@
 """A drawing whose spots can be pointed at, and whose numbers can be dragged, turned and typed."""
 
 from collections.abc import Hashable
-from functools import partial
 from typing import NamedTuple
 
-from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import (
     QContextMenuEvent,
@@ -16,9 +14,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
-from actviz.i18n import _
 from actviz.ui.kit.controls import plain_tip
 from actviz.ui.kit.live import Drawn, Wording, spoken
+from actviz.ui.kit.masks import offer_mask, reveal
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import Notches, NumberBox, Quantity, arrow_steps
 from actviz.ui.kit.shapes import Rect
@@ -91,15 +89,8 @@ class Canvas(Drawn, QWidget):
         """`text`, or "?" while the value under the key `mask` is hidden."""
         return "?" if mask in self.store.scene.masked else text
 
-    def _set_masked(self, mask: str, hidden: bool) -> None:
-        others = tuple(key for key in self.store.scene.masked if key != mask)
-        self.store.edit(replace(self.store.scene, masked=(*others, mask) if hidden else others))
-
     def _reveal(self, spot: Spot | None) -> bool:
-        if spot is None or spot.mask not in self.store.scene.masked:
-            return False
-        self._set_masked(spot.mask, False)
-        return True
+        return spot is not None and reveal(self.store, spot.mask)
 
     # The pointer
 
@@ -147,8 +138,7 @@ class Canvas(Drawn, QWidget):
         spot = self._current_spot() if by_key else self.spot_at(event.x(), event.y())
         menu = Menu(self.store.look, self)
         if spot and spot.mask:
-            hidden = spot.mask in self.store.scene.masked
-            menu.add(_("Hide as “?”"), partial(self._set_masked, spot.mask, not hidden), checked=hidden)
+            offer_mask(menu, self.store, spot.mask)
         self.fill_menu(menu, spot and spot.key)
         menu.open_at(event.globalPos())
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from actviz.ui.kit.fonts import font
@@ -53,7 +53,8 @@ class Menu(QMenu):
             f"QMenu::separator {{ height: 1px; background: {colour('line')}; margin: {px(0.25)}px }}"
         )
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.popup(point)
+        lowest = (QGuiApplication.screenAt(point) or self.screen()).availableGeometry().bottom()
+        self.popup(QPoint(point.x(), min(point.y(), lowest)))  # from below the screen, Qt would show nothing
 
 
 def _plain(text: str) -> str:

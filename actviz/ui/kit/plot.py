@@ -163,14 +163,14 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
         self.store.settle()
         with self.store.merging(id(self)):
             self._holding = self.pressed(*self._data(event), event)
-        if self.zoomable and not self._holding:
+        if self.zoomable and not self._holding and event.button() != Qt.MouseButton.RightButton:
             super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._holding:
             with self.store.merging(id(self)):
                 self.dragged(*self._data(event))
-        elif self.zoomable and event.buttons():
+        elif self.zoomable and event.buttons() & ~Qt.MouseButton.RightButton:
             super().mouseMoveEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

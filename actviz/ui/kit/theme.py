@@ -75,6 +75,11 @@ def series(index: int) -> str:
     return f"series{index % len(_SERIES_LIGHT)}"
 
 
+def compared(index: int) -> str:
+    """The role of the index-th of several compared functions. The first has the accent's colour."""
+    return series(1 - index if index < 2 else index)
+
+
 class Look(msgspec.Struct, frozen=True, cache_hash=True):
     """Everything, other than the scene, that decides what is drawn."""
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
@@ -7,6 +8,9 @@ from PySide6.QtWidgets import QApplication
 from actviz.lesson import edits
 from actviz.lesson.explore import Cell
 from actviz.lesson.presets import start_scene
+from actviz.lesson.scene import Lesson, Work
+from actviz.lesson.table import Table
+from actviz.lesson.train_edits import with_table
 from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.explore.function_panel import FunctionPanel
@@ -247,3 +251,28 @@ def test_an_overflow_is_explained(launch):
     for layer in range(8):
         model = edits.with_function(model, layer, type(model.layers[0].function).named("relu_squared"))
     assert "isundefinedortoolarge" in launch(replace(scene, model=model)).reads()
+
+
+@pytest.mark.parametrize("present", [False, True])
+@pytest.mark.parametrize("backward", [False, True])
+def test_any_number_of_a_crowded_network_can_be_typed(launch, present, backward):
+    user = launch(largest_scene().amend("explore", backward=backward), (1024, 768), present)
+    user.find(Diagram).setFocus()
+    for cell in list(edits.numbers_of(user.scene.model))[::211]:
+        user.find(Diagram).select(cell)
+        user.type("7")
+        user.press("Return")
+        assert edits.value_at(user.scene.model, cell) == 7, cell
+
+
+def test_the_rows_of_a_table_can_be_picked_and_show_their_scaling(launch):
+    x = np.array([[10.0, 1], [20, 3], [30, 5], [40, 7]] * 5)
+    table = Table.of("marks", ("Attendance %", "Hours"), "result", ("fail", "pass"), x, (x[:, 0] > 25) * 1.0)
+    work = with_table(Work.at(Lesson(scenes=(start_scene(),))), table)
+    user = launch(replace(work.lesson, scenes=(replace(work.scene, page="explore"),)))
+    user.click(next(text for text in user.texts() if text.startswith("Row ")))
+    user.choose("Row 3: pass")
+    diagram = user.find(Diagram)
+    pick(user, diagram, Cell("input"))
+    assert {"Row 3: pass", "Input → scaled"} <= set(user.texts()) and "(x−μ)/σ=(30.0−" in user.reads()
+    assert any(text.startswith("Attendance") for text in user.texts(diagram))

@@ -90,14 +90,8 @@ def test_a_textbook_exercise_with_sigmoid_outputs_and_squared_error(user):
     """The widely used 2→2→2 exercise, whose loss is 0.298371 and whose w₅ becomes 0.358916."""
     diagram = user.find(Diagram)
     user.click("4 → 4 → 3")
-    user.choose("XOR")
-    user.click("Sigmoid")
-    for entry in ("Add a unit", "Sigmoid"):
-        user.click(diagram, user.spot(diagram, Heading(2)))
-        user.choose(entry)
+    user.choose("2 → 2 → 2")
     user.click("Backward")
-    user.click("Cross-entropy")
-    user.choose("Squared error")
     user.click(diagram, user.spot(diagram, Cell("input")))
     for value in [
         ".05",
@@ -127,3 +121,33 @@ def test_a_textbook_exercise_with_sigmoid_outputs_and_squared_error(user):
     assert "LossE:0.298371→" in user.reads()
     user.click(diagram, user.spot(diagram, Cell("unit", 1, 0)))
     assert "0.358916" in user.texts(diagram)
+
+
+def test_a_line_of_arithmetic_and_the_probe_can_be_masked_too(user):
+    diagram, arithmetic, plot = (
+        user.find(Diagram),
+        user.find(Arithmetic),
+        user.find(FunctionPlot, "Plot of f(x)"),
+    )
+    user.click(diagram, user.spot(diagram, Cell("unit", 1, 1)))
+    user.click("Probe")
+    for widget, at, shown in (
+        (arithmetic, user.spot(arithmetic, "total:1:0"), "0.919"),
+        (plot, plot.rect().center(), "f(1.0)=1.000"),
+    ):
+        user.right_click(widget, at)
+        user.choose("Hide as")
+        assert shown not in user.reads()
+        user.click(widget, at)
+        assert shown in user.reads()
+
+
+def test_a_sigmoid_output_can_take_either_loss(user):
+    diagram = user.find(Diagram)
+    user.click(diagram, user.spot(diagram, Heading(2)))
+    user.choose("Sigmoid")
+    user.click("Backward")
+    assert {"Loss E: 1.227", "Probability"} <= set(user.texts())
+    user.click("Cross-entropy")
+    user.choose("Squared error")
+    assert {"Loss E: 0.207", "Value"} <= set(user.texts())

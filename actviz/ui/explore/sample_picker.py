@@ -1,0 +1,63 @@
+"""Choosing the network's input: an Iris row, a corner of XOR, or a row of the Train page's data."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from actviz.i18n import N_, _
+from actviz.lesson import numbers, samples
+from actviz.lesson.presets import presets
+from actviz.lesson.train_data import data_of
+from actviz.lesson.train_edits import following
+from actviz.lesson.working import window
+from actviz.ui.kit.controls import MenuButton
+from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.store import Store
+
+_NEARBY = 21  # rows of a table in the menu
+
+
+def sample_picker(store: Store) -> MenuButton:
+    picker = MenuButton(store, partial(_name, store), partial(_fill, store), tip=N_("Pick an input"))
+    return picker.when(lambda: samples.samples(store.scene.model) or samples.has_rows(store.work))
+
+
+def _values(inputs: Sequence[float]) -> str:
+    return ",  ".join(map(numbers.short, inputs[:6])) + ",  …" * (len(inputs) > 6)
+
+
+def _name(store: Store) -> str:
+    model = store.scene.model
+    if not samples.samples(model):
+        row = samples.current_row(store.work) if samples.has_rows(store.work) else None
+        return _("Your own input") if row is None else samples.row_name(store.work, row)
+    index = samples.current_sample(store.scene)
+    if index is None:
+        return _("Your own input")
+    if not samples.is_iris(model):
+        return _values(model.inputs)
+    species = presets()["start"].output_names[samples.samples(model)[index].target.index(1)]
+    return _("Iris row {row}: {species}").format(row=index + 1, species=species)
+
+
+def _fill(store: Store, menu: Menu) -> None:
+    model, current = store.scene.model, samples.current_sample(store.scene)
+    if not samples.samples(model):
+        _fill_with_rows(store, menu)
+
+    def pick(index: int) -> None:
+        store.edit(samples.with_sample(store.scene, index))
+
+    species = [menu.submenu(str(name)) for name in presets()["start"].output_names if samples.is_iris(model)]
+    for index, (inputs, target) in enumerate(samples.samples(model)):
+        into = species[target.index(1)] if species else menu
+        into.add(f"{index + 1}:  " * bool(species) + _values(inputs), partial(pick, index), index == current)
+
+
+def _fill_with_rows(store: Store, menu: Menu) -> None:
+    def pick(row: int) -> None:
+        store.edit(following(store.work, row))
+
+    rows, current = data_of(store.work).x, samples.current_row(store.work)
+    for row in window(len(rows), _NEARBY, current or 0):
+        text = f"{samples.row_name(store.work, row)}   ({_values(rows[row].tolist())})"
+        menu.add(text, partial(pick, row), checked=row == current)
