@@ -59,7 +59,11 @@ class Presenter(QObject):
             (each for each in QGuiApplication.screens() if wanted and each.name() == wanted),
             self._window.screen(),
         )
-        self._window.setScreen(screen)
+        if screen is not self._window.screen():
+            # A window manager does not move a window that is on show and maximised, but places a new one.
+            self._window.hide()
+            self._window.setWindowState(Qt.WindowState.WindowNoState)
+            self._window.windowHandle().setScreen(screen)
         self._window.setGeometry(screen.geometry())
         self._window.showFullScreen()
 

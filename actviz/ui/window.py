@@ -50,7 +50,7 @@ class Window(Column):
         self.notice = Notice(store, self)
         # The look shrinks to the window, so the content never dictates the window's size.
         self.box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        self.setMinimumSize(860, 590)
+        self.setMinimumSize(860, 480)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "actviz.svg")))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click on empty ground commits what was typed
         self.setFocus()

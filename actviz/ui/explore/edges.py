@@ -67,11 +67,15 @@ def label_places(geometry: Geometry, everything: bool, tall: bool) -> dict[Cell,
     places = {}
     for layer in range(len(request.sizes) - 1) if everything else [request.column - 1]:
         gap = geometry.gap(layer)
-        width = min((4.4 if tall else 3.1) * size, gap.w - 4)
+        width = min((4.4 if tall else 3.1 if everything else 3.35) * size, gap.w - 4)
         left = max(place.rect.right for place in geometry.columns[layer]) + 2
         right = min(place.rect.x for place in geometry.columns[layer + 1]) - 2
         placer = Placer(Rect(left, geometry.bars.y, right - left, geometry.bars.h))
-        shares = (0.2, 0.8, 0.35, 0.65, 0.5, 0.12, 0.88) if everything else (0.36, 0.22, 0.5, 0.12, 0.64)
+        shares = (
+            (0.2, 0.8, 0.35, 0.65, 0.5, *(k / 20 for k in range(2, 19)))
+            if everything
+            else (0.36, 0.22, 0.5, 0.12, 0.64)
+        )
         for cell in _labelled(geometry, layer, everything) if width > 2.4 * size else ():
             (x0, y0), (x1, y1) = geometry.edge(layer, cell.unit, cell.source)
             # Only where the label stays on its edge: the placer would slide it off.

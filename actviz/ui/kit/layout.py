@@ -145,6 +145,12 @@ class _Flow(QLayout):
     def _places(self, width: int) -> list[tuple[QLayoutItem, Rect]]:
         gap = self._bar.store.look.px(0.4)
         shown = [(k, item, item.sizeHint()) for k, item in enumerate(self._items) if not item.isEmpty()]
+        excess = sum(size.width() + gap for _k, _item, size in shown) - gap - width
+        if 0 < excess <= gap * len(shown):  # a little less padding is better than another line
+            trim = QSize(-(-excess // len(shown)), 0)
+            trimmed = [(k, item, (size - trim).expandedTo(item.minimumSize())) for k, item, size in shown]
+            gap = max(0, min(gap, (width - sum(size.width() for *_, size in trimmed)) // len(shown)))
+            shown = trimmed
         height = max((size.height() for _k, _item, size in shown), default=0)
         places, x, y = [], 0, 0
         for k, item, size in shown:
