@@ -10,6 +10,7 @@ from actviz.core.expression import CONSTANTS
 Library = Literal["numpy", "torch"]
 
 MODULES: dict[Library, str] = {"numpy": "np", "torch": "torch"}
+_SCALARS: dict[Library, str] = {"numpy": "np.float64", "torch": "torch.as_tensor"}
 _SPELLED: dict[Library, dict[str, str]] = {
     "numpy": {
         "asinh": "np.arcsinh(x)",
@@ -63,6 +64,9 @@ def _translated(node: ast.expr, library: Library) -> ast.expr:
     match node:
         case ast.Name(name):
             return ast.Name(f"math.{name}" if name in CONSTANTS else identifier(name))
+        case ast.BinOp(left, ast.Div() | ast.Pow() as op, right) if _of_parameters(node):
+            # Python's own floats would raise, where the window has an infinity or NaN.
+            return ast.BinOp(trees.call(_SCALARS[library], _real(left)), op, right)
         case ast.IfExp(test, body, orelse):
             return trees.call(f"{module}.where", _operand(test, library), _real(body), _real(orelse))
         case ast.Call(ast.Name("max" | "min" as name), [a, b]) if library == "torch":
@@ -78,6 +82,10 @@ def _translated(node: ast.expr, library: Library) -> ast.expr:
     return node
 
 
+def _of_parameters(node: ast.expr) -> bool:
+    return not trees.varies(node) and any(not name.startswith("math.") for name in trees.names(node))
+
+
 def _real(node: ast.expr) -> ast.expr:
     return (
         ast.Constant(float(node.value))
@@ -89,4 +97,4 @@ def _real(node: ast.expr) -> ast.expr:
 def _operand(node: ast.expr, library: Library) -> ast.expr:
     """PyTorch's functions take only tensors."""
     plain = library == "torch" and not trees.varies(node)
-    return trees.call("torch.as_tensor", _real(node)) if plain else node
+    return trees.call(_SCALARS[library], _real(node)) if plain else node
