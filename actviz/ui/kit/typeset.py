@@ -49,12 +49,17 @@ def render(source: str) -> str:
     """From any thread."""
     with _rendering:
         warnings.filterwarnings("ignore", category=DeprecationWarning, module="ziamath")  # on Python 3.11
+        from xml.etree import ElementTree
+
         import ziamath
 
         ziamath.config.svg2 = False  # Qt reads SVG Tiny, which has no <symbol>
         ziamath.config.precision = 2
-        source = _SIGN.sub(r"\1{-}", source)
-        return ziamath.Latex(source, size=_SIZE, color="currentColor").svg()
+        math = ElementTree.fromstring(ziamath.tex.tex2mml(_SIGN.sub(r"\1{-}", source)))
+        if len(math) == 1:  # ziamath lays every row out twice, so the row inside <math> doubles its time
+            math[:] = math[0]
+        math.set("mathcolor", "currentColor")
+        return ziamath.Math(math, size=_SIZE).svg()
 
 
 @cache
