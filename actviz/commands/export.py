@@ -1,7 +1,6 @@
 """`actviz export LESSON OUT`: write a lesson in the format of OUT's extension, without a display."""
 
 import re
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext
@@ -131,11 +130,11 @@ def _work(arguments: Namespace) -> Work:
 
 @contextmanager
 def _drawing() -> Iterator[None]:
-    """Qt without a display. Windows and macOS always have one, and only its plugin finds their fonts."""
-    from actviz.ui.app import application
+    """Qt without a display."""
+    from actviz.ui.app import windowless_application
     from actviz.ui.kit import fonts
 
-    application(*([] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]))
+    windowless_application()
     try:
         if i18n.language() == "ja" and not fonts.has_japanese():
             raise ValueError(

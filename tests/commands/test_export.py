@@ -157,6 +157,14 @@ def test_a_lesson_is_a_scene_a_page(export):
     assert "cat" in one and "About" not in one
 
 
+@needs_program("pdftotext")
+def test_a_lesson_shows_where_each_planned_run_ends(export):
+    scene = replace(start_scene(), page="train").amend("train", planned=17)
+    diverging = scene.amend("train", optimiser="sgd", rate=100.0, l2=10.0)
+    trained, stopped = pdf_pages(export("all.pdf", scene, diverging))
+    assert "Epoch17" in trained and "Diverged" in stopped
+
+
 def test_a_gif_moves_loops_and_keeps_the_colours(export):
     path = export("a.gif --size 640", start_scene())
     with Image.open(path) as gif:

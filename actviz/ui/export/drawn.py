@@ -12,8 +12,10 @@ from PySide6.QtGui import QImage
 from actviz import i18n
 from actviz.formats.files import replacing
 from actviz.i18n import _
+from actviz.lesson import train_run
 from actviz.lesson.base import Words
 from actviz.lesson.scene import Scene, Work
+from actviz.lesson.train_data import obstacle
 from actviz.ui.export import render, vectors
 from actviz.ui.export.order import FIGURE_SIZE, GIF_SIZE, MOST_GIF_SIDE, Order, Steps, aside, key_path
 from actviz.ui.export.render import Plate, Studio
@@ -53,13 +55,24 @@ def write_figure(order: Order, path: Path) -> Steps:
         temporary.write_bytes(data)
 
 
+def _awaits_training(work: Work) -> bool:
+    """Whether a clicker would run it further."""
+    scene = work.scene
+    planned = scene.page == "train" and train_run.epoch_of(scene) < scene.train.planned
+    return planned and not (train_run.halted(scene) or obstacle(work))
+
+
 def write_lesson(order: Order, path: Path) -> Steps:
     lesson, size = order.work.lesson, QSize(*order.size or FIGURE_SIZE)
     with replacing(path) as temporary, closing(Studio(Work.at(lesson), order.settings, size)) as studio:
         with vectors.Pdf(str(lesson.title) or path.stem) as pdf:
             for index, scene in enumerate(lesson.scenes):
                 yield index, len(lesson.scenes)
-                pdf.add(studio.plate(replace(_showing(order, scene), index=index)))
+                work = replace(_showing(order, scene), index=index)
+                while _awaits_training(work):
+                    work = replace(work, scene=train_run.advanced(work, scene.train.planned, seconds=0.02))
+                    yield index, len(lesson.scenes)
+                pdf.add(studio.plate(work))
         temporary.write_bytes(pdf.data)
 
 
