@@ -35,7 +35,7 @@ class Document:
 
     def unsaved(self, work: Work) -> bool:
         return self.lesson_changed(work) or (
-            edited(work.view, work.stored) and (not self.view or edited(work.view, self.view))
+            _view_is_work(work) and (not self.view or edited(work.view, self.view))
         )
 
     def changed_on_disk(self) -> bool:
@@ -63,6 +63,15 @@ def open_document(path: Path) -> Opened:
 def new_document(scene: Scene) -> Opened:
     work = Work.at(Lesson(scenes=(scene,)))
     return Document.of(work), work
+
+
+def _view_is_work(work: Work) -> bool:
+    """A run that a clicker would bring back is not."""
+    if not work.stored.train.planned:
+        return edited(work.view, work.stored)
+    from actviz.lesson.train_run import unplayed
+
+    return edited(unplayed(work.view, work.stored), work.stored)
 
 
 def _is_built_in(path: Path) -> bool:

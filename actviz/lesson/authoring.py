@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from actviz.i18n import _
 from actviz.lesson.base import Words
+from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import MAX_SCENES, Part, Scene, Work
 
 Field = Literal["lesson_title", "summary", "title", "caption"]
@@ -13,7 +14,7 @@ _OF_LESSON: dict[Field, str] = {"lesson_title": "title", "summary": "summary"}
 _ONLY_LOOKING: dict[Part, tuple[str, ...]] = {
     "explore": ("step", "selection", "layer"),
     "softmax": ("selected", "column"),
-    "train": ("unit", "settings_open"),
+    "train": ("unit", "settings_open", "confusion", "accuracy"),
     "depth": ("layer", "pixel"),
 }
 
@@ -23,7 +24,9 @@ def picked(work: Work) -> int:
 
 
 def added(work: Work) -> Work:
-    """With the view as a new scene after the one that it came from."""
+    """With the view as a new scene after the one that it came from, or in place of a new lesson's blank."""
+    if work.lesson.scenes == (start_scene(),) and work.view != work.stored:
+        return updated(work)
     scenes, index = list(work.lesson.scenes), work.index + 1
     if len(scenes) >= MAX_SCENES:
         raise ValueError(_("A lesson holds up to {count} scenes").format(count=MAX_SCENES))

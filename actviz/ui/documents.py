@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QDateTime, QEvent, QObject, QStandardPaths, Qt
+from PySide6.QtCore import QDateTime, QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from actviz.formats.document import Document, Opened, new_document, open_document
 from actviz.formats.lesson_file import lesson_path
@@ -18,6 +18,7 @@ from actviz.i18n import N_, _
 from actviz.lesson import authoring
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import Work
+from actviz.ui import file_dialog
 from actviz.ui.keeper import Keeper
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import NumberBox
@@ -105,9 +106,18 @@ class Documents(QObject):
             self._switch(self._keeper.claim(draft))
 
     def ask_to_open(self) -> None:
-        dialog = self._dialog(_("Open a lesson"), self.open)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.open()
+        from actviz.formats.tables import SUFFIXES
+
+        def chosen(path: Path) -> None:  # a lesson may have been saved under any suffix
+            (self._open_table if path.suffix.lower() in SUFFIXES else self.open)(path)
+
+        kinds = file_dialog.kind(_("Lessons and tables"), (".json", *SUFFIXES))
+        file_dialog.ask_to_open(self._window, _("Open a lesson or a table"), kinds, chosen)
+
+    def _open_table(self, path: Path) -> None:
+        from actviz.ui.train.importing import open_table
+
+        open_table(self._store, self._window, path)
 
     def _switch(self, opened: Opened, undoable: bool = True) -> None:
         store, (document, work) = self._store, opened
@@ -150,11 +160,12 @@ class Documents(QObject):
         self.save_as()
 
     def save_as(self) -> None:
-        dialog = self._dialog(_("Save the lesson"), self._save_to)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("json")
-        dialog.selectFile(self.current.path.name if self.current.path else "lesson.json")
-        dialog.open()
+        name = file_dialog.stem(self._store.work.lesson.title) or "lesson"
+        kinds, suggested = (
+            file_dialog.kind(_("Lessons"), [".json"]),
+            self.current.path or Path(name + ".json"),
+        )
+        file_dialog.ask_to_save(self._window, _("Save the lesson"), kinds, suggested, self._save_to)
 
     def _save_to(self, path: Path) -> None:
         store, work = self._store, self._commit_typing()
@@ -204,16 +215,6 @@ class Documents(QObject):
             self._window.setFocus()
         return self._store.work
 
-    def _dialog(self, title: str, chosen: Callable[[Path], None]) -> QFileDialog:
-        known = self.current.path or next(map(Path, load_settings().recent), None)
-        home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        dialog = QFileDialog(self._window, title, str(known.parent) if known else home)
-        dialog.setNameFilters([_("Lessons") + " (*.json)", _("All files") + " (*)"])
-        dialog.resize(self._store.look.px(48), self._store.look.px(30))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(lambda name: chosen(Path(name)))
-        return dialog
-
     def _remember(self) -> None:
         if self.current.path:
             recent = dict.fromkeys((str(self.current.path), *load_settings().recent))
@@ -248,13 +249,5 @@ class Documents(QObject):
         event.setDropAction(Qt.DropAction.CopyAction)  # with a move, the file manager would delete the file
         event.setAccepted(bool(paths))
         if paths and event.type() == QEvent.Type.Drop:
-            self._open_dropped(paths[0])
+            (self.open if paths[0].suffix.lower() == ".json" else self._open_table)(paths[0])
         return True
-
-    def _open_dropped(self, path: Path) -> None:
-        if path.suffix.lower() == ".json":
-            self.open(path)
-        else:
-            from actviz.ui.train.importing import open_table
-
-            open_table(self._store, self._window, path)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import _
 from actviz.lesson.animation import animations
-from actviz.ui.export import saving
+from actviz.ui.export import drawn, saving
 from actviz.ui.export.order import Order, in_view
 from actviz.ui.export.table import FORMATS
 from actviz.ui.kit.menu import Menu
@@ -34,7 +34,7 @@ def fill_export_menu(menu: Menu, store: Store, window: QWidget) -> None:
     add("figure")
     add("animation", enabled=animations(store.work.view))
     add("lesson", enabled=len(store.work.lesson.scenes) > 1)
-    menu.add(_("Copy the page as a picture"), lambda: saving.copy_picture(store, order()))
+    menu.add(_("Copy the page as a picture"), lambda: saving.copy_picture(store, drawn.figure(order())))
     menu.addSeparator()
     add("worksheets")
     menu.add(_("Practise the same exercises here"), partial(open_practice, store, window))

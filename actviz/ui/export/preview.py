@@ -26,7 +26,7 @@ from actviz.ui.kit.layout import Bar, Card
 from actviz.ui.kit.live import Wording, spoken
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import NumberBox, Quantity
-from actviz.ui.kit.shapes import Rect, Shape
+from actviz.ui.kit.shapes import Group, Rect, Shape
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
@@ -116,18 +116,19 @@ class Preview(Cover):
 
         store = self.store
         if self._name == "figure":
-            yield Button(store, N_("Copy"), lambda: saving.copy_picture(store, self._committed()))
+            yield Button(store, N_("Copy"), self._copy, enabled=possible)
             kinds = {suffix: partial(str.upper, suffix[1:]) for suffix in self._format.suffixes}
             yield choice(store, N_("File format"), kinds, lambda: self._suffix, set_suffix)
         yield Button(store, N_("Save the file"), self._save, enabled=possible, style="primary")
 
-    def _committed(self) -> Order:
-        """Buttons take no focus, so a number may still be in its box."""
-        self.setFocus()
-        return self.order
+    def _copy(self) -> None:
+        self.setFocus()  # buttons take no focus, so a number may still be in its box
+        if not isinstance(plates := self._plates(), str):
+            saving.copy_picture(self.store, plates[0])
 
     def _save(self) -> None:
-        saving.save(self.store, self.window(), self._name, self._committed(), self._suffix)
+        self.setFocus()
+        saving.save(self.store, self.window(), self._name, self.order, self._suffix)
 
     def _scenes(self) -> tuple[Scene, ...]:
         return self.store.work.lesson.scenes if self._name == "lesson" else (self.store.work.view,)
@@ -240,4 +241,4 @@ class _Proofs(Canvas):
             x, y = room.cx + (index - len(plates) / 2) * pitch + sheet.em / 2, room.cy - size.height() / 2
             rect = Rect(round(x), round(y), size.width(), size.height())
             sheet.box(rect.grown(1), "axis", radius=0)
-            sheet.shapes.append(_Proof(rect, plate))
+            sheet.shapes.append(Group(rect, (_Proof(rect, plate),)))

@@ -1,21 +1,18 @@
 """From the window to a file or the clipboard."""
 
-import re
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import _
-from actviz.lesson.scene import Work
-from actviz.ui.export import drawn
+from actviz.ui import file_dialog
 from actviz.ui.export.order import Order, key_path
 from actviz.ui.export.progress import ProgressBar
+from actviz.ui.export.render import Plate
 from actviz.ui.export.table import FORMATS, latex
 from actviz.ui.kit.store import Store
-
-_FOLDER = "export folder"  # a property of the window
 
 
 def save(store: Store, window: QWidget, name: str, order: Order, suffix: str = "") -> None:
@@ -24,24 +21,13 @@ def save(store: Store, window: QWidget, name: str, order: Order, suffix: str = "
         store.notify(_("One export is still running. Wait for it, or cancel it."))
         return
     title, suffix = _(FORMATS[name].title), suffix or FORMATS[name].suffixes[0]
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folder = window.property(_FOLDER) or (documents if Path(documents).is_dir() else str(Path.home()))
-    dialog = QFileDialog(window, title, folder, f"{title} (*{suffix})")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suffix)
-    dialog.selectFile(f"{_stem(order.work)}-{name}{suffix}")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.fileSelected.connect(lambda chosen: _write(store, window, name, order, Path(chosen), suffix))
-    dialog.open()
+    # The hyphen keeps a script from being imported as numpy or torch.
+    suggested = Path(f"{file_dialog.stem(order.work.lesson.title) or 'actviz'}-{name}{suffix}")
+    write = partial(_write, store, window, name, order, suffix)
+    file_dialog.ask_to_save(window, title, file_dialog.kind(title, [suffix]), suggested, write)
 
 
-def _stem(work: Work) -> str:
-    """Fit for any file system. The hyphen keeps a script from being imported as numpy or torch."""
-    return "-".join(re.findall(r"\w+", str(work.lesson.title).lower()))[:40] or "actviz"
-
-
-def _write(store: Store, window: QWidget, name: str, order: Order, chosen: Path, suffix: str) -> None:
-    window.setProperty(_FOLDER, str(chosen.parent))
+def _write(store: Store, window: QWidget, name: str, order: Order, suffix: str, chosen: Path) -> None:
     path = (
         chosen if chosen.suffix.lower() in FORMATS[name].suffixes else chosen.with_name(chosen.name + suffix)
     )
@@ -56,8 +42,8 @@ def _write(store: Store, window: QWidget, name: str, order: Order, chosen: Path,
     ProgressBar(store, window, path.name, FORMATS[name].write(order, path), done)
 
 
-def copy_picture(store: Store, order: Order) -> None:
-    QGuiApplication.clipboard().setImage(drawn.figure(order).image())
+def copy_picture(store: Store, plate: Plate) -> None:
+    QGuiApplication.clipboard().setImage(plate.image())
     store.notify(_("The picture is on the clipboard"))
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 import warnings
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -88,6 +89,31 @@ def test_save_keeps_the_view_and_leaves_a_talks_scenes_alone(user, launch, files
     assert hidden(later.scene) == "gelu" and "2 / 2" in later.texts() and "changes to scene 2" in later.notice
     later.press("Ctrl+Shift+K", "Ctrl+S")
     assert [hidden(scene) for scene in load_lesson(files[0]).scenes] == ["prelu", "gelu"]
+
+
+def test_the_first_view_added_to_a_new_lesson_is_its_first_scene(user):
+    user.press("Ctrl+N")
+    for number, name in enumerate(("GELU", "Mish"), 1):
+        user.click(name)
+        user.press("Ctrl+K")
+        assert f"Added as scene {number}" in user.notice
+    assert [hidden(scene) for scene in user.store.work.lesson.scenes] == ["gelu", "mish"]
+
+
+def test_save_suggests_the_title_in_the_folder_that_was_used_last(user, files):
+    open_file(user, files[0])
+    drop(user, lesson_path("dying-relu"))
+    user.press("Ctrl+S")
+    assert list(map(Path, user.find(QFileDialog).selectedFiles())) == [files[0].with_name("dying-relu.json")]
+
+
+def test_a_run_that_the_clicker_made_is_no_unsaved_work(launch):
+    user = launch(replace(start_scene(), page="train").amend("train", planned=3))
+    user.press("PgDown")
+    user.wait(lambda: user.scene.train.run and user.scene.train.run.now.epoch == 3)
+    assert not user.window.isWindowModified()
+    user.click("New weights")
+    assert user.window.isWindowModified()
 
 
 def test_save_takes_a_number_that_is_still_being_typed(user, files):
@@ -226,11 +252,12 @@ def test_dropped_files_open_and_become_recent_in_every_window(user, launch, file
     assert "a 1" in other.texts()
 
 
-def test_a_dropped_table_is_previewed(user, tmp_path):
+@pytest.mark.parametrize("bring", [drop, open_file])
+def test_a_table_is_previewed(user, tmp_path, bring):
     (tmp_path / "t.csv").write_text(
         "height,width,kind\n" + "".join(f"{k}.5,{k % 7},{'ab'[k % 2]}\n" for k in range(20))
     )
-    drop(user, tmp_path / "t.csv")
+    bring(user, tmp_path / "t.csv")
     user.wait(lambda: "Predict:kind" in user.reads())
 
 
