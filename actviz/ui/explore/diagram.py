@@ -71,7 +71,7 @@ class Diagram(NetworkCanvas):
             edges.draw_edge(sheet, *geometry.edge(k, j, i), layers[k].weights[j][i], thin=thin)
 
     def _draw_labels(self, sheet: Sheet, geometry: Geometry, figures: Figures, selection: Cell) -> None:
-        scene, size = self.store.scene, edges.label_size(geometry)
+        scene, size = self.store.scene, edges.label_size(geometry, self.store.scene.explore.all_weights)
         tall = stepper.going_backward(scene)
         for cell, rect in edges.label_places(geometry, scene.explore.all_weights, tall).items():
             weight, chosen = figures.cell(cell), cell == selection

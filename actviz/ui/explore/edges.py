@@ -62,7 +62,7 @@ def _faint_edges(look: Look, gap: Rect, ends: Ends, rows: tuple[Row, ...]) -> Gr
 def label_places(geometry: Geometry, everything: bool, tall: bool) -> dict[Cell, Rect]:
     """A place on its edge for the label of each weight that has room: the selected unit's, or everything."""
     request, em = geometry.request, geometry.request.look.em
-    size = label_size(geometry) * em
+    size = label_size(geometry, everything) * em
     height = (2.5 if tall else 1.55 if geometry.size > 1 and not everything else 1.25) * size
     places = {}
     for layer in range(len(request.sizes) - 1) if everything else [request.column - 1]:
@@ -97,8 +97,8 @@ def label_places(geometry: Geometry, everything: bool, tall: bool) -> dict[Cell,
     return places
 
 
-def label_size(geometry: Geometry) -> float:
-    return max(1, 0.88 * geometry.size)
+def label_size(geometry: Geometry, everything: bool) -> float:
+    return 1 if everything else max(1, 0.88 * geometry.size)
 
 
 def _labelled(geometry: Geometry, layer: int, everything: bool) -> Iterable[Cell]:

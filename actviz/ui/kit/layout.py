@@ -1,8 +1,10 @@
 """Rows, columns and cards, spaced in em."""
 
+import math
+
 from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QLayout, QLayoutItem, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QLayout, QLayoutItem, QSizePolicy, QWidget
 
 from actviz.ui.kit.live import Drawn, Live, Wording, spoken
 from actviz.ui.kit.shapes import Rect
@@ -146,11 +148,10 @@ class _Flow(QLayout):
         gap = self._bar.store.look.px(0.4)
         shown = [(k, item, item.sizeHint()) for k, item in enumerate(self._items) if not item.isEmpty()]
         excess = sum(size.width() + gap for _k, _item, size in shown) - gap - width
-        if 0 < excess <= gap * len(shown):  # a little less padding is better than another line
-            trim = QSize(-(-excess // len(shown)), 0)
-            trimmed = [(k, item, (size - trim).expandedTo(item.minimumSize())) for k, item, size in shown]
-            gap = max(0, min(gap, (width - sum(size.width() for *_, size in trimmed)) // len(shown)))
-            shown = trimmed
+        buttons = [k for k, item, _size in shown if isinstance(item.widget(), QAbstractButton)]
+        if 0 < excess <= gap * len(buttons):  # a little less padding is better than another line
+            trim = QSize(math.ceil(excess / len(buttons)), 0)
+            shown = [(k, item, size - trim if k in buttons else size) for k, item, size in shown]
         height = max((size.height() for _k, _item, size in shown), default=0)
         places, x, y = [], 0, 0
         for k, item, size in shown:
