@@ -17,10 +17,28 @@ KINDS = {
     "at once": ([], []),
     "after an edit": (["--function", "gelu"], ["Tab"] * 3 + ["Next"]),
     "presenting": (["forward-pass", "--present"], ["Next"] * 3),
-    "training": (["relu-race", "--present"], ["Next"] * 2),
+    "training": (["dying-relu", "--present"], ["Next"]),
     "computing depth": (["vanishing-gradients", "--page", "depth"], []),
     "drawing the gallery": (["--page", "lessons"], []),
+    "exporting": ([], ["F12"]),
 }
+# actviz with one more key, which starts a long export without the file dialog.
+EXPORTING = """
+from PySide6.QtGui import QShortcut
+from actviz import cli, paths
+from actviz.ui import app
+from actviz.ui.export import order, saving
+
+def open_window(*arguments, real=app.open_window):
+    window = real(*arguments)
+    store, path = window.store, paths.user_folder() / "sweep.gif"
+    wanted = order.Order(store.work, store.settings)
+    QShortcut("F12", window, lambda: print(saving._write(store, window, "animation", wanted, ".gif", path)))
+    return window
+
+app.open_window = open_window
+raise SystemExit(cli.main([]))
+"""
 
 
 def xdotool(*arguments):
@@ -34,8 +52,14 @@ def launch_and_quit(kind, pause):
     arguments, keys = KINDS[kind]
     with tempfile.TemporaryDirectory() as home:
         environment = {**os.environ, "ACTVIZ_HOME": home, "XDG_RUNTIME_DIR": home, "QT_QPA_PLATFORM": "xcb"}
-        command = [sys.executable, "-m", "actviz", *arguments]
-        with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
+        command = [
+            sys.executable,
+            *(["-c", EXPORTING] if kind == "exporting" else ["-m", "actviz"]),
+            *arguments,
+        ]
+        with subprocess.Popen(
+            command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        ) as process:
             try:
                 window = xdotool("search", "--sync", "--onlyvisible", "--pid", process.pid).split()[-1]
                 xdotool("windowfocus", "--sync", window)
@@ -48,7 +72,9 @@ def launch_and_quit(kind, pause):
                     time.sleep(0.3)
             finally:
                 process.kill()
-            printed = process.communicate()[1]
+            started, printed = process.communicate()
+        if kind == "exporting" and (not started or any(Path(home).glob("*.gif"))):
+            printed += "the export did not start, or left a file"
         return process.returncode, printed + "".join(log.read_text() for log in Path(home).glob("*.log"))
 
 

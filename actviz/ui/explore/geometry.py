@@ -66,7 +66,7 @@ class _Tier(NamedTuple):
 
 
 _TIERS = (
-    *(_Tier(size, 1.75 * size, 7 * size, True) for size in (1.6, 1.4, 1.25, 1.1)),
+    *(_Tier(size, 1.75 * size, 6.4 * size * size, True) for size in (1.6, 1.4, 1.25, 1.1)),
     _Tier(1.1, 1.75, 6, False),
     _Tier(1, 1.75, 6.5, True),
     _Tier(1, 1.75, 4.2, False),
