@@ -164,7 +164,7 @@ def test_the_keyboard_picks_points(launch):
 
 def test_points_are_placed_and_removed_and_a_new_class_gets_an_output(launch):
     user = launch(START, SMALL)
-    user.click("Iris")
+    user.click("Data: Iris")
     user.choose("Points that you place")
     plot = user.find(DecisionMap)
     assert not user.find(Button, "Run").isEnabled()

@@ -14,9 +14,10 @@ from actviz.lesson import plotting
 from actviz.lesson.depth import MAX_WEIGHT, Photo
 from actviz.lesson.depth_detector import FILTERS, MOTIFS
 from actviz.ui.background import Background
-from actviz.ui.depth.choices import list_functions, quantity, view_buttons
 from actviz.ui.depth.pictures import Pictures
 from actviz.ui.depth.pixel import Filter, PixelPlot, PixelSum
+from actviz.ui.depth.views import view_buttons
+from actviz.ui.fields import Field, list_functions
 from actviz.ui.kit.controls import MenuButton, add_choices
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Row
 from actviz.ui.kit.menu import Menu
@@ -35,7 +36,12 @@ class DetectorView(Column):
             MenuButton(store, lambda: plotting.label(store.scene.depth.function), self._list_functions),
         )
         bias = SliderRow(
-            store, "bias", quantity(store, N_("Bias"), "bias", 0.05, -MAX_WEIGHT, MAX_WEIGHT), -3, 3, "b"
+            store,
+            "bias",
+            Field(store, "depth", "bias").quantity(N_("Bias"), 0.05, -MAX_WEIGHT, MAX_WEIGHT),
+            -3,
+            3,
+            "b",
         )
         working = Column(store, (PixelSum(store), 1), bias.control())
         parts = (Filter(store), 40), (working, 35), (PixelPlot(store), 25)

@@ -11,10 +11,11 @@ from actviz.lesson.base import Function
 from actviz.lesson.depth import MAX_COMPARED, MAX_GAIN, MAX_LAYERS, MAX_WIDTH, Measure
 from actviz.lesson.depth_survey import MEASURES
 from actviz.ui.depth.chart import Chart
-from actviz.ui.depth.choices import list_functions, option, quantity, view_buttons
 from actviz.ui.depth.distributions import Distributions
 from actviz.ui.depth.layer_figures import LayerFigures
 from actviz.ui.depth.surveyor import Surveyor
+from actviz.ui.depth.views import view_buttons
+from actviz.ui.fields import Field, list_functions
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Row
 from actviz.ui.kit.menu import Menu
@@ -44,10 +45,11 @@ class LayersView(Column):
 
         title = Row(store, Label(store, heading, "ink", 1.1, bold=True), None, Label(store, weights))
         outputs = Card(store, N_("Outputs of each layer"), title, (Distributions(store, surveyor), 1), gap=0)
+        measure = Field(store, "depth", "measure")
         chart = Card(
             store,
             N_("Layer by layer"),
-            Bar(store, *(option(store, text, "measure", key) for key, text in MEASURES.items())).editing(),
+            Bar(store, *(measure.tab(text, key) for key, text in MEASURES.items())).editing(),
             Label(store, lambda: _(_MEANINGS[store.scene.depth.measure]), "ink", 1.1, bold=True),
             (Chart(store, surveyor), 1),
         )
@@ -101,14 +103,9 @@ def _choices(store: Store) -> Bar:
             menu.add(_("Stop comparing it"), partial(put, index), enabled=len(functions) > 1)
 
     def list_schemes(menu: Menu) -> None:
-        schemes = ((key, _(text)) for key, text in INITIALISATIONS.items())
-        add_choices(
-            menu,
-            schemes,
-            store.scene.depth.initialisation,
-            lambda key: store.amend("depth", initialisation=key),
-        )
+        add_choices(menu, ((key, _(text)) for key, text in INITIALISATIONS.items()), scheme.get(), scheme.set)
 
+    scheme = Field(store, "depth", "initialisation")
     compared = [
         MenuButton(store, partial(name, index), partial(fill, index)).when(partial(_compares, store, index))
         for index in range(MAX_COMPARED)
@@ -123,9 +120,7 @@ def _choices(store: Store) -> Bar:
         ),
         MenuButton(
             store,
-            lambda: _("Weights: {scheme}").format(
-                scheme=_(INITIALISATIONS[store.scene.depth.initialisation])
-            ),
+            lambda: _("Weights: {scheme}").format(scheme=_(INITIALISATIONS[scheme.get()])),
             list_schemes,
         ),
         Button(
@@ -137,9 +132,15 @@ def _choices(store: Store) -> Bar:
 
 
 def _sliders(store: Store) -> Row:
-    rows = (
-        SliderRow(store, "layers", quantity(store, N_("Layers"), "layers", 1, 1, MAX_LAYERS), 1, MAX_LAYERS),
-        SliderRow(store, "units", quantity(store, N_("Units"), "units", 1, 1, MAX_WIDTH), 1, MAX_WIDTH),
-        SliderRow(store, "gain", quantity(store, N_("Gain"), "gain", 0.05, 0, MAX_GAIN), 0, 4),
+    def slider(key: str, name: str, step: float, least: float, most: float, end: float) -> tuple[Row, int]:
+        return SliderRow(
+            store, key, Field(store, "depth", key).quantity(name, step, least, most), least, end
+        ), 1
+
+    return Row(
+        store,
+        slider("layers", N_("Layers"), 1, 1, MAX_LAYERS, MAX_LAYERS),
+        slider("units", N_("Units"), 1, 1, MAX_WIDTH, MAX_WIDTH),
+        slider("gain", N_("Gain"), 0.05, 0, MAX_GAIN, 4),
+        gap=1.6,
     )
-    return Row(store, *((row, 1) for row in rows), gap=1.6)

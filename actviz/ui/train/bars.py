@@ -1,6 +1,5 @@
-"""The controls that choose the data, the network, the rivals and the settings."""
+"""The controls that choose the data, the network and the rivals."""
 
-from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from actviz.core.datasets import SHAPES
 from actviz.core.initialisation import INITIALISATIONS
 from actviz.i18n import N_, _
-from actviz.lesson import edits, focus, plotting, train_edits, train_run
+from actviz.lesson import edits, focus, train_edits, train_run
 from actviz.lesson.base import Function
 from actviz.lesson.model import MAX_HIDDEN_LAYERS
 from actviz.lesson.scene import Scene
@@ -18,7 +17,7 @@ from actviz.lesson.train_data import DATA_TITLES, LETTERS, data_name, data_of, m
 from actviz.lesson.train_map import plane_of
 from actviz.ui.explore.layer_menu import fill_layer_menu
 from actviz.ui.explore.names import column_name
-from actviz.ui.explore.picker import add_functions
+from actviz.ui.fields import Field, list_functions
 from actviz.ui.kit.controls import Button, MenuButton, add_choices
 from actviz.ui.kit.layout import Bar, Row
 from actviz.ui.kit.menu import Menu
@@ -26,7 +25,6 @@ from actviz.ui.kit.slider import SliderRow
 from actviz.ui.kit.store import Store
 from actviz.ui.train.decision_map import open_explore, placing
 from actviz.ui.train.map_legend import entrant_name
-from actviz.ui.train.settings import setting
 
 # The data
 
@@ -64,7 +62,7 @@ def _pen_button(store: Store, pen: int, text: str) -> Button:
 def _data_button(store: Store) -> MenuButton:
     def title() -> str:
         table = table_of(store.work)
-        return table.name if table else _(DATA_TITLES[data_name(store.scene)])
+        return _("Data: {name}").format(name=table.name if table else _(DATA_TITLES[data_name(store.scene)]))
 
     def choose(name: DataName) -> None:
         if (
@@ -90,7 +88,7 @@ def _data_button(store: Store) -> MenuButton:
         menu.add(_("Open a table…"), partial(_open_table, store, button))
         menu.add(_("Paste a table"), partial(paste_table, store, button), keys="Ctrl+V")
 
-    button = MenuButton(store, title, fill, tip=N_("Data"))
+    button = MenuButton(store, title, fill, tip=N_("Choose other data, or open your own table"))
     return button
 
 
@@ -119,8 +117,11 @@ def _fill_axes(store: Store, menu: Menu) -> None:
 
 
 def data_sliders(store: Store) -> Row:
-    noise = SliderRow(store, "noise", setting(store, "noise", N_("Noise"), 0.01, 0, 1), 0, 0.6)
-    size = SliderRow(store, "size", setting(store, "size", N_("Points"), 10, 10, MAX_SIZE), 10, MAX_SIZE)
+    points = Field(store, "train", "size").quantity(N_("Points"), 10, 10, MAX_SIZE)
+    noise = SliderRow(
+        store, "noise", Field(store, "train", "noise").quantity(N_("Noise"), 0.01, 0, 1), 0, 0.6
+    )
+    size = SliderRow(store, "size", points, 10, MAX_SIZE)
     row = Row(store, (noise, 1), (size, 1), gap=0.8)
     for each in (noise, size):
         each.number.editing()
@@ -168,15 +169,6 @@ def _new_weights(store: Store) -> Button:
     )
 
 
-def _fill_functions(
-    store: Store, menu: Menu, current: Function | None, choose: Callable[[Function], object]
-) -> None:
-    """The built-in functions, then those that were pinned or typed on Explore."""
-    add_functions(menu, current, choose, store.scene)
-    for pin in (each for each in store.scene.explore.pins if not each.formula):
-        menu.add(plotting.label(pin), partial(choose, pin))
-
-
 def _entrant_button(store: Store, entrant: int) -> MenuButton:
     """The activation of every hidden layer: of the model, or of a rival."""
 
@@ -195,7 +187,7 @@ def _entrant_button(store: Store, entrant: int) -> MenuButton:
 
     def fill(menu: Menu) -> None:
         rivals = store.scene.train.rivals
-        _fill_functions(store, menu, (store.scene.model.layers[0].function, *rivals)[entrant], choose)
+        list_functions(store, menu, (store.scene.model.layers[0].function, *rivals)[entrant], choose)
         if entrant:
             menu.addSeparator()
             menu.add(

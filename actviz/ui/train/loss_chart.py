@@ -102,9 +102,9 @@ class LossChart(Plot):
             self._draw_hint(sheet, frame.rect)
 
     def _draw_hint(self, sheet: Sheet, rect: Rect) -> None:
-        hint = _("Press Run to go on from these weights, or New weights to start afresh.")
+        hint = _("Press “Run” to go on from these weights, or “New weights” to start afresh.")
         if planned := self.store.scene.train.planned:
-            hint = _("Press Run to train up to epoch {count:,}.").format(count=planned)
+            hint = _("Press “Run” to train up to epoch {count:,}.").format(count=planned)
         width = 0.85 * rect.w
         height = min(rect.h, LEADING * sheet.em * len(sheet.wrap(hint, width)))
         sheet.paragraph(Rect.around(rect.cx, rect.cy, width, height), hint, "muted", align="centre")

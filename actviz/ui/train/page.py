@@ -8,6 +8,7 @@ from actviz.i18n import N_, _
 from actviz.lesson import train_edits, train_run
 from actviz.lesson.train import MAX_EPOCHS, MAX_RIVALS
 from actviz.lesson.train_data import data_of, misfit, obstacle, table_of
+from actviz.ui.fields import Field
 from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Page, Row
 from actviz.ui.kit.store import Store
@@ -101,16 +102,9 @@ def _controls(store: Store, runner: Runner) -> Card:
     return Card(store, "", row, settings, trouble.when(partial(_trouble, store)))
 
 
-def _tabs(store: Store, switch: str, off: str, on: str) -> list[Button]:
-    def tab(text: str, value: bool) -> Button:
-        show = partial(store.amend_view, "train", **{switch: value})
-        return Button(store, text, show, checked=lambda: getattr(store.scene.train, switch) == value)
-
-    return [tab(off, False), tab(on, True)]
-
-
 def _measures(store: Store, layout: type[Bar | Column]) -> Bar | Column:
-    tabs = layout(store, *_tabs(store, "accuracy", N_("Loss"), N_("Accuracy")), None)
+    accuracy = Field(store, "train", "accuracy")
+    tabs = layout(store, accuracy.tab(N_("Loss"), False), accuracy.tab(N_("Accuracy"), True), None)
     return tabs.editing().when(lambda: data_of(store.work).classes)
 
 
@@ -120,7 +114,8 @@ def _single(store: Store) -> Row:
             store.scene.train.confusion or not bars.has_hidden(store)
         )
 
-    tabs = Bar(store, *_tabs(store, "confusion", N_("Activation"), N_("Confusion")))
+    confusion = Field(store, "train", "confusion")
+    tabs = Bar(store, confusion.tab(N_("Activation"), False), confusion.tab(N_("Confusion"), True))
     detail = Card(
         store,
         lambda: _("Confusion matrix") if confusing() else _("Activation"),

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QFont
-from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from actviz.i18n import N_, _
 from actviz.lesson.columns import Choice, Grid, objection
 from actviz.lesson.numbers import MINUS
 from actviz.lesson.tabulate import Mask, Tabulated
-from actviz.ui.kit.fonts import font
+from actviz.ui.kit.fonts import Face, font
 from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.text import elide
 from actviz.ui.kit.theme import Look
 
 _Role = Qt.ItemDataRole
@@ -42,9 +43,9 @@ class Reading(NamedTuple):
 
 
 class _Cells(QAbstractTableModel):
-    def __init__(self, parent: QWidget, look: Look, reading: Reading) -> None:
-        super().__init__(parent)
-        self.look, self.reading = look, reading
+    def __init__(self, view: QTableView, look: Look, reading: Reading) -> None:
+        super().__init__(view)
+        self._view, self.look, self.reading = view, look, reading
         self._struck = QFont(font("regular", look.em))
         self._struck.setStrikeOut(True)
 
@@ -73,13 +74,16 @@ class _Cells(QAbstractTableModel):
             return None
         reading, across = self.reading, orientation == Qt.Orientation.Horizontal
         used = across and reading.uses(section)
+        face: Face = "bold" if used else "regular"
         if role == _TEXT:
             if across:
-                return f"{reading.grid.columns[section].name}\n{reading.role(section)}"
+                lines = reading.grid.columns[section].name, reading.role(section)
+                room = self._view.columnWidth(section) - 0.6 * self.look.em
+                return "\n".join(elide(line, face, self.look.em, room) for line in lines)
             return str(reading.grid.lines[section])
         if role == _INK:
             return QColor(self.look.colour("accent" if used else "muted"))
-        return font("bold" if used else "regular", self.look.em)
+        return font(face, self.look.em)
 
 
 class PreviewTable(QTableView):
@@ -99,7 +103,9 @@ class PreviewTable(QTableView):
         self.verticalHeader().setResizeContentsPrecision(0)
         self.verticalHeader().setFixedWidth(look.px(4))
         self.horizontalHeader().setFixedHeight(look.px(3.3))
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setTextElideMode(
+            Qt.TextElideMode.ElideNone
+        )  # Qt would count both lines as one
         self.horizontalHeader().setCursor(Qt.CursorShape.PointingHandCursor)
         colour = look.colour
         self.setStyleSheet(

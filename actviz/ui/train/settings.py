@@ -1,34 +1,34 @@
 """The settings of training. None of them touches the weights."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
+
+from PySide6.QtWidgets import QWidget
 
 from actviz.core.initialisation import INITIALISATIONS
 from actviz.i18n import N_, _
 from actviz.lesson import numbers, train_edits
 from actviz.lesson.train import MAX_BATCH, MAX_EPOCHS, MAX_TEST_SHARE
 from actviz.lesson.train_data import obstacle
-from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices, choice
+from actviz.ui.fields import Field
+from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices, choice, plain_tip
 from actviz.ui.kit.layout import Bar, Row
 from actviz.ui.kit.menu import Menu
-from actviz.ui.kit.quantity import NumberBox, Quantity
+from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.store import Store
 
 _OPTIMISERS = {"sgd": N_("SGD"), "momentum": N_("Momentum"), "adam": N_("Adam")}
 _RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
-
-
-def setting(store: Store, field: str, name: str, step: float, least: float, most: float) -> Quantity:
-    return Quantity(name, partial(_get, store, field), partial(_set, store, field), step, least, most)
-
-
-def _get(store: Store, field: str) -> Any:
-    return getattr(store.scene.train, field)
-
-
-def _set(store: Store, field: str, value: object) -> None:
-    store.amend("train", **{field: value})
+_MEANINGS = {
+    "rate": N_("How far each step moves the weights"),
+    "optimiser": N_("The rule that turns gradients into a step"),
+    "batch_size": N_("How many points each step learns from. An epoch uses every training point once"),
+    "l2": N_("How strongly each step pulls the weights towards 0"),
+    "test_share": N_("The share of the points that is kept out of training, to test on"),
+    "initialisation": N_("How new weights are drawn. The present ones stay"),
+    "seed": N_("Decides new weights, the test points and the order of the batches"),
+    "planned": N_("In a lesson, PageDown runs to this epoch before it goes on. 0 is none"),
+}
 
 
 def summary(store: Store) -> str:
@@ -42,22 +42,31 @@ def summary(store: Store) -> str:
     )
 
 
-def settings_bar(store: Store) -> Bar:
-    def number(field: str, name: str, step: float, least: float, most: float, width: float = 3.6) -> Row:
-        return Row(
-            store,
-            Label(store, name),
-            NumberBox(store, setting(store, field, name, step, least, most), width),
-            gap=0.3,
-        )
+class _Setting(Row):
+    """A name and its control, set apart from the next, with the meaning as a tooltip."""
 
-    def one_of(field: str, name: str, options: Mapping[Any, str]) -> Row:
-        menu = choice(store, name, options, partial(_get, store, field), partial(_set, store, field))
-        return Row(store, Label(store, name), menu, gap=0.3)
+    def __init__(self, field: Field, name: str, control: QWidget) -> None:
+        super().__init__(field.store, Label(field.store, name), control, gap=0.3)
+        self._meaning = _MEANINGS[field.name]
+
+    def restyle(self) -> None:
+        super().restyle()
+        self.box.setContentsMargins(0, 0, self.store.look.px(0.5), 0)
+        self.setToolTip(plain_tip(_(self._meaning)))
+
+
+def settings_bar(store: Store) -> Bar:
+    def number(key: str, name: str, step: float, least: float, most: float, width: float = 3.6) -> Row:
+        field = Field(store, "train", key)
+        return _Setting(field, name, NumberBox(store, field.quantity(name, step, least, most), width))
+
+    def one_of(key: str, name: str, options: Mapping[Any, str]) -> Row:
+        field = Field(store, "train", key)
+        return _Setting(field, name, choice(store, _MEANINGS[key], options, field.get, field.set))
 
     def fill_rates(menu: Menu) -> None:
         rates = [(rate, numbers.short(rate, 4, least=0)) for rate in _RATES]
-        add_choices(menu, rates, store.scene.train.rate, partial(_set, store, "rate"))
+        add_choices(menu, rates, store.scene.train.rate, Field(store, "train", "rate").set)
 
     rate = number("rate", N_("Learning rate"), 0.001, 0, 100, 4.2)
     rate.add(MenuButton(store, N_("Usual learning rates"), fill_rates, icon="more"))

@@ -11,6 +11,7 @@ from actviz.lesson.train_data import obstacle
 from actviz.ui.kit.controls import HEIGHT, Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import Row
 from actviz.ui.kit.live import Drawn
+from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import Quantity
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.slider import Slider
@@ -33,6 +34,10 @@ def transport(store: Store, runner: Runner) -> Row:
         run = train_run.run_of(store.scene)
         return run is not None and run.now.place != (0, 0)
 
+    def list_speeds(menu: Menu) -> None:
+        speeds = [(each, _speed_text(each)) for each in _SPEEDS]
+        add_choices(menu, speeds, store.scene.train.speed, lambda each: store.amend_view("train", speed=each))
+
     run = _RunButton(
         store,
         lambda: _("Pause") if runner.running else _("Run"),
@@ -42,7 +47,6 @@ def transport(store: Store, runner: Runner) -> Row:
         style="primary",
     )
     runner.toggled.connect(run.sync)
-    speeds = partial(add_choices, choose=lambda speed: store.amend_view("train", speed=speed))
     return Row(
         store,
         Button(store, N_("Rewind to the first weights"), rewind, enabled=has_run, icon="rewind", quiet=True),
@@ -53,9 +57,7 @@ def transport(store: Store, runner: Runner) -> Row:
         MenuButton(
             store,
             lambda: _speed_text(store.scene.train.speed),
-            lambda menu: speeds(
-                menu, [(each, _speed_text(each)) for each in _SPEEDS], store.scene.train.speed
-            ),
+            list_speeds,
             tip=N_("Speed"),
         ).editing(),
         *([(Label(store, partial(summary, store)), 1)] if store.look.bare else []),

@@ -111,9 +111,15 @@ class UnitMaps(Canvas):
         elif isinstance(focused, Cell) and focused.layer == column - 1 and focused.unit < len(tiles):
             sheet.box(tiles[focused.unit].grown(0.3 * sheet.em), stroke="ink", radius=0.3)
         sheet.shapes.append(_frames(look, tiles))
+        held = set(plane_of(self.store.work).held if maps is not None and not column else ())
         for unit, (tile, state) in enumerate(zip_longest(tiles, states)):
             inner, tip = tile.grown(-1), ""
-            if state == "dead":
+            if unit in held:
+                tip = N_("On neither axis of the map, so held at its mean")
+                sheet.box(inner, "well", radius=0)
+                if sheet.measure(_("held"), 0.85) < inner.w:
+                    sheet.text(inner.cx, inner.cy, _("held"), "muted", 0.85, align="centre")
+            elif state == "dead":
                 sheet.box(inner, "well", radius=0)
             elif pixels is not None:
                 sheet.shapes.append(picture(inner, pixels[unit]))
