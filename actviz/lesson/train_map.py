@@ -65,7 +65,7 @@ def _telling(data: Data) -> tuple[int, int]:
     every = len(data.y) // (2 * SAMPLE) + 1
     x, y = data.x[::every] - data.middle, data.y[::every]
     groups = y if data.classes else y.argsort().argsort() * 8 // len(y)
-    between = sum((groups == each).sum() * x[groups == each].mean(axis=0) ** 2 for each in np.unique(groups))
+    between = sum((groups == each).sum() * x[groups == each].mean(axis=0) ** 2 for each in set(groups))
     first, second = sorted(np.argsort(-between / ((x**2).sum(axis=0) + 1e-300), kind="stable")[:2].tolist())
     return first, second
 

@@ -39,10 +39,15 @@ def networks(scene: Scene) -> tuple[Network, ...]:
     """The model's network, then those of its rivals."""
     model, run = scene.model, run_of(scene)
     if run and run.now.place != (0, 0):
-        rivals = run.now.learners[1:]
-    else:
-        rivals = tuple(_learner(with_activation(model, rival).network) for rival in scene.train.rivals)
-    return (model.network, *(_network(rival, model.sizes, model.loss) for rival in rivals))
+        return (model.network, *(_network(each, model.sizes, model.loss) for each in run.now.learners[1:]))
+    return (model.network, *(_rival(model.network, function) for function in scene.train.rivals))
+
+
+@lru_cache(maxsize=8)
+def _rival(network: Network, function: Function) -> Network:
+    *hidden, output = network.layers
+    layers = [Layer(layer.weights, layer.biases, function.activation) for layer in hidden]
+    return Network([*layers, output], network.loss)
 
 
 def with_activation(model: Model, function: Function) -> Model:

@@ -9,9 +9,11 @@ from actviz.lesson import focus, plotting
 from actviz.lesson.base import Function
 from actviz.lesson.scene import Part
 from actviz.ui.explore.picker import add_functions
+from actviz.ui.kit.axes import Span
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import Quantity
+from actviz.ui.kit.slider import SliderRow
 from actviz.ui.kit.store import Store
 
 
@@ -28,6 +30,13 @@ class Field(NamedTuple):
 
     def quantity(self, title: str, step: float, least: float, most: float) -> Quantity:
         return Quantity(title, self.get, self.set, step, least, most)
+
+    def slider(
+        self, title: str, step: float, least: float, most: float, ends: Span | None = None, symbol: str = ""
+    ) -> SliderRow:
+        """With `ends`, the slider covers less than can be typed."""
+        quantity = self.quantity(title, step, least, most)
+        return SliderRow(self.store, self.name, quantity, *ends or (least, most), symbol)
 
     def tab(self, text: str, value: object, tip: str = "") -> Button:
         """One of several buttons that set what is looked at."""

@@ -17,7 +17,7 @@ from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.kit.theme import series
+from actviz.ui.kit.theme import compared
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Home: -99, Qt.Key.Key_End: 99}
 
@@ -70,14 +70,14 @@ class Chart(Plot):
                 frame,
                 np.arange(len(values)) + 1,
                 values,
-                series(index),
+                compared(index),
                 0.18 if len(values) < 50 else 0.12,
             )
             for layer in (
                 range(len(values)) if rect.w > 1.2 * sheet.em * len(values) else [self._surveyor.layer]
             ):
                 if frame.contains(layer + 1, values[layer]):
-                    sheet.disc(*frame.point(layer + 1, values[layer]), 0.3 * sheet.em, series(index))
+                    sheet.disc(*frame.point(layer + 1, values[layer]), 0.3 * sheet.em, compared(index))
         if not lines and survey.profiles:
             sheet.text(rect.cx, rect.cy, "?", "muted", 4, bold=True, align="centre")
         self._draw_names(sheet, frame, lines)
@@ -97,7 +97,7 @@ class Chart(Plot):
             others = [ys for k, ys in heights.items() if k != index]
             spare = [(rect.cx, rect.y + (1 + 1.5 * row) * em) for row in range(8)]
             if box := placer.place(width, 1.4 * em, _places(rect, em, width, own, others) + spare):
-                sheet.text(box.cx, box.cy, name, series(index), 1.1, True, "centre", fit=width)
+                sheet.text(box.cx, box.cy, name, compared(index), 1.1, True, "centre", fit=width)
 
     def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
         self.dragged(x, y)

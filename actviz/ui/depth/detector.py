@@ -21,7 +21,6 @@ from actviz.ui.fields import Field, list_functions
 from actviz.ui.kit.controls import MenuButton, add_choices
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Row
 from actviz.ui.kit.menu import Menu
-from actviz.ui.kit.slider import SliderRow
 from actviz.ui.kit.store import Store
 
 
@@ -35,14 +34,7 @@ class DetectorView(Column):
             MenuButton(store, self._filter_name, self._list_filters, tip=N_("Filter")),
             MenuButton(store, lambda: plotting.label(store.scene.depth.function), self._list_functions),
         )
-        bias = SliderRow(
-            store,
-            "bias",
-            Field(store, "depth", "bias").quantity(N_("Bias"), 0.05, -MAX_WEIGHT, MAX_WEIGHT),
-            -3,
-            3,
-            "b",
-        )
+        bias = Field(store, "depth", "bias").slider(N_("Bias"), 0.05, -MAX_WEIGHT, MAX_WEIGHT, (-3, 3), "b")
         working = Column(store, (PixelSum(store), 1), bias.control())
         parts = (Filter(store), 40), (working, 35), (PixelPlot(store), 25)
         for part, _share in parts:

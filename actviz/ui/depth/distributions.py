@@ -17,7 +17,7 @@ from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.shapes import Picture, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.kit.theme import Look, series
+from actviz.ui.kit.theme import Look, compared
 
 _LEFT, _RIGHT, _NAME, _BOTTOM = 2.4, 0.8, 2.1, 1.9  # em
 
@@ -46,12 +46,12 @@ class Distributions(Canvas):
             )
             room = rect.w - (_draw_key(sheet, rect.right, rect.y - 0.9 * em) if index == 0 else 0)
             sheet.text(
-                rect.x, rect.y - 0.9 * em, plotting.label(function), series(index), 1.1, True, fit=room
+                rect.x, rect.y - 0.9 * em, plotting.label(function), compared(index), 1.1, True, fit=room
             )
             sheet.spot("layers", rect, mask=mask(index))
             if mask(index) in self.store.scene.masked:
                 sheet.box(rect, "well")
-                sheet.text(rect.cx, rect.cy, "?", series(index), min(4, rect.h / em), True, "centre")
+                sheet.text(rect.cx, rect.cy, "?", compared(index), min(4, rect.h / em), True, "centre")
             else:
                 self._draw_row(sheet, whole._replace(rect=rect), index)
         for layer in ticks(whole.x, whole.rect.w, 2.4 * em, whole=True):
@@ -117,7 +117,7 @@ def _bars(survey: Survey, index: int, selected: int, width: int, look: Look) -> 
     if pitch > 0.7 * look.em:  # in a narrower column the length becomes a shade
         halves = 0.43 * pitch * cover
         cover = np.minimum(halves - pitch * np.abs(within - 0.5) + 0.5, 2 * halves).clip(0, 1)
-    ink = look.tint(series(index), 0.62)
+    ink = look.tint(compared(index), 0.62)
     pixels = blended(cover, look.colour("card"), ink)
     pixels[:, layers == selected] = blended(cover[:, layers == selected], look.colour("selected"), ink)
     return pixels.tobytes()

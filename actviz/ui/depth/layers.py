@@ -19,7 +19,6 @@ from actviz.ui.fields import Field, list_functions
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Row
 from actviz.ui.kit.menu import Menu
-from actviz.ui.kit.slider import SliderRow
 from actviz.ui.kit.store import Store
 
 _MEANINGS: dict[Measure, str] = {
@@ -106,7 +105,7 @@ def _choices(store: Store) -> Bar:
         add_choices(menu, ((key, _(text)) for key, text in INITIALISATIONS.items()), scheme.get(), scheme.set)
 
     scheme = Field(store, "depth", "initialisation")
-    compared = [
+    functions = [
         MenuButton(store, partial(name, index), partial(fill, index)).when(partial(_compares, store, index))
         for index in range(MAX_COMPARED)
     ]
@@ -114,7 +113,7 @@ def _choices(store: Store) -> Bar:
         store,
         *view_buttons(store),
         None,
-        *compared,
+        *functions,
         MenuButton(store, N_("Compare another activation"), partial(fill, MAX_COMPARED), icon="plus").when(
             lambda: not _compares(store, MAX_COMPARED - 1)
         ),
@@ -132,15 +131,7 @@ def _choices(store: Store) -> Bar:
 
 
 def _sliders(store: Store) -> Row:
-    def slider(key: str, name: str, step: float, least: float, most: float, end: float) -> tuple[Row, int]:
-        return SliderRow(
-            store, key, Field(store, "depth", key).quantity(name, step, least, most), least, end
-        ), 1
-
-    return Row(
-        store,
-        slider("layers", N_("Layers"), 1, 1, MAX_LAYERS, MAX_LAYERS),
-        slider("units", N_("Units"), 1, 1, MAX_WIDTH, MAX_WIDTH),
-        slider("gain", N_("Gain"), 0.05, 0, MAX_GAIN, 4),
-        gap=1.6,
-    )
+    layers = Field(store, "depth", "layers").slider(N_("Layers"), 1, 1, MAX_LAYERS)
+    units = Field(store, "depth", "units").slider(N_("Units"), 1, 1, MAX_WIDTH)
+    gain = Field(store, "depth", "gain").slider(N_("Gain"), 0.05, 0, MAX_GAIN, (0, 4))
+    return Row(store, (layers, 1), (units, 1), (gain, 1), gap=1.6)

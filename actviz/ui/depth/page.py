@@ -1,5 +1,6 @@
 """The Depth page: a signal through many layers, or one unit as a detector over a picture."""
 
+from actviz.ui.deferred import Deferred
 from actviz.ui.depth.detector import DetectorView
 from actviz.ui.depth.layers import LayersView
 from actviz.ui.kit.layout import Page
@@ -7,22 +8,13 @@ from actviz.ui.kit.store import Store
 
 
 class DepthPage(Page):
-    """Each view is made when it is first shown."""
-
     def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self._views: dict[str, LayersView | DetectorView] = {}
-        self.sync()
-
-    def sync(self) -> None:
-        wanted = self.store.scene.depth.view
-        for name, view in self._views.items():
-            if name != wanted:
-                view.hide()
-        if wanted not in self._views:
-            self._views[wanted] = (LayersView if wanted == "layers" else DetectorView)(self.store)
-            self.add((self._views[wanted], 1))
-        self._views[wanted].show()
+        super().__init__(
+            store,
+            (Deferred(store, LayersView, lambda: store.scene.depth.view == "layers"), 1),
+            (Deferred(store, DetectorView, lambda: store.scene.depth.view == "detector"), 1),
+        )
 
     def ready(self) -> bool:
-        return self._views[self.store.scene.depth.view].ready()
+        view = self.findChild(LayersView if self.store.scene.depth.view == "layers" else DetectorView)
+        return isinstance(view, LayersView | DetectorView) and view.ready()

@@ -21,7 +21,6 @@ from actviz.ui.fields import Field, list_functions
 from actviz.ui.kit.controls import Button, MenuButton, add_choices
 from actviz.ui.kit.layout import Bar, Row
 from actviz.ui.kit.menu import Menu
-from actviz.ui.kit.slider import SliderRow
 from actviz.ui.kit.store import Store
 from actviz.ui.train.decision_map import open_explore, placing
 from actviz.ui.train.map_legend import entrant_name
@@ -117,11 +116,8 @@ def _fill_axes(store: Store, menu: Menu) -> None:
 
 
 def data_sliders(store: Store) -> Row:
-    points = Field(store, "train", "size").quantity(N_("Points"), 10, 10, MAX_SIZE)
-    noise = SliderRow(
-        store, "noise", Field(store, "train", "noise").quantity(N_("Noise"), 0.01, 0, 1), 0, 0.6
-    )
-    size = SliderRow(store, "size", points, 10, MAX_SIZE)
+    noise = Field(store, "train", "noise").slider(N_("Noise"), 0.01, 0, 1, (0, 0.6))
+    size = Field(store, "train", "size").slider(N_("Points"), 10, 10, MAX_SIZE)
     row = Row(store, (noise, 1), (size, 1), gap=0.8)
     for each in (noise, size):
         each.number.editing()

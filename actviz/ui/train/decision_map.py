@@ -216,7 +216,7 @@ def _points(look: Look, frame: Frame, task: Task, plane: Plane) -> Group:
     for rows, hollow in ((task.train_rows[:SAMPLE], False), (task.test_rows[:SAMPLE], True)):
         places, y = _pixels(frame, plane.places(rows)), data.y[rows]
         kinds = y if data.classes else np.round((_level(data, y) + 1) / 2 * (len(tones) - 1))
-        for kind in np.unique(kinds).astype(int).tolist():
+        for kind in sorted(set(kinds.astype(int).tolist())):  # np.unique would import numpy.ma, slowly
             mark = marker(look, kind if data.classes else 0, tones[kind], radius, hollow)
             shapes.append(Scatter(mark, places[kinds == kind].tobytes()))
     return Group(frame.rect.grown(look.em), tuple(shapes))

@@ -15,9 +15,9 @@ from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Line, Rect, Shape
 from actviz.ui.kit.sheet import LEADING, Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.kit.theme import Look
+from actviz.ui.kit.theme import Look, compared
 from actviz.ui.train.chips import Chip, Lines, draw_lines, lines_of, under_lines
-from actviz.ui.train.map_legend import entrant_name, entrant_tone
+from actviz.ui.train.map_legend import entrant_name
 from actviz.ui.train.marks import marker, placed
 
 
@@ -57,7 +57,7 @@ class LossChart(Plot):
         if len(entrants) > 1:
             title = _("Training accuracy (%) by epoch") if accuracy else _("Training loss by epoch")
             return [Chip(title, tone="ink", bold=True)] + [
-                Chip(entrant_name(each)[:24], key=marker(look, k, entrant_tone(k), 0.42 * look.em))
+                Chip(entrant_name(each)[:24], key=marker(look, k, compared(k), 0.42 * look.em))
                 for k, each in enumerate(entrants)
             ]
         train, test = map(numbers.percent if accuracy else look.notation.fixed, present[:, 0].tolist())
@@ -87,7 +87,7 @@ class LossChart(Plot):
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         look, count = sheet.look, self._values.shape[2]
         here = int(np.searchsorted(self._epochs, self._now))
-        drawn = [(k, self._values[:, 0, k], entrant_tone(k), 0.16) for k in range(count)][::-1]
+        drawn = [(k, self._values[:, 0, k], compared(k), 0.16) for k in range(count)][::-1]
         if count == 1:
             drawn.insert(0, (-1, self._values[:, 1, 0], "muted", 0.08))
         for _entrant, values, tone, width in drawn:

@@ -17,10 +17,6 @@ LOW_HIGH = (series(0), series(2))
 """The colours of a low and a high quantity."""
 
 
-def entrant_tone(entrant: int) -> str:
-    return ("accent", series(3), series(0), series(2))[entrant]
-
-
 def entrant_name(network: Network, settings: bool = False) -> str:
     hidden = [Function.of(layer.activation) for layer in network.layers[:-1]]
     if len({function.title for function in hidden}) != 1:

@@ -8,6 +8,7 @@ from actviz.i18n import N_, _
 from actviz.lesson import train_edits, train_run
 from actviz.lesson.train import MAX_EPOCHS, MAX_RIVALS
 from actviz.lesson.train_data import data_of, misfit, obstacle, table_of
+from actviz.ui.deferred import Deferred
 from actviz.ui.fields import Field
 from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Page, Row
@@ -31,8 +32,8 @@ class TrainPage(Page):
         super().__init__(
             store,
             _controls(store, self.runner),
-            (_single(store).when(lambda: not store.scene.train.rivals), 1),
-            (_race(store).when(lambda: store.scene.train.rivals), 1),
+            (Deferred(store, _single, lambda: not store.scene.train.rivals), 1),
+            (Deferred(store, _race, lambda: store.scene.train.rivals), 1),
         )
         self.runner.setParent(self)
         QShortcut(QKeySequence.StandardKey.Paste, self, partial(bars.paste_table, store, self))

@@ -103,9 +103,7 @@ class PreviewTable(QTableView):
         self.verticalHeader().setResizeContentsPrecision(0)
         self.verticalHeader().setFixedWidth(look.px(4))
         self.horizontalHeader().setFixedHeight(look.px(3.3))
-        self.horizontalHeader().setTextElideMode(
-            Qt.TextElideMode.ElideNone
-        )  # Qt would count both lines as one
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)  # Qt takes two lines as one
         self.horizontalHeader().setCursor(Qt.CursorShape.PointingHandCursor)
         colour = look.colour
         self.setStyleSheet(

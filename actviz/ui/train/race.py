@@ -15,9 +15,10 @@ from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
+from actviz.ui.kit.theme import compared
 from actviz.ui.train.chips import LINE, Chip, draw_lines, lines_of
 from actviz.ui.train.decision_map import DecisionMap
-from actviz.ui.train.map_legend import entrant_name, entrant_tone, key_chips, note_lines
+from actviz.ui.train.map_legend import entrant_name, key_chips, note_lines
 from actviz.ui.train.marks import marker
 
 _BESIDE = 8.6
@@ -64,7 +65,7 @@ class EntrantMap(DecisionMap):
         return rect
 
     def _title(self, sheet: Sheet, network: Network, room: float) -> Chip:
-        name, tone = entrant_name(network, settings=True), entrant_tone(self._entrant)
+        name, tone = entrant_name(network, settings=True), compared(self._entrant)
         if sheet.measure(name, bold=True) > room - 2 * sheet.em:
             name = entrant_name(network)
         return Chip(name, key=marker(sheet.look, self._entrant, tone, 0.42 * sheet.em), tone=tone, bold=True)
@@ -86,7 +87,7 @@ class EntrantMap(DecisionMap):
     def _draw_fit(self, sheet: Sheet, frame: Frame, x: Array, y: Array) -> None:
         if np.isfinite(y).all():
             points = map(frame.point, x[::2].tolist(), y[::2].tolist())
-            sheet.path(points, stroke=entrant_tone(self._entrant), width=0.18)
+            sheet.path(points, stroke=compared(self._entrant), width=0.18)
 
 
 class RaceLegend(Drawn, QWidget):
