@@ -1,14 +1,15 @@
 """`actviz export LESSON OUT`: write a lesson in the format of OUT's extension, without a display."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterator
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from actviz import i18n
+from actviz.commands.arguments import whole
 from actviz.formats.lesson_file import find_work
 from actviz.formats.settings import load_settings
 from actviz.i18n import _
@@ -59,10 +60,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--worksheets",
         metavar="N",
-        type=_whole(1, MOST_EXERCISES),
+        type=whole(1, MOST_EXERCISES),
         help=_("for a .pdf: N exercises, with their answers in a second file ending in -key.pdf"),
     )
-    add("--seed", metavar="N", type=_whole(0, MOST_SEED), help=_("another set of worksheets (default: 1)"))
+    add("--seed", metavar="N", type=whole(0, MOST_SEED), help=_("another set of worksheets (default: 1)"))
     one_of = parser.add_mutually_exclusive_group().add_argument
     one_of(
         "--torch", dest="format", action="store_const", const="torch", help=_("for a .py: PyTorch, not NumPy")
@@ -76,19 +77,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def _whole(least: int, most: int) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        if not (re.fullmatch(r"\d{1,9}", text) and least <= int(text) <= most):
-            raise ArgumentTypeError(
-                _("use a whole number from {least} to {most}").format(least=least, most=most)
-            )
-        return int(text)
-
-    return read
-
-
 def _size(text: str) -> tuple[int, int]:
-    width, *height = map(_whole(LEAST_SIDE, MOST_SIDE), re.split("[xX×]", text, maxsplit=1))
+    width, *height = map(whole(LEAST_SIDE, MOST_SIDE), re.split("[xX×]", text, maxsplit=1))
     return width, sum(height)
 
 

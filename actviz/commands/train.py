@@ -5,12 +5,12 @@ import math
 import re
 import sys
 import unicodedata
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from actviz.commands.arguments import number, whole
 from actviz.formats.lesson_file import save_lesson
 from actviz.formats.tables import AmbiguousNumber, read_file
 from actviz.i18n import _
@@ -38,17 +38,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--decimal", choices=[".", ","], metavar="MARK", help=_("the decimal mark, for numbers like 1,234"))
     add("--hidden", metavar="4,2", type=_sizes, help=_("the units in each hidden layer, or 0 for none"))
     add("--activation", metavar="NAME", default="tanh", help=_("the hidden layers’ activation (tanh)"))
-    add("--epochs", metavar="N", type=_whole(0, MAX_EPOCHS), help=_("300, or fewer for a large table"))
-    add("--batch-size", metavar="N", type=_whole(1, MAX_BATCH), help=_("10, or more for a large table"))
-    add("--rate", metavar="R", type=_number(0, 100), default=usual.rate, help=_("the learning rate (0.01)"))
+    add("--epochs", metavar="N", type=whole(0, MAX_EPOCHS), help=_("300, or fewer for a large table"))
+    add("--batch-size", metavar="N", type=whole(1, MAX_BATCH), help=_("10, or more for a large table"))
+    add("--rate", metavar="R", type=number(0, 100), default=usual.rate, help=_("the learning rate (0.01)"))
     add(
         "--test-share",
         metavar="P",
-        type=_number(0, MAX_TEST_SHARE),
+        type=number(0, MAX_TEST_SHARE),
         default=usual.test_share,
         help=_("the share of rows held back for testing (0.2)"),
     )
-    add("--seed", metavar="N", type=_whole(0, 1_000_000), default=0, help=_("decides all that is random (0)"))
+    add("--seed", metavar="N", type=whole(0, 1_000_000), default=0, help=_("decides all that is random (0)"))
     add("--save", metavar="FILE", type=Path, help=_("write a lesson with the data and the trained network"))
     add("--json", action="store_true", help=_("print the results as JSON"))
 
@@ -154,25 +154,6 @@ def _as_json(read: Tabulated, work: Work, outcome: Outcome) -> str:
     return json.dumps({**facts, **scores, "notes": read.notes})
 
 
-def _number(low: float, high: float) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        try:
-            return numbers.parse(text, low, high)
-        except ValueError as error:
-            raise ArgumentTypeError(str(error)) from None
-
-    return parse
-
-
-def _whole(low: int, high: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (value := _number(low, high)(text)).is_integer():
-            raise ArgumentTypeError(_("Use a whole number"))
-        return int(value)
-
-    return parse
-
-
 def _sizes(text: str) -> tuple[int, ...]:
     words = re.findall(r"[^\s,、]+", unicodedata.normalize("NFKC", text))
-    return () if words == ["0"] else tuple(map(_whole(1, 16), words))
+    return () if words == ["0"] else tuple(map(whole(1, 16), words))

@@ -113,10 +113,6 @@ def find_work(name_or_path: str) -> Work:
     return load_work(lesson_path(name_or_path))
 
 
-def find_lesson(name_or_path: str) -> Lesson:
-    return find_work(name_or_path).lesson
-
-
 def tables_in_use(work: Work) -> dict[str, Table]:
     used = {scene.train.table for scene in (work.scene, *work.lesson.scenes)}
     return {key: table for key, table in work.lesson.tables.items() if key in used}

@@ -93,7 +93,8 @@ class _Page:
                 (_("Mean, μ"), model.scaling.mean),
                 (_("Spread, σ"), model.scaling.spread),
             ]
-        for self._row, (label, values) in enumerate(given, self._row + 1):  # noqa: B020
+        for label, values in given:
+            self._row += 1
             self._text(self._row, 0, label, "label")
             self._sheet.write_row(self._row, 1, values, self._styles["given"])
         if model.scaling:

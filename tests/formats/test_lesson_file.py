@@ -16,7 +16,7 @@ from actviz.formats import lesson_file
 from actviz.formats.lesson_file import (
     built_in,
     built_in_names,
-    find_lesson,
+    find_work,
     load_lesson,
     load_work,
     save_lesson,
@@ -186,9 +186,9 @@ def test_a_failing_disk_leaves_the_old_file_whole(path, monkeypatch, code):
 
 
 def test_a_lesson_is_found_by_name_or_path(path):
-    assert find_lesson("start") == built_in("start") and find_lesson(str(path)) == LESSON
+    assert find_work("start").lesson == built_in("start") and find_work(str(path)).lesson == LESSON
     with pytest.raises(ValueError, match="no file or built-in lesson called strat"):
-        find_lesson("strat")
+        find_work("strat")
 
 
 @pytest.mark.parametrize("name", built_in_names())

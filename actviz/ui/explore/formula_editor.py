@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from actviz.core.typed.formula import EXAMPLE, formula
@@ -87,13 +87,13 @@ class FormulaBox(Live, QLineEdit):
         self._pause.timeout.connect(self._apply)
         self.textEdited.connect(self._wait)
         self.setFrame(False)
+        see_through = QPalette()  # its other colours stay the application's
+        see_through.setColor(QPalette.ColorRole.Base, Qt.GlobalColor.transparent)
+        self.setPalette(see_through)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def restyle(self) -> None:
-        look, palette = self.store.look, self.palette()
-        palette.setColor(QPalette.ColorRole.Base, Qt.GlobalColor.transparent)
-        palette.setColor(QPalette.ColorRole.Text, QColor(look.colour("ink")))
-        self.setPalette(palette)
+        look = self.store.look
         self.setFont(font("regular", look.px(1.15)))
         self.setTextMargins(look.px(0.4), 0, look.px(0.4), 0)
         self.setAccessibleName(_("Your own formula"))

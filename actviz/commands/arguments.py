@@ -1,0 +1,26 @@
+"""Numbers on the command line, which may be written as in the window."""
+
+from argparse import ArgumentTypeError
+from collections.abc import Callable
+
+from actviz.i18n import _
+from actviz.lesson import numbers
+
+
+def number(least: float, most: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            return numbers.parse(text, least, most)
+        except ValueError as error:
+            raise ArgumentTypeError(str(error)) from None
+
+    return parse
+
+
+def whole(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (value := number(least, most)(text)).is_integer():
+            raise ArgumentTypeError(_("Use a whole number"))
+        return int(value)
+
+    return parse
