@@ -27,7 +27,6 @@ TYPED = [
     "1/(1+e^-x) + ln(1+e^x) + lambda*F*β*e",
     "(x > 0) + (0 < x < 2) + min(1, max(x, -1))",
     "sqrt(2) + max(1, a)",
-    "x * tanh(1/(a - 1)) + tanh((a + 9)^999) + (x if a > 0 else (-a)^0.5)",
     *(f"{name}(x^2/9 + 0.1)" for name in sorted(FUNCTIONS.keys() - {"max", "min"})),
 ]
 

@@ -16,7 +16,9 @@ from actviz.lesson.presets import presets, start_scene
 from tests.formats.networks import HOSTILE, hostile_model, models, scene_of
 from tests.formulas import HEAVY
 
-MODELS = models()
+# Its parameter alone divides by zero, overflows and has no root, which a spreadsheet cannot follow.
+EDGY = actviz.formula("x * tanh(1/(a - 1)) + tanh((a + 9)^999) + (x if a > 0 else (-a)^0.5)")
+MODELS = models() | {"edgy": edits.with_function(presets()["start"], 0, Function.of(EDGY))}
 no_torch = pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="needs PyTorch")
 
 

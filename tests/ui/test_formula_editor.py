@@ -198,3 +198,12 @@ def test_a_formula_is_saved_and_reopened(launch, tmp_path):
 def test_a_lesson_with_bad_formulas_is_refused(tmp_path, texts, cause):
     with pytest.raises(ValueError, match=cause):
         load_lesson(stuffed_lesson(tmp_path / "a.json", texts))
+
+
+def test_the_text_follows_the_theme(user):
+    user.click("More")
+    user.click("Your own formula…")
+    for theme in ("Dark", "Light"):
+        user.click("View")
+        user.choose("Theme", theme)
+        assert user.find(FormulaBox).palette().text().color().name() == user.store.look.colour("ink")

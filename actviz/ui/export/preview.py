@@ -17,7 +17,6 @@ from actviz.lesson.scene import Scene
 from actviz.ui.export import drawn, saving
 from actviz.ui.export.cover import Cover
 from actviz.ui.export.order import FIGURE_SIZE, GIF_SIZE, LEAST_SIDE, MOST_GIF_SIDE, MOST_SIDE, Order, in_view
-from actviz.ui.export.paper import Paper
 from actviz.ui.export.render import Plate, Studio
 from actviz.ui.export.table import FORMATS
 from actviz.ui.kit.canvas import Canvas
@@ -196,6 +195,8 @@ class Preview(Cover):
 
     def _draw(self, order: Order) -> tuple[Plate, ...]:
         if self._name == "worksheets":
+            from actviz.ui.export.paper import Paper
+
             paper = Paper(order.work.scene.model, order.settings.notation, order.seed, 1)
             return paper.worksheet()[0], paper.key()[0]
         return (
