@@ -87,7 +87,9 @@ def _grid(span: Span, cuts: tuple[float, ...]) -> tuple[Array, NDArray[np.bool_]
 @lru_cache(maxsize=16)
 def flat_ranges(f: Activation, span: Span) -> list[tuple[bool, float, float]]:
     """Where f is dead (True) or saturated (False), from one x to another."""
-    x = np.unique([*(span[0] + (span[1] - span[0]) * _ACROSS), *(point.x for point in breaks(f, *span))])
+    x = np.array(
+        sorted({*np.linspace(*span, len(_ACROSS)).tolist(), *(point.x for point in breaks(f, *span))})
+    )
     middles = (x[1:] + x[:-1]) / 2
     kinds = 2 * traits.dead(f, middles) + traits.saturated(f, middles)
     edges = [0, *(np.flatnonzero(np.diff(kinds)) + 1).tolist(), len(kinds)]

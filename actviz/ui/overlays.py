@@ -49,7 +49,7 @@ class Overlay(Drawn, QWidget):
 
 
 class Notice(Overlay):
-    """A message beside what it is about, or at the bottom right. It never takes the focus, and leaves by itself."""
+    """A message beside what it is about, or in the corner. It takes no focus, and leaves by itself."""
 
     def __init__(self, store: Store, window: QWidget) -> None:
         super().__init__(store, window)

@@ -60,6 +60,7 @@ def main():
         for size in [options.size] if options.size else SIZES:
             for network in [options.network] if options.network else NETWORKS:
                 times = milliseconds(gesture, network, size, clock)
+                print(".", end="", flush=True)
                 worst = np.percentile(times, 99) if gesture.continuous else max(times)
                 budget = (
                     100 if not gesture.continuous else 16.7 if (size, network) == ("1080p", "start") else 33
@@ -75,7 +76,9 @@ def main():
                         budget,
                     )
                 )
-    print("Milliseconds from event to pixels. Worst is the 99th percentile of a drag, or the slowest click.")
+    print(
+        "\nMilliseconds from event to pixels. Worst is the 99th percentile of a drag, or the slowest click."
+    )
     print(f"{'gesture':38} {'network':8} {'size':6} {'median':>7} {'worst':>7} {'budget':>7}  share")
     for share, name, network, size, median, worst, budget in sorted(rows, reverse=True):
         print(

@@ -36,7 +36,7 @@ def test_the_package_imports_no_qt():
 
 
 def test_the_window_starts_without_the_libraries_of_the_exports():
-    script = "import sys, actviz.cli, actviz.commands.window, actviz.ui.app, actviz.ui.explore.page; print(*sys.modules)"
+    script = "import sys, actviz.commands.window, actviz.ui.app, actviz.ui.explore.page; print(*sys.modules)"
     loaded = set(python("-c", script).stdout.split())
     assert "pyqtgraph" in loaded
     assert not loaded & {

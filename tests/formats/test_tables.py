@@ -112,8 +112,12 @@ def test_a_variant_gives_the_clean_table(name):
 
 @pytest.mark.parametrize(
     ("encoding", "label"),
-    [*product(("utf-8", "utf-8-sig", "utf-16", "cp932"), ("バージニカ種", "あやめ", "猫", "ｱﾔﾒ"))]
-    + [("utf-8", "°C"), ("utf-8", "µm²"), ("cp1252", "voilà la crème")],
+    [
+        *product(("utf-8", "utf-8-sig", "utf-16", "cp932"), ("バージニカ種", "あやめ", "猫", "ｱﾔﾒ")),
+        ("utf-8", "°C"),
+        ("utf-8", "µm²"),
+        ("cp1252", "voilà la crème"),
+    ],
 )
 def test_encodings(tmp_path, encoding, label):
     (tmp_path / "t.csv").write_bytes(CLEAN.replace("virginica", label).encode(encoding))

@@ -288,9 +288,9 @@ def main():
         except Exception:
             sys.excepthook(*sys.exc_info())
         if done % max(1, options.actions // 20) == 0:
+            seconds = time.monotonic() - began
             print(
-                f"{done} actions, {time.monotonic() - began:.0f} s, {megabytes():.0f} MB, {faults.total()} faults",
-                flush=True,
+                f"{done} actions, {seconds:.0f} s, {megabytes():.0f} MB, {faults.total()} faults", flush=True
             )
     print(f"{faults.total()} faults; actions by page: {dict(monkey.pages)}")
     monkey.user.quit()

@@ -131,7 +131,7 @@ class Marks:
             sheet.runs(rect.cx, rect.cy, runs, 1.1, "centre")
 
     def labels(self, curves: Sequence[tuple[Function, str]]) -> None:
-        """Each function's name, clear of all curves, on a stem from where its curve is furthest from the rest."""
+        """Each function's name, clear of all curves, on a stem from where its curve stands most apart."""
         sheet, frame = self.sheet, self.frame
         heights = np.array(
             [plotting.sampled(function.activation, frame.x, self.slope) for function, _tone in curves]
@@ -163,7 +163,7 @@ class Marks:
         tops: list[float],
         bottoms: list[float],
     ) -> Rect | None:
-        """`y` is the curve at evenly spaced places, tried in `order`. All curves lie from `tops` to `bottoms`."""
+        """`y` is the curve at even places, tried in `order`. All curves lie from `tops` to `bottoms`."""
         area, em, last = self.frame.rect, self.sheet.em, len(y) - 1
         reach = round(width / 2 / area.w * last)
         stems = [k for k in order if k % 2 and area.y <= y[k] <= area.bottom]

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QLocale, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from actviz import i18n
@@ -42,14 +42,14 @@ class Store(QObject):
         work = self._as_work(new)
         if work != self.work:
             self.history.record(work, self._gesture)
-            self.changed.emit()
+            self._announce()
 
     def view(self, new: Scene | Work) -> None:
         """Make a change that is no undo step of its own: a selection, a page, a zoom."""
         work = self._as_work(new)
         if work != self.work:
             self.history.now = work
-            self.changed.emit()
+            self._announce()
 
     def amend(self, part: Part, /, **changes: object) -> None:
         self.edit(self.scene.amend(part, **changes))
@@ -71,11 +71,11 @@ class Store(QObject):
 
     def undo(self) -> None:
         self.history.undo()
-        self.changed.emit()
+        self._announce()
 
     def redo(self) -> None:
         self.history.redo()
-        self.changed.emit()
+        self._announce()
 
     def notify(self, message: str, about: QObject | None = None) -> None:
         self.noticed.emit(message, about)
@@ -83,7 +83,7 @@ class Store(QObject):
     def configure(self, **changes: Any) -> None:
         self.settings = replace(self.settings, **changes)
         self.look = self._look()
-        self.changed.emit()
+        self._announce()
 
     def fit(self, size: QSize, presenting: bool) -> None:
         """Scale the look to a window."""
@@ -93,6 +93,12 @@ class Store(QObject):
 
     def wanted_language(self) -> i18n.Language:
         return self.settings.language or ("ja" if QLocale.system().uiLanguages()[0][:2] == "ja" else "en")
+
+    def _announce(self) -> None:
+        self.changed.emit()
+        # Let the nested layouts settle now, or widgets would be painted once at their old size.
+        for _depth in range(3):
+            QGuiApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _as_work(self, new: Scene | Work) -> Work:
         return new if isinstance(new, Work) else replace(self.work, scene=new)
