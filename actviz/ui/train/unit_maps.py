@@ -199,9 +199,12 @@ class UnitMaps(Canvas):
                 key = Drawing(Rect.around(0, 0, em, em), icon(name), sheet.look.colour(tone))
                 chips.append(Chip(_(label), str(count), 1.4, key))
         if any(layer.weights.size > STRONGEST for layer in scene.model.network.layers):
-            chips.append(Chip(_("Each layer’s {count} strongest weights").format(count=STRONGEST)))
+            chips.append(Chip(_("Drawn: each layer’s {count} strongest weights").format(count=STRONGEST)))
         if editing and states:
-            back, hint = _("Click it again for the decision map"), _("Click a hidden unit to enlarge its map")
+            back, hint = (
+                _("Click the unit again for the decision map"),
+                _("Click a hidden unit to enlarge its map"),
+            )
             chips.append(Chip(back if magnified(scene) else hint))
         lines = lines_of(sheet, chips, sheet.rect.w, 1)
         draw_lines(sheet, lines, sheet.rect._replace(y=sheet.rect.h - LINE * em))
