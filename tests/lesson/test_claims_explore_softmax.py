@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from actviz.core import traits
-from actviz.formats.lesson_file import built_in
+from actviz.formats.lesson_file import built_in, built_in_names
 from actviz.lesson import edits, focus, numbers, plotting, softmax_bag, stepper
 from actviz.lesson.base import Words
 from actviz.lesson.notation import Notation
@@ -77,6 +77,14 @@ def test_it_is_in_both_languages_and_asks_before_it_reveals(name):
     words = [lesson.title, lesson.summary, *(scene.title for scene in lesson.scenes)]
     assert all(each.en and each.ja for each in words + [s.caption for s in lesson.scenes[name == "start" :]])
     assert all("?" in s.caption.en and "？" in s.caption.ja for s in lesson.scenes if s.masked)
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_a_japanese_number_stands_against_its_counter(name):
+    texts = [words.ja for scene in built_in(name).scenes for words in (scene.title, scene.caption)]
+    assert [
+        text for text in texts if re.search("[0-9] (つ|個|回|層|倍|本|度|分の|画素|エポック)", text)
+    ] == []
 
 
 def test_start():

@@ -16,6 +16,7 @@ from actviz.lesson.softmax import ANIMALS, Bag
 from actviz.ui.export.render import Studio
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.quantity import NumberBox
+from actviz.ui.kit.shapes import Box
 from actviz.ui.kit.slider import Slider
 from actviz.ui.softmax.bag import FruitBag
 from actviz.ui.softmax.flow import Flow
@@ -263,3 +264,14 @@ def test_a_figure_has_its_detail_at_once_and_no_controls(user, detail):
         texts = {text.text for part in studio.plate(work).parts for text in text_shapes(part.shapes)}
     title = {"bag": "In the bag", "curves": "0.8", "jacobian": "−0.177", "loss": "Cross-entropy"}[detail]
     assert texts >= {title, *AT_FIRST} and not texts & {"Draw one", "Add a class", "True class: cat"}
+
+
+def test_a_figure_draws_the_logits_without_knobs(user):
+    def knobs(shapes):
+        boxes = (shape for shape in shapes if isinstance(shape, Box))
+        return sum(bool(box.stroke) and box.rect.w == box.rect.h for box in boxes)
+
+    user.click("Softmax")
+    assert knobs(user.find(Flow).shapes) == 3
+    with closing(Studio(user.store.work, user.store.settings)) as studio:
+        assert knobs(shape for part in studio.plate(user.store.work).parts for shape in part.shapes) == 0

@@ -71,6 +71,7 @@ def test_opening_the_page_keeps_the_network_and_shows_its_true_figures(user):
     assert f"training{numbers.percent(accuracy)}" in user.reads(user.find(DecisionMap))
     assert f"training{network.backward(x, np.eye(3)[y]).loss:.3f}" in user.reads(user.find(LossChart))
     assert "Heldattheirmeans:sepallength=5.843,sepalwidth=3.057" in user.reads()
+    assert user.texts(user.find(UnitMaps)).count("held") == 2
 
 
 @pytest.mark.parametrize("speed", ["20 epochs/s", "Flat out"])

@@ -4,9 +4,8 @@ from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFileDialog, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from actviz.formats.picture import SUFFIXES, read_photo
 from actviz.i18n import N_, _
@@ -18,6 +17,7 @@ from actviz.ui.depth.pictures import Pictures
 from actviz.ui.depth.pixel import Filter, PixelPlot, PixelSum
 from actviz.ui.depth.views import view_buttons
 from actviz.ui.fields import Field, list_functions
+from actviz.ui.file_dialog import ask_to_open, kind
 from actviz.ui.kit.controls import MenuButton, add_choices
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Row
 from actviz.ui.kit.menu import Menu
@@ -87,15 +87,10 @@ class DetectorView(Column):
     # The user's picture
 
     def _ask(self) -> None:
-        kinds = _("Pictures") + f" ({' '.join('*' + suffix for suffix in SUFFIXES)})"
-        dialog = QFileDialog(self, _("Open a picture…"), "", kinds)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(self._open)
-        dialog.open()
+        ask_to_open(self, _("Open a picture…"), kind(_("Pictures"), SUFFIXES), self._open)
 
-    def _open(self, name: str) -> None:
-        self._reading.start(lambda _check: read_photo(Path(name)))
+    def _open(self, path: Path) -> None:
+        self._reading.start(lambda _check: read_photo(path))
 
     def _take(self, future: Future[Photo]) -> None:
         try:
@@ -107,7 +102,7 @@ class DetectorView(Column):
         event.setAccepted(bool(_dropped(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._open(_dropped(event))
+        self._open(Path(_dropped(event)))
 
 
 def _dropped(event: QDropEvent) -> str:

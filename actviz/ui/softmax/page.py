@@ -1,24 +1,31 @@
 """The Softmax page: the flow, and under it the arithmetic and one detail."""
 
+from functools import partial
+
 from PySide6.QtGui import QResizeEvent
 
 from actviz.i18n import N_
 from actviz.lesson.softmax import Detail
+from actviz.ui.deferred import Deferred
 from actviz.ui.kit.layout import GUTTER, Card, Page, Row
 from actviz.ui.kit.store import Store
-from actviz.ui.softmax.controls import flow_bar, sliders
+from actviz.ui.softmax.controls import DETAILS, flow_bar, sliders
 from actviz.ui.softmax.details import detail_card
 from actviz.ui.softmax.flow import Flow
 from actviz.ui.softmax.view import figures_in
 from actviz.ui.softmax.working import Working
 
 
+def _detail(store: Store, detail: Detail) -> Deferred:
+    return Deferred(store, partial(detail_card, detail=detail), lambda: store.scene.softmax.detail == detail)
+
+
 class SoftmaxPage(Page):
     def __init__(self, store: Store) -> None:
         flow = Card(store, N_("Softmax"), flow_bar(store).editing(), (Flow(store), 1), sliders(store))
         working = Card(store, N_("Arithmetic"), Working(store))
-        self._lower = Row(store, (working, 1), gap=GUTTER)
-        self._made: set[Detail] = set()
+        details = ((_detail(store, detail), 1) for detail in DETAILS)
+        self._lower = Row(store, (working, 1), *details, gap=GUTTER)
         super().__init__(store, (flow, 1), (self._lower, 1000))
         flow.when(lambda: not self._filled())
         working.when(lambda: not self._filled() and store.scene.softmax.detail != "bag")
@@ -28,12 +35,6 @@ class SoftmaxPage(Page):
         return state.detail is not None and state.detail_only
 
     def sync(self) -> None:
-        store, detail = self.store, self.store.scene.softmax.detail
-        if detail and detail not in self._made:
-            self._made.add(detail)
-            card = detail_card(store, detail)
-            self._lower.add((card, 1))
-            card.when(lambda: store.scene.softmax.detail == detail).show()  # at once, for a figure
         self._share_height()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -3,24 +3,20 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from actviz.formats.tables import SUFFIXES, read_file, read_text
 from actviz.i18n import _
+from actviz.ui.file_dialog import ask_to_open, kind
 from actviz.ui.kit.store import Store
 from actviz.ui.train.preview import Preview
 
 
 def choose_table(store: Store, parent: QWidget) -> None:
-    kinds = _("Tables") + f" ({' '.join('*' + suffix for suffix in SUFFIXES)});;" + _("All files") + " (*)"
-    dialog = QFileDialog(parent.window(), _("Open a table"), "", kinds)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    window = parent.window()
-    dialog.fileSelected.connect(lambda name: open_table(store, window, Path(name)))
-    dialog.open()
+    ask_to_open(
+        parent, _("Open a table"), kind(_("Tables"), SUFFIXES), partial(open_table, store, parent.window())
+    )
 
 
 def open_table(store: Store, parent: QWidget, path: Path) -> None:
