@@ -33,7 +33,7 @@ class TrainPage(Page):
             store,
             _controls(store, self.runner),
             (Deferred(store, _single, lambda: not store.scene.train.rivals), 1),
-            (Deferred(store, _race, lambda: store.scene.train.rivals), 1),
+            (Deferred(store, _Race, lambda: store.scene.train.rivals), 1),
         )
         self.runner.setParent(self)
         QShortcut(QKeySequence.StandardKey.Paste, self, partial(bars.paste_table, store, self))
@@ -137,13 +137,24 @@ def _single(store: Store) -> Row:
     return Row(store, (data, 42), (Column(store, (network, 61), (charts, 39), gap=GUTTER), 58), gap=GUTTER)
 
 
-def _race(store: Store) -> Column:
-    def racing(entrant: int) -> bool:
-        return entrant <= len(store.scene.train.rivals)
+class _Race(Column):
+    def __init__(self, store: Store) -> None:
+        def racing(entrant: int) -> bool:
+            return entrant <= len(store.scene.train.rivals)
 
-    maps = [(EntrantMap(store, k).when(partial(racing, k)), 1) for k in range(MAX_RIVALS + 1)]
-    field = Card(
-        store, N_("Race"), bars.race_bar(store).editing(), (Row(store, *maps, gap=1.2), 1), RaceLegend(store)
-    )
-    curves = Card(store, N_("Learning curves"), Row(store, (LossChart(store), 1), _measures(store, Column)))
-    return Column(store, (field, 65), (curves, 35), gap=GUTTER)
+        maps = Row(
+            store,
+            *((EntrantMap(store, k).when(partial(racing, k)), 1) for k in range(MAX_RIVALS + 1)),
+            gap=1.2,
+        )
+        field = Card(store, N_("Race"), bars.race_bar(store).editing(), (maps, 1), RaceLegend(store))
+        curves = Card(
+            store, N_("Learning curves"), Row(store, (LossChart(store), 1), _measures(store, Column))
+        )
+        super().__init__(store, (field, 65), (curves, 35), gap=GUTTER)
+
+    def sync(self) -> None:
+        """Two maps would leave a wide window half empty, so there the chart stands beside them."""
+        size = self.store.size
+        beside = len(self.store.scene.train.rivals) == 1 and size.width() > 1.5 * size.height()
+        self.box.setDirection((Row if beside else Column).direction)
