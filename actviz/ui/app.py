@@ -23,6 +23,7 @@ from actviz.lesson.scene import PageName, Work
 from actviz.paths import user_folder
 from actviz.ui.kit import fonts
 from actviz.ui.kit.store import Store
+from actviz.ui.warm_up import WarmUp
 from actviz.ui.window import Window
 
 
@@ -74,10 +75,12 @@ def run(
         window.documents.start(opened)
         if page:
             window.go_to(page)
-        window.show()
+        with window.store.settling():
+            window.show()
         if present:
             window.presenter.start()
         window.mention_missing_font()
+        WarmUp(window)
         gc.freeze()  # start-up's objects would otherwise be scanned in the middle of a drag
         gc.enable()
         with threadpool_limits(1, "blas"):  # on small matrices its threads only wait for each other

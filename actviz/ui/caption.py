@@ -56,6 +56,7 @@ class Caption(Row):
 
 class _Words(Canvas):
     ground = "window"
+    large = False  # its height follows the caption
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, lambda: f"{store.scene.title} {store.scene.caption}", interactive=False)

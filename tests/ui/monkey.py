@@ -25,7 +25,6 @@ from actviz.ui.explore.diagram import Diagram
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.sheet import Sheet
-from actviz.ui.overlays import Overlay
 from tests.ui.user import NONE, SHIFT, User, text_shapes
 
 KEYS = [
@@ -204,16 +203,23 @@ class Monkey:
     def check(self):
         """Nothing drawn is stale, and the diagram's numbers are those of a forward pass in plain Python."""
         user = self.user
-        for widget in user.all(Canvas | Plot):
-            if not isinstance(widget, Overlay) and user.window.stage.page.ready():
-                fresh = Sheet(widget.store.look, widget.width(), widget.height())
-                widget.draw(fresh)
-                drawn, wanted = (
-                    {t.text for t in text_shapes(shapes)} for shapes in (widget.shapes, fresh.shapes)
-                )
-                assert drawn == wanted, f"{type(widget).__name__} is stale: {drawn ^ wanted}"
+        if self._stale():  # an axis that held still in a drag is refitted a moment after it
+            later = time.monotonic() + 0.15
+            user.wait(lambda: time.monotonic() > later)
+            assert not self._stale(), self._stale()
         for diagram in user.all(Diagram, user.window.stage):
             check_diagram(diagram, user.scene)
+
+    def _stale(self):
+        """The texts that differ from a fresh drawing, for each widget that has any."""
+        found = {}
+        for widget in self.user.all(Canvas | Plot) if self.user.window.stage.page.ready() else ():
+            fresh = Sheet(widget.store.look, widget.width(), widget.height())
+            widget.draw(fresh)
+            drawn, wanted = ({text.text for text in text_shapes(each)} for each in (widget.shapes, fresh.shapes))
+            if drawn != wanted:
+                found[type(widget).__name__] = drawn ^ wanted
+        return found
 
 
 def check_diagram(diagram, scene):

@@ -21,6 +21,8 @@ _LARGEST, _APART = 1.35, 1.2  # em
 class Formulas(Canvas):
     """f and f′ side by side or stacked, whichever is larger. On a projector, only what stays readable."""
 
+    large = False  # its height follows the formulas
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, N_("Formulas"), interactive=False)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)

@@ -95,9 +95,8 @@ class Studio:
             self._stage.setUpdatesEnabled(False)
             self._stage.box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
             self._stage.resize(extent)
-            self._stage.page.restyle()  # its proportions first, or each panel would be drawn twice
-            self._stage.page.sync()
-            self._stage.show()
+            with self._store.settling():
+                self._stage.show()
         self._subject: QWidget = self._stage
         self._panel, self._size, self._extent = panel, size, extent
 

@@ -39,6 +39,8 @@ class Canvas(Drawn, QWidget):
     `quantity` makes a key an editable number; `activate` answers a click or Enter on any other.
     """
 
+    large = True
+
     def __init__(self, store: Store, name: Wording, interactive: bool = True) -> None:
         super().__init__(store)
         self._name = name

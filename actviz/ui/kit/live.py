@@ -103,6 +103,8 @@ class Drawn(Live):
     """Implement `draw`. It describes the whole widget, and the difference from last time is repainted."""
 
     ground = "card"
+    large = False
+    """Whether it waits for the layouts to settle. A control does not, because its text shapes the layout."""
 
     def __init__(self, store: Store, *arguments: Any, **options: Any) -> None:
         self.shapes: dict[Shape, QRect] = {}
@@ -125,7 +127,16 @@ class Drawn(Live):
         self.surface().update()
 
     def sync(self) -> None:
-        if self._drawn_for != (self.depends(), self.store.look):
+        self._refresh_soon()
+
+    def _refresh_soon(self) -> None:
+        if self.large:
+            self.store.once_settled(self._refresh)
+        else:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        if self._following and self._drawn_for != (self.depends(), self.store.look):
             self.redraw()
 
     def redraw(self) -> None:
@@ -153,8 +164,7 @@ class Drawn(Live):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._drawn_for = None
-        if self._following:
-            self.redraw()
+        self._refresh_soon()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

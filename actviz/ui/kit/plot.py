@@ -47,6 +47,7 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
 
     margins: ClassVar[tuple[float, float, float, float]] = (2.6, 0.7, 0.8, 1.7)
     """Left, top, right and bottom of the data area, in em."""
+    large = True
     zoomable = False
     log_y = False
     whole_x = False

@@ -1,6 +1,6 @@
 """The one place that holds the window's state. Gestures change it; widgets follow its `changed` signal."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -27,6 +27,7 @@ class Store(QObject):
         self.settings = settings
         self.size, self._presenting, self._bare = QSize(1920, 1080), False, bare
         self._gesture: Hashable = None
+        self._held: dict[Callable[[], None], None] | None = None
         self.look = self._look()
 
     @property
@@ -89,16 +90,42 @@ class Store(QObject):
         """Scale the look to a window."""
         self.size, self._presenting = size, presenting
         self.look = self._look()
-        self.changed.emit()
+        self._announce()
 
     def wanted_language(self) -> i18n.Language:
         return self.settings.language or ("ja" if QLocale.system().uiLanguages()[0][:2] == "ja" else "en")
 
     def _announce(self) -> None:
-        self.changed.emit()
-        # Let the nested layouts settle now, or widgets would be painted once at their old size.
-        for _depth in range(3):
-            QGuiApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        with self.settling():
+            self.changed.emit()
+
+    @contextmanager
+    def settling(self) -> Iterator[None]:
+        """Hold back the large drawings until the layouts have settled, so each is drawn once, at its size."""
+        if self._held is not None:
+            yield
+            return
+        self._held = {}
+        try:
+            yield
+            for _round in range(3):  # a drawing may ask for another height, which resizes others
+                for _depth in range(3):
+                    QGuiApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+                if not self._held:
+                    break
+                held, self._held = self._held, {}
+                for draw in held:
+                    draw()
+        finally:
+            held, self._held = self._held, None
+            for draw in held:
+                draw()
+
+    def once_settled(self, draw: Callable[[], None]) -> None:
+        if self._held is None:
+            draw()
+        else:
+            self._held[draw] = None
 
     def _as_work(self, new: Scene | Work) -> Work:
         return new if isinstance(new, Work) else replace(self.work, scene=new)

@@ -1,0 +1,29 @@
+"""Loading, just after the first frame, what a first click on another page would otherwise wait for."""
+
+import gc
+import importlib
+
+from PySide6.QtCore import QObject, QTimer
+
+_MODULES = (
+    "actviz.ui.softmax.page",
+    "actviz.ui.train.page",
+    "actviz.ui.depth.page",
+    "actviz.ui.lessons.page",
+    "actviz.ui.export.menu",
+    "actviz.ui.export.preview",
+    "actviz.ui.practice.view",
+)
+
+
+class WarmUp(QObject):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._waiting = list(_MODULES)
+        QTimer.singleShot(300, self, self._load_one)
+
+    def _load_one(self) -> None:
+        importlib.import_module(self._waiting.pop(0))
+        gc.freeze()
+        if self._waiting:
+            QTimer.singleShot(30, self, self._load_one)
