@@ -216,7 +216,9 @@ class Monkey:
         for widget in self.user.all(Canvas | Plot) if self.user.window.stage.page.ready() else ():
             fresh = Sheet(widget.store.look, widget.width(), widget.height())
             widget.draw(fresh)
-            drawn, wanted = ({text.text for text in text_shapes(each)} for each in (widget.shapes, fresh.shapes))
+            drawn, wanted = (
+                {text.text for text in text_shapes(each)} for each in (widget.shapes, fresh.shapes)
+            )
             if drawn != wanted:
                 found[type(widget).__name__] = drawn ^ wanted
         return found
@@ -284,6 +286,7 @@ def main():
         faults[summary] += 1
 
     warnings.simplefilter("error")
+    warnings.filterwarnings("ignore", category=DeprecationWarning, module="ziamath")
     sys.excepthook = lambda *error: fault("".join(traceback.format_exception(*error, limit=-5)))
     qInstallMessageHandler(lambda _kind, _context, text: text.startswith(HARMLESS) or fault(f"Qt: {text}"))
     for done in range(1, options.actions + 1):

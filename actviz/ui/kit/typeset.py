@@ -2,7 +2,6 @@
 
 import re
 import threading
-import warnings
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -48,7 +47,6 @@ def built_in() -> list[str]:
 def render(source: str) -> str:
     """From any thread."""
     with _rendering:
-        warnings.filterwarnings("ignore", category=DeprecationWarning, module="ziamath")  # on Python 3.11
         from xml.etree import ElementTree
 
         import ziamath
