@@ -35,7 +35,7 @@ def application(*arguments: str) -> QApplication:
         if isinstance(existing, QApplication)
         else QApplication(["actviz", "-style", "fusion", *arguments])
     )
-    QPixmapCache.setCacheLimit(48 * 1024)
+    QPixmapCache.setCacheLimit(32 * 1024)
     return made
 
 

@@ -72,8 +72,9 @@ class Diagram(NetworkCanvas):
 
     def _draw_labels(self, sheet: Sheet, geometry: Geometry, figures: Figures, selection: Cell) -> None:
         scene, size = self.store.scene, edges.label_size(geometry, self.store.scene.explore.all_weights)
-        tall = stepper.going_backward(scene)
-        for cell, rect in edges.label_places(geometry, scene.explore.all_weights, tall).items():
+        places = edges.label_places(geometry, scene.explore.all_weights, stepper.going_backward(scene))
+        for cell, rect in places.items():
+            tall = rect.h > 2 * size * sheet.em
             weight, chosen = figures.cell(cell), cell == selection
             own = (cell.layer + 1, cell.unit) == (geometry.request.column, geometry.request.unit)
             stroke = weight.tone if own else sheet.look.tint(weight.tone, 0.45)

@@ -15,6 +15,9 @@ from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.theme import Look
 
 _DENSE = 64  # edges in a layer: past this, the faint ones are hairlines
+# How far along its edge a label may stand, best first.
+_SHARES = (0.36, 0.22, 0.5, 0.12, 0.64)
+_EVERY_SHARE = (0.2, 0.8, 0.35, 0.65, 0.5, *(k / 20 for k in range(2, 19)))
 
 Ends = tuple[tuple[Point, ...], tuple[Point, ...]]
 
@@ -59,38 +62,38 @@ def _faint_edges(look: Look, gap: Rect, ends: Ends, rows: tuple[Row, ...]) -> Gr
 
 
 @lru_cache(maxsize=8)
-def label_places(geometry: Geometry, everything: bool, tall: bool) -> dict[Cell, Rect]:
-    """A place on its edge for the label of each weight that has room: the selected unit's, or everything."""
-    request, em = geometry.request, geometry.request.look.em
-    size = label_size(geometry, everything) * em
-    height = (2.5 if tall else 1.55 if geometry.size > 1 and not everything else 1.25) * size
+def label_places(geometry: Geometry, everything: bool, gradients: bool) -> dict[Cell, Rect]:
+    """A place on its edge for the label of each weight that has room: the selected unit's, or everything.
+
+    With `gradients` a label has two lines. In a narrow gap, only the selected weight's does.
+    """
+    request, size = geometry.request, label_size(geometry, everything) * geometry.request.look.em
+    selected = Cell("weight", request.column - 1, request.unit, request.source)
+    short = (
+        (3.1 if everything else 3.35) * size,
+        (1.55 if geometry.size > 1 and not everything else 1.25) * size,
+    )
+    shares = _EVERY_SHARE if everything else _SHARES
     places = {}
-    for layer in range(len(request.sizes) - 1) if everything else [request.column - 1]:
-        gap = geometry.gap(layer)
-        width = min((4.4 if tall else 3.1 if everything else 3.35) * size, gap.w - 4)
+    for layer in range(len(request.sizes) - 1) if everything else [selected.layer]:
         left = max(place.rect.right for place in geometry.columns[layer]) + 2
         right = min(place.rect.x for place in geometry.columns[layer + 1]) - 2
         placer = Placer(Rect(left, geometry.bars.y, right - left, geometry.bars.h))
-        shares = (
-            (0.2, 0.8, 0.35, 0.65, 0.5, *(k / 20 for k in range(2, 19)))
-            if everything
-            else (0.36, 0.22, 0.5, 0.12, 0.64)
-        )
-        for cell in _labelled(geometry, layer, everything) if width > 2.4 * size else ():
+        for cell in _labelled(geometry, layer, everything) if right - left > 2.4 * size else ():
+            tall = gradients and (cell == selected or right - left > 6 * size)
+            width, height = (4.4 * size, 2.5 * size) if tall else short
+            width = min(width, right - left)
             (x0, y0), (x1, y1) = geometry.edge(layer, cell.unit, cell.source)
             # Only where the label stays on its edge: the placer would slide it off.
-            on_edge = [
-                min(max(t, (left + width / 2 - x0) / (x1 - x0)), (right - width / 2 - x0) / (x1 - x0))
-                for t in shares
-            ]
+            first, last = (left + width / 2 - x0) / (x1 - x0), (right - width / 2 - x0) / (x1 - x0)
+            on_edge = (min(max(share, first), last) for share in shares)
             if rect := placer.place(
                 width, height, ((x0 + t * (x1 - x0), y0 + t * (y1 - y0)) for t in on_edge)
             ):
                 places[cell] = rect
-    selected = Cell("weight", request.column - 1, request.unit, request.source)
     if selected not in places:  # it can be typed into, so it needs a place whatever that costs
         (x0, y0), (x1, y1) = geometry.edge(selected.layer, selected.unit, selected.source)
-        rect = Rect.around((x0 + x1) / 2, (y0 + y1) / 2, 2.6 * size, height)
+        rect = Rect.around((x0 + x1) / 2, (y0 + y1) / 2, 2.6 * size, short[1])
         places = {cell: other for cell, other in places.items() if not other.overlaps(rect)} | {
             selected: rect
         }

@@ -121,7 +121,7 @@ class _Sizes:
 @lru_cache(maxsize=8)
 def arrange(request: Request) -> Geometry:
     columns = range(len(request.sizes))
-    for tier in (*_TIERS, _Tier(1, 1.15, 4.2, False)) if request.backward else _TIERS:
+    for tier in (*_TIERS, _Tier(1, 1.18, 4.2, False)) if request.backward else _TIERS:
         sizes, detailed = _Sizes(request, tier), set(columns)
         if sizes.needs(detailed) <= sizes.width and all(
             count * sizes.slot(column) <= sizes.height for column, count in enumerate(request.sizes)

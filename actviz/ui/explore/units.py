@@ -98,13 +98,20 @@ def _draw_unit_frame(sheet: Sheet, geometry: Geometry, rect: Rect, layer: int, u
     letters = {"u": notation.sum_letter, "z": notation.output_letter} | (
         {"delta": "δ"} if request.backward else {}
     )
-    sheet.box(rect, "selected" if selected else "card", "ink", 0.16 if selected else 0.09, 0.7)
+    sheet.box(
+        rect,
+        "selected" if selected else "card",
+        "ink",
+        0.16 if selected else 0.09,
+        0.7 if geometry.size > 1 else 0.4,
+    )
     slots = []
     for index, (kind, letter) in enumerate(letters.items()):
-        row = Rect(rect.x, rect.y + index * rect.h / len(letters), rect.w, rect.h / len(letters))
+        height = (rect.h - 4) / len(letters)  # inside the outline
+        row = Rect(rect.x, rect.y + 2 + index * height, rect.w, height)
         if index:
             sheet.rule((row.x + 3, row.y), (row.right - 3, row.y), "axis" if selected else "line")
-        with_indices = row.h >= 1.95 * sheet.look.floor
+        with_indices = row.h + 2 >= 1.95 * sheet.look.floor
         symbol = notation.symbol(letter, layer, unit) if with_indices else math(letter)
         left = (
             row.x
@@ -155,7 +162,7 @@ def _draw_bias(
     if cell == selection:
         sheet.box(rect, "selected", radius=0.3)
         runs = [Run(runs[0].text, bold=True)]
-    if geometry.request.backward:
+    if geometry.request.backward and geometry.gap(cell.layer).w > 6 * sheet.em:  # else δ, its equal, must do
         both = [*runs, Run(f"  ∇ {figures.gradient(cell).text}", "accent")]
         runs = (
             both
