@@ -31,11 +31,10 @@ def system_language() -> Language:
 
 @cache
 def _catalogue(code: Language) -> gettext.NullTranslations:
-    catalogue = gettext.NullTranslations()
-    for path in sorted((RESOURCES / "locale" / code).glob("*.mo")):
-        with path.open("rb") as file:
-            catalogue.add_fallback(gettext.GNUTranslations(file))
-    return catalogue
+    if code == "en":
+        return gettext.NullTranslations()
+    with (RESOURCES / "locale" / code / "actviz.mo").open("rb") as file:
+        return gettext.GNUTranslations(file)
 
 
 def _(message: str) -> str:

@@ -26,11 +26,8 @@ def messages():
 
 @cache
 def translations():
-    catalogue = {}
-    for path in (RESOURCES / "locale" / "ja").glob("*.po"):
-        with path.open("rb") as file:
-            catalogue |= {entry.id: entry.string for entry in read_po(file) if entry.id and not entry.fuzzy}
-    return catalogue
+    with (RESOURCES / "locale" / "ja" / "actviz.po").open("rb") as file:
+        return {entry.id: entry.string for entry in read_po(file) if entry.id and not entry.fuzzy}
 
 
 def placeholders(text):

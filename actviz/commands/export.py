@@ -13,7 +13,7 @@ from actviz.commands.arguments import whole
 from actviz.formats.lesson_file import find_work
 from actviz.formats.settings import load_settings
 from actviz.i18n import _
-from actviz.lesson.exercise import MOST_EXERCISES, MOST_SEED
+from actviz.lesson.practice.exercise import MOST_EXERCISES, MOST_SEED
 from actviz.lesson.scene import PAGES, Work
 from actviz.ui.export.order import LEAST_SIDE, MOST_SIDE, Order, Steps, in_view, key_path
 from actviz.ui.export.table import FORMATS

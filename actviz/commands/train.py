@@ -16,14 +16,14 @@ from actviz.formats.tables import AmbiguousNumber, read_file
 from actviz.i18n import _
 from actviz.lesson import numbers
 from actviz.lesson.base import Function, Words
-from actviz.lesson.columns import suggested
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import Lesson, Work
-from actviz.lesson.tabulate import Tabulated, tabulated
-from actviz.lesson.train import MAX_BATCH, MAX_EPOCHS, MAX_TEST_SHARE, TrainState
-from actviz.lesson.train_data import task_of
-from actviz.lesson.train_edits import with_table
-from actviz.lesson.train_run import Outcome, epoch_of, train_scene
+from actviz.lesson.tables.columns import suggested
+from actviz.lesson.tables.tabulate import Tabulated, tabulated
+from actviz.lesson.train.data import task_of
+from actviz.lesson.train.edits import with_table
+from actviz.lesson.train.run import Outcome, epoch_of, train_scene
+from actviz.lesson.train.state import MAX_BATCH, MAX_EPOCHS, MAX_TEST_SHARE, TrainState
 
 _USUAL_EPOCHS, _USUAL_STEPS = 300, 20_000
 

@@ -12,8 +12,8 @@ from actviz.formats.document import Opened, new_document, open_document
 from actviz.formats.lesson_file import lesson_path
 from actviz.formats.settings import Settings, load_settings
 from actviz.i18n import _
-from actviz.lesson import focus
 from actviz.lesson.base import Function
+from actviz.lesson.explore import focus
 from actviz.lesson.model import Model
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import PAGES, PageName, Scene

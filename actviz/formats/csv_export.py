@@ -12,7 +12,8 @@ from actviz.core.breaks import breaks
 from actviz.formats.files import write_bytes
 from actviz.formats.text import one_line
 from actviz.i18n import _
-from actviz.lesson import focus, numbers, plotting
+from actviz.lesson import numbers
+from actviz.lesson.explore import focus, plotting
 from actviz.lesson.notation import Notation
 from actviz.lesson.scene import Scene
 

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 
-from actviz.lesson.arithmetic import working_lines
+from actviz.lesson.arithmetic.lines import working_lines
+from actviz.lesson.arithmetic.working import Line
 from actviz.lesson.notation import Notation, Run
 from actviz.lesson.scene import Scene
-from actviz.lesson.working import Line
 
 _WIDTH = 80  # characters that a row may show, which fits an article's page
 _SYMBOLS = str.maketrans(

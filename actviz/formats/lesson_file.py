@@ -12,7 +12,7 @@ from actviz.i18n import _
 from actviz.lesson.authoring import edited
 from actviz.lesson.base import Frozen, Index, Words, counting_formulas
 from actviz.lesson.scene import Lesson, Scene, Work
-from actviz.lesson.table import Table
+from actviz.lesson.tables.table import Table
 from actviz.paths import RESOURCES
 
 FORMAT, VERSION = "actviz-lesson", 1

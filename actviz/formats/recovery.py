@@ -14,7 +14,7 @@ from actviz.formats.files import write_bytes
 from actviz.formats.lesson_file import tables_in_use
 from actviz.i18n import _
 from actviz.lesson.scene import Scene, Work
-from actviz.lesson.table import Table
+from actviz.lesson.tables.table import Table
 
 MAX_DRAFTS = 100
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from actviz.core.activation import Parameter
 from actviz.i18n import _
-from actviz.lesson import focus, stepper
+from actviz.lesson.explore import focus, stepper
 from actviz.lesson.scene import Scene, Work
-from actviz.lesson.softmax import sweep_frames
-from actviz.lesson.train_data import obstacle
-from actviz.lesson.train_run import animation_frames
+from actviz.lesson.softmax.state import sweep_frames
+from actviz.lesson.train.data import obstacle
+from actviz.lesson.train.run import animation_frames
 
 Frame = tuple[Scene, int]
 """With the milliseconds for which it shows."""

@@ -11,7 +11,7 @@ from actviz.core.arrays import Array
 from actviz.core.network import Layer
 from actviz.i18n import _
 from actviz.lesson.base import Function
-from actviz.lesson.explore import Cell
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import MAX_UNITS, Model, ModelLayer, Scaling, input_name, one_hot, output_name
 
 T = TypeVar("T")

@@ -7,10 +7,10 @@ import msgspec
 import numpy as np
 
 from actviz.i18n import N_
-from actviz.lesson.explore import Cell, ExploreState
+from actviz.lesson.explore.state import Cell, ExploreState
 from actviz.lesson.model import Model
 from actviz.lesson.scene import Scene
-from actviz.lesson.table import Table
+from actviz.lesson.tables.table import Table
 from actviz.paths import RESOURCES
 
 PRESET_TITLES = {

@@ -7,12 +7,12 @@ from msgspec import Meta
 from msgspec.structs import force_setattr, replace
 
 from actviz.lesson.base import Frozen, Index, Words
-from actviz.lesson.depth import DepthState
-from actviz.lesson.explore import ExploreState
+from actviz.lesson.depth.state import DepthState
+from actviz.lesson.explore.state import ExploreState
 from actviz.lesson.model import Model
-from actviz.lesson.softmax import SoftmaxState
-from actviz.lesson.table import Table
-from actviz.lesson.train import TrainState
+from actviz.lesson.softmax.state import SoftmaxState
+from actviz.lesson.tables.table import Table
+from actviz.lesson.train.state import TrainState
 
 MAX_SCENES = 200
 

@@ -18,8 +18,8 @@ from actviz.i18n import N_, _
 from actviz.lesson import authoring
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import Work
-from actviz.ui import file_dialog
 from actviz.ui.keeper import Keeper
+from actviz.ui.kit import file_dialog
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.store import Store

@@ -102,7 +102,9 @@ def first_clicks():
     """In a new process, where nothing has been used yet."""
     environment = {**os.environ, "ACTVIZ_HOME": tempfile.mkdtemp(dir=os.environ["ACTVIZ_HOME"])}
     command = [sys.executable, "-m", "tests.benchmarks.first_frame", "--click"]
-    for line in subprocess.run(command, env=environment, capture_output=True, encoding="utf-8").stdout.splitlines()[1:]:
+    for line in subprocess.run(
+        command, env=environment, capture_output=True, encoding="utf-8"
+    ).stdout.splitlines()[1:]:
         yield line.split("\t")
 
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QPoint
 
-from actviz.lesson import focus
 from actviz.lesson.base import Function
-from actviz.lesson.explore import Cell, Spread
+from actviz.lesson.explore import focus
+from actviz.lesson.explore.state import Cell, Spread
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.explore.function_plot import FunctionPlot
 from actviz.ui.explore.matrices import Matrices

@@ -27,12 +27,24 @@ if __name__ == "__main__":
         from tests.ui.user import User
 
         user = User(next(each for each in QApplication.topLevelWidgets() if each.isVisible()))
-        for name in ("GELU", "Shade", "Randomise", "Reset", "Softmax", "Train", "Depth", "Lessons", "Explore", "Practice", "日本語"):
+        for name in (
+            "GELU",
+            "Shade",
+            "Randomise",
+            "Reset",
+            "Softmax",
+            "Train",
+            "Depth",
+            "Lessons",
+            "Explore",
+            "Practice",
+            "日本語",
+        ):
             start = time.perf_counter()
             user.click(name, wait=False)
             QApplication.processEvents()
             QApplication.sync()
-            print(f"first click on {ascii(name)}\t{1000 * (time.perf_counter() - start):.0f} ms")
+            print(f"first click on {name!a}\t{1000 * (time.perf_counter() - start):.0f} ms")
             user.wait()
         user.window.close()
 

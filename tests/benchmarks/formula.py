@@ -15,8 +15,8 @@ from actviz.formats.latex import arithmetic_latex
 from actviz.formats.lesson_file import load_lesson
 from actviz.formats.script import write_script
 from actviz.formats.workbook import write_workbook
-from actviz.lesson import focus
 from actviz.lesson.base import MAX_FORMULAS, Function
+from actviz.lesson.explore import focus
 from actviz.lesson.notation import Notation
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import MAX_SCENES

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from actviz.lesson import edits
 from actviz.lesson.base import Function
-from actviz.lesson.explore import Cell
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import MAX_HIDDEN_LAYERS, MAX_INPUTS, MAX_UNITS
 from actviz.lesson.presets import start_scene
 

@@ -5,9 +5,9 @@ from itertools import cycle
 
 from PySide6.QtCore import QPoint
 
-from actviz.lesson import softmax_edits
 from actviz.lesson.presets import start_scene
-from actviz.lesson.softmax import ANIMALS, MAX_DRAWS, MAX_FRUIT, Bag, sweep_frames
+from actviz.lesson.softmax import edits as softmax_edits
+from actviz.lesson.softmax.state import ANIMALS, MAX_DRAWS, MAX_FRUIT, Bag, sweep_frames
 from actviz.ui.kit.slider import Slider
 from actviz.ui.softmax.bag import FruitBag
 from actviz.ui.softmax.flow import Flow

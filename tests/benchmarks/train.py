@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEventLoop, QPoint, QTimer
 from PySide6.QtWidgets import QApplication
 
-from actviz.lesson import train_edits, train_run
 from actviz.lesson.base import Function
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import Lesson, Work
-from actviz.lesson.table import Table
-from actviz.lesson.train_data import data_of, misfit
+from actviz.lesson.tables.table import Table
+from actviz.lesson.train import edits as train_edits
+from actviz.lesson.train import run as train_run
+from actviz.lesson.train.data import data_of, misfit
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.slider import Slider
 from actviz.ui.train.decision_map import DecisionMap

@@ -16,7 +16,7 @@ from actviz.cli import main
 from actviz.formats.lesson_file import save_lesson
 from actviz.formats.settings import Settings
 from actviz.lesson.base import Words
-from actviz.lesson.exercise import exercise
+from actviz.lesson.practice.exercise import exercise
 from actviz.lesson.presets import presets, start_scene
 from actviz.lesson.scene import Lesson, Scene, Work
 from actviz.ui.export.order import Order

@@ -7,7 +7,7 @@ import pytest
 from actviz.cli import main
 from actviz.formats.lesson_file import load_lesson
 from actviz.lesson.scene import Work
-from actviz.lesson.train_data import obstacle, table_of
+from actviz.lesson.train.data import obstacle, table_of
 from actviz.paths import RESOURCES
 
 SAMPLES = Path(__file__).parents[1] / "data" / "tables"

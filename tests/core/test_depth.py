@@ -8,8 +8,8 @@ from actviz.core import detector, traits
 from actviz.core.catalogue import CATALOGUE
 from actviz.core.depth import BINS, output_range
 from actviz.lesson.base import Function
-from actviz.lesson.depth import DepthState
-from actviz.lesson.depth_survey import surveyed
+from actviz.lesson.depth.state import DepthState
+from actviz.lesson.depth.survey import surveyed
 from actviz.lesson.notation import Notation
 
 

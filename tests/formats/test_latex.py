@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from actviz import i18n
 from actviz.formats.latex import arithmetic_latex
 from actviz.lesson import edits
-from actviz.lesson.explore import Cell
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.notation import Notation
 from actviz.lesson.presets import presets, start_scene
 from tests.formats.networks import models, scene_of

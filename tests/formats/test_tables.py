@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from actviz.formats import tables
 from actviz.formats.tables import AmbiguousNumber, read_file, read_text
 from actviz.formats.tables.cells import number
-from actviz.lesson.columns import suggested
-from actviz.lesson.tabulate import tabulated
+from actviz.lesson.tables.columns import suggested
+from actviz.lesson.tables.tabulate import tabulated
 
 SAMPLES = Path(__file__).parents[1] / "data" / "tables"
 HEADER, *ROWS = csv.reader((SAMPLES / "clean.csv").read_text().splitlines())

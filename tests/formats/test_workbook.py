@@ -13,7 +13,7 @@ from actviz import i18n
 from actviz.formats.workbook import write_workbook
 from actviz.lesson import edits
 from actviz.lesson.base import Function, Words
-from actviz.lesson.explore import Cell
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.notation import Notation
 from actviz.lesson.presets import presets
 from tests.formats.networks import HOSTILE, hostile_model, models, scene_of

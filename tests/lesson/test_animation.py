@@ -2,12 +2,12 @@ import pytest
 from msgspec.structs import replace
 
 from actviz.core.catalogue import CATALOGUE
-from actviz.lesson import focus, stepper
 from actviz.lesson.animation import animations, film
 from actviz.lesson.base import Function
+from actviz.lesson.explore import focus, stepper
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import Lesson, Work
-from actviz.lesson.train_run import epoch_of
+from actviz.lesson.train.run import epoch_of
 from tests.benchmarks.harness import largest_scene
 
 

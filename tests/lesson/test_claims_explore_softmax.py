@@ -9,11 +9,13 @@ from msgspec.structs import replace
 
 from actviz.core import traits
 from actviz.formats.lesson_file import built_in, built_in_names
-from actviz.lesson import edits, focus, numbers, plotting, softmax_bag, stepper
+from actviz.lesson import edits, numbers
 from actviz.lesson.base import Words
+from actviz.lesson.explore import focus, plotting, stepper
 from actviz.lesson.notation import Notation
 from actviz.lesson.presets import presets, start_scene
-from actviz.lesson.softmax_figures import SoftmaxFigures
+from actviz.lesson.softmax import bag as softmax_bag
+from actviz.lesson.softmax.figures import SoftmaxFigures
 
 NAMES = (
     "start",

@@ -5,9 +5,9 @@ import pytest
 from msgspec.structs import replace
 
 from actviz.formats.lesson_file import built_in
-from actviz.lesson import focus, plotting
-from actviz.lesson.depth_detector import detection
-from actviz.lesson.depth_survey import surveyed
+from actviz.lesson.depth.detector import detection
+from actviz.lesson.depth.survey import surveyed
+from actviz.lesson.explore import focus, plotting
 
 
 def holds(scene, claim):

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from actviz.lesson import blocks, edits
+from actviz.lesson import edits
 from actviz.lesson.base import Function
-from actviz.lesson.explore import Cell
+from actviz.lesson.explore import blocks
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.presets import iris, presets
 
 START = presets()["start"]

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from actviz.core.catalogue import CATALOGUE
 from actviz.lesson import edits
 from actviz.lesson.base import Function
-from actviz.lesson.exercise import Blank, blanks, exercise, working
-from actviz.lesson.marking import mark, read_answer
 from actviz.lesson.model import ModelLayer
 from actviz.lesson.notation import Notation
-from actviz.lesson.practice import Attempt
+from actviz.lesson.practice.attempt import Attempt
+from actviz.lesson.practice.exercise import Blank, blanks, exercise, working
+from actviz.lesson.practice.marking import mark, read_answer
 from actviz.lesson.presets import presets
 
 START = presets()["start"]

@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from actviz.lesson import edits as model_edits
-from actviz.lesson import softmax_bag, softmax_edits
 from actviz.lesson.notation import Notation
 from actviz.lesson.presets import start_scene
-from actviz.lesson.softmax import MAX_DRAWS, SWEEP, Bag, SoftmaxState, sweep_frames
-from actviz.lesson.softmax_figures import SoftmaxFigures
-from actviz.lesson.softmax_working import equations
+from actviz.lesson.softmax import bag as softmax_bag
+from actviz.lesson.softmax import edits as softmax_edits
+from actviz.lesson.softmax.figures import SoftmaxFigures
+from actviz.lesson.softmax.state import MAX_DRAWS, SWEEP, Bag, SoftmaxState, sweep_frames
+from actviz.lesson.softmax.working import equations
 from tests.softmax_scenes import any_scene, scene_of
 
 LOGITS = st.lists(st.integers(-300, 300).map(lambda tenths: tenths / 10), min_size=2, max_size=10)

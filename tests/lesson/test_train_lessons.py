@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from actviz import activation
 from actviz.formats.lesson_file import built_in
-from actviz.lesson import train_edits, train_health
 from actviz.lesson.scene import Lesson, Work
-from actviz.lesson.train_data import task_of
-from actviz.lesson.train_run import advanced, epoch_of, networks, rewound, weight_changes
+from actviz.lesson.train import edits as train_edits
+from actviz.lesson.train import health as train_health
+from actviz.lesson.train.data import task_of
+from actviz.lesson.train.run import advanced, epoch_of, networks, rewound, weight_changes
 
 
 def work(scene):

@@ -6,14 +6,17 @@ from msgspec.structs import replace
 import actviz
 from actviz.core import traits
 from actviz.formats.lesson_file import built_in
-from actviz.lesson import edits, train_edits, train_health, train_map
+from actviz.lesson import edits
 from actviz.lesson.base import Function
-from actviz.lesson.explore import Cell
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.presets import presets, start_scene
 from actviz.lesson.scene import Lesson, Scene, Work
-from actviz.lesson.table import Table
-from actviz.lesson.train_data import obstacle, task_of
-from actviz.lesson.train_run import (
+from actviz.lesson.tables.table import Table
+from actviz.lesson.train import edits as train_edits
+from actviz.lesson.train import health as train_health
+from actviz.lesson.train import map as train_map
+from actviz.lesson.train.data import obstacle, task_of
+from actviz.lesson.train.run import (
     advanced,
     animation_frames,
     at_moment,

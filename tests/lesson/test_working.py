@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from actviz.core.catalogue import CATALOGUE
-from actviz.lesson import edits, focus, samples, stepper
-from actviz.lesson.backward_working import backward_lines
+from actviz.lesson import edits
+from actviz.lesson.arithmetic.backward import backward_lines
+from actviz.lesson.arithmetic.forward import forward_lines
 from actviz.lesson.base import Function
-from actviz.lesson.explore import Cell
-from actviz.lesson.forward_working import forward_lines
+from actviz.lesson.explore import focus, samples, stepper
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.notation import Notation
 from actviz.lesson.presets import start_scene
 

@@ -20,7 +20,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QSlider, QWidget
 
 from actviz.formats.lesson_file import built_in
-from actviz.lesson import numbers, stepper
+from actviz.lesson import numbers
+from actviz.lesson.explore import stepper
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.plot import Plot

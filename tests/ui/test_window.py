@@ -5,9 +5,9 @@ from PySide6.QtGui import QColor, QCursor
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QSlider
 
 from actviz.formats.settings import load_settings
-from actviz.lesson import stepper
 from actviz.lesson.base import Words
-from actviz.lesson.explore import Cell
+from actviz.lesson.explore import stepper
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import PAGES, Lesson
 from actviz.ui.explore.diagram import Diagram

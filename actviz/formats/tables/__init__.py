@@ -8,7 +8,7 @@ from actviz.formats.tables.delimited import delimited_rows
 from actviz.formats.tables.layout import Check, as_grid
 from actviz.formats.tables.spreadsheet import sheet_rows
 from actviz.i18n import _
-from actviz.lesson.columns import Grid
+from actviz.lesson.tables.columns import Grid
 
 __all__ = ["SUFFIXES", "AmbiguousNumber", "Check", "Mark", "read_file", "read_text"]
 

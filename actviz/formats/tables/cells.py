@@ -11,7 +11,7 @@ import numpy as np
 
 from actviz.core.arrays import Array
 from actviz.i18n import _
-from actviz.lesson.columns import Whole
+from actviz.lesson.tables.columns import Whole
 
 Mark = Literal[".", ","]
 """The decimal mark."""

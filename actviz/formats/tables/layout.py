@@ -11,10 +11,10 @@ import numpy as np
 
 from actviz.formats.tables.cells import END, Mark, decimal_marks, is_gap, number, parsed, tidy
 from actviz.i18n import _
-from actviz.lesson.columns import Column, Grid, folded
 from actviz.lesson.model import MAX_UNITS
-from actviz.lesson.table import MAX_ROWS
-from actviz.lesson.tabulate import MAX_NAME, Mask, too_many_rows
+from actviz.lesson.tables.columns import Column, Grid, folded
+from actviz.lesson.tables.table import MAX_ROWS
+from actviz.lesson.tables.tabulate import MAX_NAME, Mask, too_many_rows
 
 Rows = Iterator[tuple[int, list[str]]]
 """Each with its line in the file."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from actviz.formats.tables.layout import MAX_COLUMNS, MAX_LINES, Check, Rows, no_table, too_many_columns
 from actviz.i18n import _
-from actviz.lesson.tabulate import too_many_rows
+from actviz.lesson.tables.tabulate import too_many_rows
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet

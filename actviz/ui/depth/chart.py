@@ -8,8 +8,8 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent
 
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
-from actviz.lesson import plotting
-from actviz.lesson.depth_survey import LOGARITHMIC, mask
+from actviz.lesson.depth.survey import LOGARITHMIC, mask
+from actviz.lesson.explore import plotting
 from actviz.ui.depth.surveyor import Surveyor
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.placer import Placer

@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QSizePolicy
 
 from actviz.formats.picture import SUFFIXES, read_photo
 from actviz.i18n import N_, _
-from actviz.lesson import plotting
-from actviz.lesson.depth import MAX_WEIGHT, Photo
-from actviz.lesson.depth_detector import FILTERS, MOTIFS
-from actviz.ui.background import Background
+from actviz.lesson.depth.detector import FILTERS, MOTIFS
+from actviz.lesson.depth.state import MAX_WEIGHT, Photo
+from actviz.lesson.explore import plotting
 from actviz.ui.depth.pictures import Pictures
 from actviz.ui.depth.pixel import Filter, PixelPlot, PixelSum
 from actviz.ui.depth.views import view_buttons
-from actviz.ui.fields import Field, list_functions
-from actviz.ui.file_dialog import ask_to_open, kind
+from actviz.ui.kit.background import Background
 from actviz.ui.kit.controls import MenuButton, add_choices
+from actviz.ui.kit.fields import Field, list_functions
+from actviz.ui.kit.file_dialog import ask_to_open, kind
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Row
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store

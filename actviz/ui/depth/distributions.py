@@ -8,8 +8,9 @@ from PySide6.QtGui import QMouseEvent
 
 from actviz.core.depth import output_range
 from actviz.i18n import N_, _
-from actviz.lesson import numbers, plotting
-from actviz.lesson.depth_survey import Survey, mask
+from actviz.lesson import numbers
+from actviz.lesson.depth.survey import Survey, mask
+from actviz.lesson.explore import plotting
 from actviz.ui.depth.colours import blended
 from actviz.ui.depth.surveyor import Surveyor
 from actviz.ui.kit.axes import Frame, ticks

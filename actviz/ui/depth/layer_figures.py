@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy
 
 from actviz.i18n import N_, _
-from actviz.lesson import plotting
-from actviz.lesson.depth_survey import MEASURES, mask
+from actviz.lesson.depth.survey import MEASURES, mask
+from actviz.lesson.explore import plotting
 from actviz.ui.depth.surveyor import Surveyor
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.shapes import Rect

@@ -6,17 +6,18 @@ from PySide6.QtGui import QHideEvent
 
 from actviz.core.initialisation import INITIALISATIONS
 from actviz.i18n import N_, _
-from actviz.lesson import numbers, plotting
+from actviz.lesson import numbers
 from actviz.lesson.base import Function
-from actviz.lesson.depth import MAX_COMPARED, MAX_GAIN, MAX_LAYERS, MAX_WIDTH, Measure
-from actviz.lesson.depth_survey import MEASURES
+from actviz.lesson.depth.state import MAX_COMPARED, MAX_GAIN, MAX_LAYERS, MAX_WIDTH, Measure
+from actviz.lesson.depth.survey import MEASURES
+from actviz.lesson.explore import plotting
 from actviz.ui.depth.chart import Chart
 from actviz.ui.depth.distributions import Distributions
 from actviz.ui.depth.layer_figures import LayerFigures
 from actviz.ui.depth.surveyor import Surveyor
 from actviz.ui.depth.views import view_buttons
-from actviz.ui.fields import Field, list_functions
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
+from actviz.ui.kit.fields import Field, list_functions
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Row
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store

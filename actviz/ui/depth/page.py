@@ -1,8 +1,8 @@
 """The Depth page: a signal through many layers, or one unit as a detector over a picture."""
 
-from actviz.ui.deferred import Deferred
 from actviz.ui.depth.detector import DetectorView
 from actviz.ui.depth.layers import LayersView
+from actviz.ui.kit.deferred import Deferred
 from actviz.ui.kit.layout import Page
 from actviz.ui.kit.store import Store
 

@@ -6,8 +6,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
-from actviz.lesson import numbers, plotting
-from actviz.lesson.depth_detector import U_MASK, Z_MASK, detection, pixel
+from actviz.lesson import numbers
+from actviz.lesson.depth.detector import U_MASK, Z_MASK, detection, pixel
+from actviz.lesson.explore import plotting
 from actviz.lesson.notation import Run, Runs, math
 from actviz.ui.depth.colours import blended
 from actviz.ui.kit.canvas import Canvas

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterator
 
 from actviz.i18n import N_, _
-from actviz.lesson import plotting
-from actviz.lesson.depth import MAX_WEIGHT
-from actviz.lesson.depth_detector import U_MASK, Z_MASK, arithmetic, detection, patch, pixel
+from actviz.lesson.depth.detector import U_MASK, Z_MASK, arithmetic, detection, patch, pixel
+from actviz.lesson.depth.state import MAX_WEIGHT
+from actviz.lesson.explore import plotting
 from actviz.lesson.notation import Run, math, sign_tone
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.canvas import Canvas

@@ -5,8 +5,8 @@ from collections.abc import Generator
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from actviz.lesson.depth import DepthState
-from actviz.lesson.depth_survey import Survey, surveyed, surveying
+from actviz.lesson.depth.state import DepthState
+from actviz.lesson.depth.survey import Survey, surveyed, surveying
 from actviz.ui.kit.store import Store
 
 _SLICE = 0.004  # seconds

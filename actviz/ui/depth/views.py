@@ -1,8 +1,8 @@
 """The buttons that switch between the page's two views."""
 
 from actviz.i18n import N_
-from actviz.ui.fields import Field
 from actviz.ui.kit.controls import Button
+from actviz.ui.kit.fields import Field
 from actviz.ui.kit.store import Store
 
 

@@ -4,10 +4,10 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from actviz.i18n import N_, _
-from actviz.lesson import focus, stepper
-from actviz.lesson.arithmetic import working_lines
+from actviz.lesson.arithmetic.lines import working_lines
+from actviz.lesson.arithmetic.working import Line
+from actviz.lesson.explore import focus, stepper
 from actviz.lesson.notation import Runs
-from actviz.lesson.working import Line
 from actviz.ui.explore.diagram import undefined_at
 from actviz.ui.explore.names import unit_name
 from actviz.ui.kit.canvas import Canvas

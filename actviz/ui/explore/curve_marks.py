@@ -9,10 +9,11 @@ import numpy as np
 from actviz.core.activation import Activation
 from actviz.core.breaks import breaks, has_slope
 from actviz.i18n import _
-from actviz.lesson import numbers, plotting
+from actviz.lesson import numbers
+from actviz.lesson.arithmetic.working import Figure, result
 from actviz.lesson.base import Function
+from actviz.lesson.explore import plotting
 from actviz.lesson.notation import Run, math
-from actviz.lesson.working import Figure, result
 from actviz.ui.kit.axes import Frame
 from actviz.ui.kit.placer import Placer
 from actviz.ui.kit.shapes import Point, Rect

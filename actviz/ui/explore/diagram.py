@@ -7,11 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPoint
 
 from actviz.i18n import N_, _
-from actviz.lesson import edits, focus, numbers, stepper
+from actviz.lesson import edits, numbers
+from actviz.lesson.arithmetic.working import Figures
 from actviz.lesson.base import Words
-from actviz.lesson.explore import Cell
+from actviz.lesson.explore import focus, stepper
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Model, one_hot
-from actviz.lesson.working import Figures
 from actviz.ui.explore import edges, units
 from actviz.ui.explore.geometry import Geometry, Request, arrange
 from actviz.ui.explore.layer_menu import fill_layer_menu

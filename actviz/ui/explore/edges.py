@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from actviz.lesson.explore import Cell
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Row
 from actviz.lesson.notation import sign_tone
 from actviz.ui.explore.geometry import Geometry

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy
 from actviz.core.typed.formula import EXAMPLE, formula
 from actviz.core.typed.tokens import FormulaError
 from actviz.i18n import N_, _
-from actviz.lesson import focus
 from actviz.lesson.base import Function
+from actviz.lesson.explore import focus
 from actviz.lesson.scene import Lesson
 from actviz.ui.kit import typeset
 from actviz.ui.kit.controls import HEIGHT, Label, MenuButton, plain_tip
@@ -59,7 +59,7 @@ class FormulaEditor(Column):
             QTimer.singleShot(_PAUSE // 5, self, self._load_typesetter)  # once this frame is on screen
 
     def _load_typesetter(self) -> None:
-        from actviz.ui.background import Background
+        from actviz.ui.kit.background import Background
 
         Background[str](self, lambda loaded: loaded.result()).start(lambda check: typeset.render("f(x)"))
 

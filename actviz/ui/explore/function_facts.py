@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QSizePolicy
 from actviz.core.activation import Activation
 from actviz.core.traits import traits
 from actviz.i18n import N_, _
-from actviz.lesson import focus, numbers
+from actviz.lesson import numbers
+from actviz.lesson.explore import focus
 from actviz.ui.kit import typeset
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.shapes import Rect

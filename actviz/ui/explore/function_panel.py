@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from actviz.core.catalogue import MAIN
 from actviz.i18n import N_, _
-from actviz.lesson import focus, plotting
-from actviz.lesson.explore import Spread
+from actviz.lesson.explore import focus, plotting
+from actviz.lesson.explore.state import Spread
 from actviz.ui.explore.formula_editor import FormulaEditor
 from actviz.ui.explore.function_facts import About, Formulas
 from actviz.ui.explore.function_plot import FunctionPlot

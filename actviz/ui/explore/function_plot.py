@@ -9,8 +9,8 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 
 from actviz.core.activation import LIMIT, Activation
 from actviz.i18n import N_, _
-from actviz.lesson import focus, plotting, stepper
-from actviz.lesson.working import Figure, Figures
+from actviz.lesson.arithmetic.working import Figure, Figures
+from actviz.lesson.explore import focus, plotting, stepper
 from actviz.ui.explore.curve_marks import Marks
 from actviz.ui.explore.histograms import draw_histograms
 from actviz.ui.kit.axes import Frame, Span, curve

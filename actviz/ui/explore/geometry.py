@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from actviz.lesson.working import window
+from actviz.lesson.arithmetic.working import window
 from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.theme import Look
 

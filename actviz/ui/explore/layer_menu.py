@@ -6,8 +6,9 @@ from functools import partial
 from msgspec.structs import replace
 
 from actviz.i18n import _
-from actviz.lesson import edits, focus
+from actviz.lesson import edits
 from actviz.lesson.base import Function
+from actviz.lesson.explore import focus
 from actviz.lesson.model import MAX_HIDDEN_LAYERS, MAX_INPUTS, MAX_UNITS, Model
 from actviz.ui.explore.picker import add_functions
 from actviz.ui.kit.controls import add_choices

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
 
 from actviz.i18n import N_, _
-from actviz.lesson import blocks, focus, stepper
-from actviz.lesson.explore import Cell
+from actviz.lesson.arithmetic.working import Figure, Figures, result, window
+from actviz.lesson.explore import blocks, focus, stepper
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.notation import Run, math
-from actviz.lesson.working import Figure, Figures, result, window
 from actviz.ui.explore.network_canvas import NetworkCanvas
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.shapes import Rect

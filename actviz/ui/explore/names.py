@@ -1,7 +1,7 @@
 """What layers, units and numbers are called."""
 
 from actviz.i18n import _
-from actviz.lesson.explore import Cell
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Model
 
 

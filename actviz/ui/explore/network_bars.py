@@ -7,11 +7,12 @@ from typing import Literal
 from msgspec.structs import replace
 
 from actviz.i18n import N_, _
-from actviz.lesson import edits, samples, stepper
+from actviz.lesson import edits
+from actviz.lesson.arithmetic.working import Figures
+from actviz.lesson.explore import samples, stepper
 from actviz.lesson.model import one_hot
 from actviz.lesson.presets import PRESET_TITLES, presets
 from actviz.lesson.scene import Scene
-from actviz.lesson.working import Figures
 from actviz.ui.explore.layer_menu import fill_layer_menu
 from actviz.ui.explore.names import column_name
 from actviz.ui.explore.sample_picker import sample_picker

@@ -6,9 +6,10 @@ from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 
 from actviz.core.activation import LIMIT
-from actviz.lesson import blocks, edits, focus, numbers
-from actviz.lesson.explore import Cell
-from actviz.lesson.table import MAX_VALUE
+from actviz.lesson import edits, numbers
+from actviz.lesson.explore import blocks, focus
+from actviz.lesson.explore.state import Cell
+from actviz.lesson.tables.table import MAX_VALUE
 from actviz.ui.explore.names import cell_name
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.quantity import Quantity

@@ -3,10 +3,11 @@
 import numpy as np
 
 from actviz.i18n import _
-from actviz.lesson import numbers, stepper
-from actviz.lesson.explore import Cell
+from actviz.lesson import numbers
+from actviz.lesson.arithmetic.working import Figure, Figures
+from actviz.lesson.explore import stepper
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Model
-from actviz.lesson.working import Figure, Figures
 from actviz.ui.explore.geometry import Geometry
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet

@@ -1,7 +1,7 @@
 """The Explore page: the function panel, the network, and the arithmetic or matrices under it."""
 
 from actviz.i18n import N_
-from actviz.lesson import stepper
+from actviz.lesson.explore import stepper
 from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.explore.function_panel import FunctionPanel

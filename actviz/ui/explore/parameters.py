@@ -4,7 +4,7 @@ import time
 
 from actviz.core.activation import Parameter
 from actviz.i18n import _
-from actviz.lesson import focus
+from actviz.lesson.explore import focus
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.layout import Column
 from actviz.ui.kit.play import PlayButton

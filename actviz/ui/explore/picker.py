@@ -11,8 +11,8 @@ from actviz.core.activation import Definition
 from actviz.core.catalogue import CATALOGUE, MAIN
 from actviz.core.typed.formula import EXAMPLE, formula
 from actviz.i18n import N_, _
-from actviz.lesson import focus, plotting
 from actviz.lesson.base import Function
+from actviz.lesson.explore import focus, plotting
 from actviz.lesson.scene import Scene
 from actviz.ui.explore.formula_editor import FormulaBox
 from actviz.ui.kit.controls import Button, Label

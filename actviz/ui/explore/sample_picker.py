@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from actviz.i18n import N_, _
-from actviz.lesson import numbers, samples
+from actviz.lesson import numbers
+from actviz.lesson.arithmetic.working import window
+from actviz.lesson.explore import samples
 from actviz.lesson.presets import presets
-from actviz.lesson.train_data import data_of
-from actviz.lesson.train_edits import following
-from actviz.lesson.working import window
+from actviz.lesson.train.data import data_of
+from actviz.lesson.train.edits import following
 from actviz.ui.kit.controls import MenuButton
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store

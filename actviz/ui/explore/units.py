@@ -5,10 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from actviz.i18n import _
-from actviz.lesson import stepper
-from actviz.lesson.explore import Cell
+from actviz.lesson.arithmetic.working import Figure, Figures
+from actviz.lesson.explore import stepper
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.notation import Run, math
-from actviz.lesson.working import Figure, Figures
 from actviz.ui.explore.geometry import Geometry
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet

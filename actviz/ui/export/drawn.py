@@ -12,10 +12,10 @@ from PySide6.QtGui import QImage
 from actviz import i18n
 from actviz.formats.files import replacing
 from actviz.i18n import _
-from actviz.lesson import train_run
 from actviz.lesson.base import Words
 from actviz.lesson.scene import Scene, Work
-from actviz.lesson.train_data import obstacle
+from actviz.lesson.train import run as train_run
+from actviz.lesson.train.data import obstacle
 from actviz.ui.export import render, vectors
 from actviz.ui.export.order import FIGURE_SIZE, GIF_SIZE, MOST_GIF_SIDE, Order, Steps, aside, key_path
 from actviz.ui.export.render import Plate, Studio

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from actviz.lesson import plotting
+from actviz.lesson.arithmetic.working import EQUALS, PLUS, call
+from actviz.lesson.explore import plotting
 from actviz.lesson.model import Model
 from actviz.lesson.notation import Notation, Run, Runs, math, sign_tone
-from actviz.lesson.working import EQUALS, PLUS, call
 from actviz.ui.explore.names import column_name
 from actviz.ui.kit import typeset
 from actviz.ui.kit.shapes import Rect

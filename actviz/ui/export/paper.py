@@ -8,12 +8,12 @@ from PySide6.QtCore import QRect, QSize
 
 from actviz.formats.settings import Settings
 from actviz.i18n import _, language
-from actviz.lesson.exercise import Blank, blanks, exercise, posed, working
-from actviz.lesson.explore import Cell
+from actviz.lesson.arithmetic.working import Figures, call
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Model
 from actviz.lesson.notation import Notation, Runs, math
+from actviz.lesson.practice.exercise import Blank, blanks, exercise, posed, working
 from actviz.lesson.scene import Lesson, Scene, Work
-from actviz.lesson.working import Figures, call
 from actviz.ui.explore import edges
 from actviz.ui.explore.arithmetic import broken_rows
 from actviz.ui.explore.diagram import Diagram

@@ -10,9 +10,9 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import N_, _
-from actviz.lesson import stepper
 from actviz.lesson.animation import animations
-from actviz.lesson.exercise import MOST_EXERCISES, MOST_SEED
+from actviz.lesson.explore import stepper
+from actviz.lesson.practice.exercise import MOST_EXERCISES, MOST_SEED
 from actviz.lesson.scene import Scene
 from actviz.ui.export import drawn, saving
 from actviz.ui.export.cover import Cover

@@ -7,11 +7,11 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import _
-from actviz.ui import file_dialog
 from actviz.ui.export.order import Order, key_path
 from actviz.ui.export.progress import ProgressBar
 from actviz.ui.export.render import Plate
 from actviz.ui.export.table import FORMATS, latex
+from actviz.ui.kit import file_dialog
 from actviz.ui.kit.store import Store
 
 

@@ -11,7 +11,7 @@ from actviz.core.activation import Definition
 from actviz.core.catalogue import CATALOGUE
 from actviz.core.typed import formula as typed
 from actviz.core.typed.latex import latex
-from actviz.lesson import focus
+from actviz.lesson.explore import focus
 from actviz.paths import RESOURCES
 
 SHIPPED = RESOURCES / "formulas.json"

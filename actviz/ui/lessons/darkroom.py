@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from actviz.formats.settings import Settings
 from actviz.lesson.scene import Lesson, Scene, Work
-from actviz.lesson.table import Table
+from actviz.lesson.tables.table import Table
 
 SIZE = QSize(480, 270)
 

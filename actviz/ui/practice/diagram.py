@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
 
-from actviz.lesson import stepper
-from actviz.lesson.exercise import Blank, blanks, posed
-from actviz.lesson.practice import Attempt
+from actviz.lesson.explore import stepper
+from actviz.lesson.practice.attempt import Attempt
+from actviz.lesson.practice.exercise import Blank, blanks, posed
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.kit.layout import Column
 from actviz.ui.kit.store import Store

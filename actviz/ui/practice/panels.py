@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QSizePolicy
 
 from actviz.i18n import N_, _
 from actviz.lesson import numbers
-from actviz.lesson.exercise import Blank, posed, working
+from actviz.lesson.arithmetic.working import EQUALS, Figures, Line, window
 from actviz.lesson.model import Model
 from actviz.lesson.notation import Notation, Run, Runs
-from actviz.lesson.practice import Attempt
-from actviz.lesson.working import EQUALS, Figures, Line, window
+from actviz.lesson.practice.attempt import Attempt
+from actviz.lesson.practice.exercise import Blank, posed, working
 from actviz.ui.explore.arithmetic import broken_rows
 from actviz.ui.export import layer_table
 from actviz.ui.kit.canvas import Canvas

@@ -7,9 +7,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from actviz.i18n import N_, _
-from actviz.lesson.exercise import MOST_EXERCISES, MOST_SEED, Blank, blanks
-from actviz.lesson.marking import read_answer
-from actviz.lesson.practice import Attempt
+from actviz.lesson.practice.attempt import Attempt
+from actviz.lesson.practice.exercise import MOST_EXERCISES, MOST_SEED, Blank, blanks
+from actviz.lesson.practice.marking import read_answer
 from actviz.ui.export.cover import Cover
 from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Row

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 
 from actviz.i18n import N_, _
-from actviz.lesson import softmax_bag
-from actviz.lesson.softmax import FRUIT_NAMES, MAX_FRUIT
+from actviz.lesson.softmax import bag as softmax_bag
+from actviz.lesson.softmax.state import FRUIT_NAMES, MAX_FRUIT
 from actviz.ui.kit.quantity import Quantity
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet

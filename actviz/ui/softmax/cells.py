@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from actviz.lesson.arithmetic.working import Figure
 from actviz.lesson.notation import Runs
-from actviz.lesson.softmax_working import equals
-from actviz.lesson.working import Figure
+from actviz.lesson.softmax.working import equals
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 

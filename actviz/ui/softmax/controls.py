@@ -4,8 +4,17 @@ import time
 from functools import partial
 
 from actviz.i18n import N_, _
-from actviz.lesson import softmax_edits as edits
-from actviz.lesson.softmax import COLDEST, HOTTEST, MAX_CLASSES, MIN_CLASSES, SWEEP, Detail, Source, swept
+from actviz.lesson.softmax import edits
+from actviz.lesson.softmax.state import (
+    COLDEST,
+    HOTTEST,
+    MAX_CLASSES,
+    MIN_CLASSES,
+    SWEEP,
+    Detail,
+    Source,
+    swept,
+)
 from actviz.ui.kit.controls import Button, MenuButton, choice
 from actviz.ui.kit.layout import Bar, Row
 from actviz.ui.kit.menu import Menu

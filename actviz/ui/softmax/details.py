@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import N_, _
-from actviz.lesson import softmax_bag
-from actviz.lesson.softmax import MAX_DRAWS, Detail
+from actviz.lesson.softmax import bag as softmax_bag
+from actviz.lesson.softmax.state import MAX_DRAWS, Detail
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import Card, Row
 from actviz.ui.kit.menu import Menu

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QMouseEvent
 
 from actviz.i18n import N_, _
-from actviz.lesson import softmax_edits as edits
-from actviz.lesson.softmax import MIN_CLASSES
+from actviz.lesson.softmax import edits
+from actviz.lesson.softmax.state import MIN_CLASSES
 from actviz.ui.kit.axes import Frame
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import Quantity

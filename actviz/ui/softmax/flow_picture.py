@@ -3,11 +3,11 @@
 import math as maths
 
 from actviz.i18n import N_, _
+from actviz.lesson.arithmetic.working import EQUALS, Figure, call
 from actviz.lesson.notation import Run, Runs, math
-from actviz.lesson.softmax import Comparison
-from actviz.lesson.softmax_figures import SoftmaxFigures
-from actviz.lesson.softmax_working import exponent
-from actviz.lesson.working import EQUALS, Figure, call
+from actviz.lesson.softmax.figures import SoftmaxFigures
+from actviz.lesson.softmax.state import Comparison
+from actviz.lesson.softmax.working import exponent
 from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.softmax.cells import Row, draw_bar, draw_figure, draw_heading, first_fitting, known

@@ -4,8 +4,8 @@ import math
 from functools import lru_cache
 
 from actviz.lesson.base import Words
-from actviz.lesson.softmax import FRUIT_NAMES
-from actviz.lesson.softmax_bag import contents
+from actviz.lesson.softmax.bag import contents
+from actviz.lesson.softmax.state import FRUIT_NAMES
 from actviz.ui.kit.shapes import Drawing, Group, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.theme import Look, series

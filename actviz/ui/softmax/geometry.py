@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple, get_args
 
-from actviz.lesson.softmax import Comparison
+from actviz.lesson.softmax.state import Comparison
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.softmax.cells import Row, rows
 

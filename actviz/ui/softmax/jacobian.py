@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from actviz.i18n import N_
 from actviz.lesson.notation import sign_tone
-from actviz.lesson.softmax_working import logit_symbol, output_symbol
+from actviz.lesson.softmax.working import logit_symbol, output_symbol
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store

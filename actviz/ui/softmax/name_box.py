@@ -5,7 +5,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
 from actviz.i18n import _
-from actviz.lesson import softmax_edits as edits
+from actviz.lesson.softmax import edits
 from actviz.ui.kit.fonts import font
 from actviz.ui.kit.live import Live
 from actviz.ui.kit.shapes import Rect

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 
 from actviz.i18n import N_
-from actviz.lesson.softmax import Detail
-from actviz.ui.deferred import Deferred
+from actviz.lesson.softmax.state import Detail
+from actviz.ui.kit.deferred import Deferred
 from actviz.ui.kit.layout import GUTTER, Card, Page, Row
 from actviz.ui.kit.store import Store
 from actviz.ui.softmax.controls import DETAILS, flow_bar, sliders

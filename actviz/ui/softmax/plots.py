@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtGui import QMouseEvent
 
 from actviz.i18n import N_
-from actviz.lesson import softmax_edits as edits
+from actviz.lesson.arithmetic.working import EQUALS
 from actviz.lesson.notation import Run, Runs, math
-from actviz.lesson.softmax_figures import log_softmax
-from actviz.lesson.softmax_working import logit_symbol, output_symbol
-from actviz.lesson.working import EQUALS
+from actviz.lesson.softmax import edits
+from actviz.lesson.softmax.figures import log_softmax
+from actviz.lesson.softmax.working import logit_symbol, output_symbol
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.placer import Placer
 from actviz.ui.kit.plot import Plot

@@ -4,7 +4,7 @@ import math
 
 from actviz.core.activation import LIMIT
 from actviz.core.arrays import Array
-from actviz.lesson.softmax_figures import SoftmaxFigures, figures_of
+from actviz.lesson.softmax.figures import SoftmaxFigures, figures_of
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.store import Store
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from actviz.i18n import N_, _
-from actviz.lesson.softmax_figures import figures_of
-from actviz.lesson.softmax_working import FULLEST, Equation, Step, equations
+from actviz.lesson.softmax.figures import figures_of
+from actviz.lesson.softmax.working import FULLEST, Equation, Step, equations
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import LEADING, Sheet
 from actviz.ui.kit.store import Store

@@ -4,12 +4,14 @@ import numpy as np
 
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
-from actviz.lesson import focus, numbers, plotting, train_health
+from actviz.lesson import numbers
 from actviz.lesson.base import Function
-from actviz.lesson.explore import ExploreState
+from actviz.lesson.explore import focus, plotting
+from actviz.lesson.explore.state import ExploreState
 from actviz.lesson.scene import Scene
-from actviz.lesson.train_data import obstacle, task_of
-from actviz.lesson.train_map import magnified
+from actviz.lesson.train import health as train_health
+from actviz.lesson.train.data import obstacle, task_of
+from actviz.lesson.train.map import magnified
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Box, Rect

@@ -8,17 +8,20 @@ from PySide6.QtWidgets import QWidget
 from actviz.core.datasets import SHAPES
 from actviz.core.initialisation import INITIALISATIONS
 from actviz.i18n import N_, _
-from actviz.lesson import edits, focus, train_edits, train_run
+from actviz.lesson import edits
 from actviz.lesson.base import Function
+from actviz.lesson.explore import focus
 from actviz.lesson.model import MAX_HIDDEN_LAYERS
 from actviz.lesson.scene import Scene
-from actviz.lesson.train import MAX_RIVALS, MAX_SIZE, PEN_CLASSES, DataName
-from actviz.lesson.train_data import DATA_TITLES, LETTERS, data_name, data_of, misfit, table_of
-from actviz.lesson.train_map import plane_of
+from actviz.lesson.train import edits as train_edits
+from actviz.lesson.train import run as train_run
+from actviz.lesson.train.data import DATA_TITLES, LETTERS, data_name, data_of, misfit, table_of
+from actviz.lesson.train.map import plane_of
+from actviz.lesson.train.state import MAX_RIVALS, MAX_SIZE, PEN_CLASSES, DataName
 from actviz.ui.explore.layer_menu import fill_layer_menu
 from actviz.ui.explore.names import column_name
-from actviz.ui.fields import Field, list_functions
 from actviz.ui.kit.controls import Button, MenuButton, add_choices
+from actviz.ui.kit.fields import Field, list_functions
 from actviz.ui.kit.layout import Bar, Row
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store

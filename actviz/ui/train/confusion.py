@@ -1,8 +1,8 @@
 """The confusion matrix."""
 
 from actviz.i18n import N_, _
-from actviz.lesson import train_health
-from actviz.lesson.train_data import obstacle, task_of
+from actviz.lesson.train import health as train_health
+from actviz.lesson.train.data import obstacle, task_of
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet

@@ -11,10 +11,11 @@ from actviz.core.arrays import Array
 from actviz.core.network import Network
 from actviz.core.training import Indices
 from actviz.i18n import N_, _
-from actviz.lesson import train_edits, train_map
 from actviz.lesson.scene import Work
-from actviz.lesson.train_data import SAMPLE, Data, Task, data_name, obstacle, table_of, task_of
-from actviz.lesson.train_map import Plane, magnified, plane_of, sweep
+from actviz.lesson.train import edits as train_edits
+from actviz.lesson.train import map as train_map
+from actviz.lesson.train.data import SAMPLE, Data, Task, data_name, obstacle, table_of, task_of
+from actviz.lesson.train.map import Plane, magnified, plane_of, sweep
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Group, Rect

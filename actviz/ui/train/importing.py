@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from actviz.formats.tables import SUFFIXES, read_file, read_text
 from actviz.i18n import _
-from actviz.ui.file_dialog import ask_to_open, kind
+from actviz.ui.kit.file_dialog import ask_to_open, kind
 from actviz.ui.kit.store import Store
 from actviz.ui.train.preview import Preview
 

@@ -7,9 +7,11 @@ from PySide6.QtGui import QMouseEvent
 
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
-from actviz.lesson import numbers, train_health, train_run
+from actviz.lesson import numbers
 from actviz.lesson.scene import Work
-from actviz.lesson.train_data import data_of, obstacle, task_of
+from actviz.lesson.train import health as train_health
+from actviz.lesson.train import run as train_run
+from actviz.lesson.train.data import data_of, obstacle, task_of
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Line, Rect, Shape

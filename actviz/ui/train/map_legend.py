@@ -2,11 +2,13 @@
 
 from actviz.core.network import Network
 from actviz.i18n import _
-from actviz.lesson import numbers, plotting, train_health
+from actviz.lesson import numbers
 from actviz.lesson.base import Function
+from actviz.lesson.explore import plotting
 from actviz.lesson.scene import Work
-from actviz.lesson.train_data import SAMPLE, Task, task_of
-from actviz.lesson.train_map import Plane, magnified, plane_of
+from actviz.lesson.train import health as train_health
+from actviz.lesson.train.data import SAMPLE, Task, task_of
+from actviz.lesson.train.map import Plane, magnified, plane_of
 from actviz.ui.explore.names import unit_name
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.theme import Look, series

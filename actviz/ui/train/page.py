@@ -5,12 +5,13 @@ from functools import partial
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 
 from actviz.i18n import N_, _
-from actviz.lesson import train_edits, train_run
-from actviz.lesson.train import MAX_EPOCHS, MAX_RIVALS
-from actviz.lesson.train_data import data_of, misfit, obstacle, table_of
-from actviz.ui.deferred import Deferred
-from actviz.ui.fields import Field
+from actviz.lesson.train import edits as train_edits
+from actviz.lesson.train import run as train_run
+from actviz.lesson.train.data import data_of, misfit, obstacle, table_of
+from actviz.lesson.train.state import MAX_EPOCHS, MAX_RIVALS
 from actviz.ui.kit.controls import Button, Label
+from actviz.ui.kit.deferred import Deferred
+from actviz.ui.kit.fields import Field
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Page, Row
 from actviz.ui.kit.store import Store
 from actviz.ui.train import bars

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from actviz.formats.tables import AmbiguousNumber, Check, Mark
 from actviz.i18n import N_, _
-from actviz.lesson.columns import Choice, Grid, objection, suggested
-from actviz.lesson.tabulate import Tabulated, kept_rows, tabulated
-from actviz.lesson.train_edits import with_table
-from actviz.ui.background import Background
+from actviz.lesson.tables.columns import Choice, Grid, objection, suggested
+from actviz.lesson.tables.tabulate import Tabulated, kept_rows, tabulated
+from actviz.lesson.train.edits import with_table
+from actviz.ui.kit.background import Background
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import Bar, Column, Row
 from actviz.ui.kit.menu import Menu

@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from actviz.i18n import N_, _
-from actviz.lesson.columns import Choice, Grid, objection
 from actviz.lesson.numbers import MINUS
-from actviz.lesson.tabulate import Mask, Tabulated
+from actviz.lesson.tables.columns import Choice, Grid, objection
+from actviz.lesson.tables.tabulate import Mask, Tabulated
 from actviz.ui.kit.fonts import Face, font
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.text import elide

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QWidget
 from actviz.core.arrays import Array
 from actviz.core.network import Network
 from actviz.i18n import _
-from actviz.lesson import numbers, train_health
-from actviz.lesson.train_data import Task, obstacle, task_of
-from actviz.lesson.train_map import Plane, plane_of
-from actviz.lesson.train_run import networks
+from actviz.lesson import numbers
+from actviz.lesson.train import health as train_health
+from actviz.lesson.train.data import Task, obstacle, task_of
+from actviz.lesson.train.map import Plane, plane_of
+from actviz.lesson.train.run import networks
 from actviz.ui.kit.axes import Frame
 from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.shapes import Rect

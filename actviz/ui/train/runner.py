@@ -5,9 +5,9 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from actviz.lesson import train_run
-from actviz.lesson.train import MAX_EPOCHS, Run
-from actviz.lesson.train_data import obstacle, task_of
+from actviz.lesson.train import run as train_run
+from actviz.lesson.train.data import obstacle, task_of
+from actviz.lesson.train.state import MAX_EPOCHS, Run
 from actviz.ui.kit.store import Store
 
 _FRAME = 0.031

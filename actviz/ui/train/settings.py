@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from actviz.core.initialisation import INITIALISATIONS
 from actviz.i18n import N_, _
-from actviz.lesson import numbers, train_edits
-from actviz.lesson.train import MAX_BATCH, MAX_EPOCHS, MAX_TEST_SHARE
-from actviz.lesson.train_data import obstacle
-from actviz.ui.fields import Field
+from actviz.lesson import numbers
+from actviz.lesson.train import edits as train_edits
+from actviz.lesson.train.data import obstacle
+from actviz.lesson.train.state import MAX_BATCH, MAX_EPOCHS, MAX_TEST_SHARE
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices, choice, plain_tip
+from actviz.ui.kit.fields import Field
 from actviz.ui.kit.layout import Bar, Row
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import NumberBox

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from actviz.i18n import N_, _
-from actviz.lesson import train_run
-from actviz.lesson.train_data import obstacle
+from actviz.lesson.train import run as train_run
+from actviz.lesson.train.data import obstacle
 from actviz.ui.kit.controls import HEIGHT, Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import Row
 from actviz.ui.kit.live import Drawn

@@ -11,14 +11,16 @@ from PySide6.QtCore import QPoint
 
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
-from actviz.lesson import edits, focus, train_health
-from actviz.lesson.explore import Cell
+from actviz.lesson import edits
+from actviz.lesson.explore import focus
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import MAX_UNITS, Model
-from actviz.lesson.train_data import obstacle, task_of
-from actviz.lesson.train_edits import scaled_text
-from actviz.lesson.train_health import Health
-from actviz.lesson.train_map import magnified, plane_of, sweep
-from actviz.lesson.train_run import weight_changes
+from actviz.lesson.train import health as train_health
+from actviz.lesson.train.data import obstacle, task_of
+from actviz.lesson.train.edits import scaled_text
+from actviz.lesson.train.health import Health
+from actviz.lesson.train.map import magnified, plane_of, sweep
+from actviz.lesson.train.run import weight_changes
 from actviz.ui.explore.layer_menu import fill_layer_menu
 from actviz.ui.explore.names import column_name, unit_name
 from actviz.ui.kit.canvas import Canvas

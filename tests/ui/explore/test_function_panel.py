@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QSlider
 
 from actviz.core.catalogue import CATALOGUE
-from actviz.lesson import focus
 from actviz.lesson.base import Function
+from actviz.lesson.explore import focus
 from actviz.lesson.presets import start_scene
 from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.diagram import Diagram

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from actviz.core.catalogue import CATALOGUE
-from actviz.lesson import focus, samples, stepper
 from actviz.lesson.base import Function
-from actviz.lesson.explore import Cell, Spread
+from actviz.lesson.explore import focus, samples, stepper
+from actviz.lesson.explore.state import Cell, Spread
 from actviz.lesson.notation import Notation
 from actviz.lesson.presets import start_scene
 from tests.benchmarks.harness import largest_scene

@@ -6,11 +6,11 @@ from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
 from actviz.lesson import edits
-from actviz.lesson.explore import Cell
+from actviz.lesson.explore.state import Cell
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import Lesson, Work
-from actviz.lesson.table import Table
-from actviz.lesson.train_edits import with_table
+from actviz.lesson.tables.table import Table
+from actviz.lesson.train.edits import with_table
 from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.explore.function_panel import FunctionPanel

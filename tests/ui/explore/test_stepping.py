@@ -1,4 +1,4 @@
-from actviz.lesson.explore import Cell
+from actviz.lesson.explore.state import Cell
 from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.explore.function_plot import FunctionPlot

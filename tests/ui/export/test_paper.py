@@ -10,8 +10,8 @@ import actviz
 from actviz.core.catalogue import CATALOGUE
 from actviz.lesson import edits
 from actviz.lesson.base import Function
-from actviz.lesson.exercise import MOST_HIDDEN_LAYERS, MOST_UNITS, exercise
 from actviz.lesson.notation import Notation
+from actviz.lesson.practice.exercise import MOST_HIDDEN_LAYERS, MOST_UNITS, exercise
 from actviz.lesson.presets import presets
 from actviz.ui.export.paper import A4, Paper
 from actviz.ui.kit.shapes import Drawing, Rect

@@ -5,7 +5,7 @@ import pytest
 from actviz import i18n
 from actviz.lesson import edits
 from actviz.lesson.base import Function, Words
-from actviz.lesson.exercise import blanks, exercise
+from actviz.lesson.practice.exercise import blanks, exercise
 from actviz.lesson.presets import presets, start_scene
 from actviz.lesson.scene import Scene
 from actviz.ui.explore.diagram import Diagram

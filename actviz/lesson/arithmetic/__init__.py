@@ -1,0 +1,1 @@
+"""A unit's arithmetic, written out in symbols and numbers."""

@@ -1,0 +1,182 @@
+"""One unit's backward arithmetic: the chain rule in symbols and then with the numbers put in."""
+
+import numpy as np
+
+from actviz.lesson import numbers
+from actviz.lesson.arithmetic.working import (
+    EQUALS,
+    MINUS,
+    TIMES,
+    Figure,
+    Figures,
+    Line,
+    added,
+    call,
+    result,
+    window,
+    with_rest,
+)
+from actviz.lesson.explore import focus, stepper
+from actviz.lesson.explore.state import Cell
+from actviz.lesson.notation import Notation, Run, Runs, math
+from actviz.lesson.scene import Scene
+
+_LOSS, _SUM = math("E"), (math("Σ", "k"), Run(" "))
+
+
+def backward_lines(scene: Scene, notation: Notation, most: int = 64, symbols: bool = True) -> list[Line]:
+    """As `forward_lines`, for δ, one gradient and its update."""
+    figures, (layer, unit) = Figures(scene, notation), focus.selected_unit(scene)
+    cell = focus.selection(scene)
+    if cell.kind != "bias":
+        cell = Cell("weight", layer, unit, focus.selected_source(scene))
+    if layer == len(scene.model.layers) - 1:
+        lines = [
+            _loss(figures, layer, window(len(scene.model.target), most, unit)),
+            _output_delta(figures, layer, unit),
+        ]
+    else:
+        lines = _hidden_delta(figures, layer, unit, most, symbols)
+    update = [_update(figures, cell, scene.explore.learning_rate)] if symbols else []
+    return [*lines, _gradient(figures, cell), *update]
+
+
+def _target(figures: Figures, unit: int) -> Figure:
+    return figures.cell(Cell("target", len(figures.model.layers) - 1, unit))
+
+
+def _loss(figures: Figures, layer: int, kept: range) -> Line:
+    z, t, model = figures.notation.z(layer, "k"), math("t", "k"), figures.model
+    pairs = [(figures.z(layer, k), _target(figures, k)) for k in range(len(model.target))]
+    rule: Runs
+    if model.network.uses_cross_entropy:
+        rule, lead = (Run("−"), *_SUM, t, math(" ln "), z), "−("
+        if model.output == "sigmoid":
+            rule = (
+                Run("−"),
+                *_SUM,
+                math("["),
+                t,
+                math(" ln "),
+                z,
+                math(" + (1 − "),
+                t,
+                math(") ln(1 − "),
+                z,
+                math(")]"),
+            )
+        logs: list[tuple[float, Runs, float]] = [(t.value, (z.run,), z.value) for z, t in pairs]
+        if model.output == "sigmoid":
+            logs += [(1 - t.value, (Run("1"), MINUS, z.operand), 1 - z.value) for z, t in pairs]
+        logs = [log for log in logs if log[0]]
+        terms = [
+            (Figure(figures.notation.short(t), t).operand, TIMES, *call("ln", *inside))
+            for t, inside, _z in logs
+        ]
+        with np.errstate(all="ignore"):
+            values, factor = [t * float(np.log(z)) for t, _inside, z in logs], -1.0
+        kept = window(len(terms), max(len(kept), 2), 0)
+    else:
+        rule, lead = (Run("½ "), *_SUM, math("("), z, MINUS, t, math(")", sup="2")), "½ × ("
+        terms = [(Run("("), z.run, MINUS, t.operand, Run(")", sup="2")) for z, t in pairs]
+        values, factor = [(z.value - t.value) * (z.value - t.value) for z, t in pairs], 0.5
+    shown, total = with_rest(terms, values, kept, figures.notation.fixed)
+    *chunks, last = added((EQUALS, Run(lead)), shown)
+    return Line(
+        ((_LOSS, EQUALS, *rule), *chunks, (*last, Run(")")), result(factor * total, figures.loss())),
+        mask=stepper.key("loss", layer),
+    )
+
+
+def _slope(figures: Figures, layer: int, unit: int) -> Figure:
+    value = figures.model.layers[layer].function.activation.slope(figures.trace.u[layer])[unit]
+    return figures.computed(value)._replace(tone="accent")
+
+
+def _output_delta(figures: Figures, layer: int, unit: int) -> Line:
+    notation, z, t = figures.notation, figures.z(layer, unit), _target(figures, unit)
+    rule: Runs = (notation.z(layer, unit), MINUS, math("t", str(unit + 1)))
+    filled: Runs = (z.run, MINUS, t.operand)
+    by_hand = z.value - t.value
+    if not figures.model.network.uses_cross_entropy and figures.model.output != "identity":
+        slope = _slope(figures, layer, unit)
+        rule = (math("("), *rule, math(") "), *call("f′", notation.u(layer, unit)))
+        filled, by_hand = (Run("("), *filled, Run(")"), TIMES, slope.operand), by_hand * slope.value
+    lead = (notation.symbol("δ", layer, unit), EQUALS, *_partial(notation.u(layer, unit)), EQUALS)
+    return Line(
+        ((*lead, *rule), (EQUALS, *filled), result(by_hand, figures.delta(layer, unit))),
+        mask=stepper.key("delta", layer, unit),
+    )
+
+
+def _hidden_delta(figures: Figures, layer: int, unit: int, most: int, symbols: bool) -> list[Line]:
+    notation, after, slope = figures.notation, layer + 1, _slope(figures, layer, unit)
+    delta = notation.symbol("δ", layer, unit)
+    pairs = [
+        (figures.cell(Cell("weight", after, k, unit)), figures.delta(after, k))
+        for k in range(figures.model.sizes[after + 1])
+    ]
+    terms, total = with_rest(
+        [(w.operand, TIMES, d.operand) for w, d in pairs],
+        [w.value * d.value for w, d in pairs],
+        window(len(pairs), most, 0),
+        notation.fixed,
+    )
+    *chunks, last = added((*(() if symbols else (delta,)), EQUALS, slope.operand, TIMES, Run("[")), terms)
+    filled = Line(
+        (*chunks, (*last, Run("]")), result(slope.value * total, figures.delta(layer, unit))),
+        symbols,
+        stepper.key("delta", layer, unit),
+    )
+    rule = (
+        *(
+            delta,
+            EQUALS,
+            *_partial(notation.u(layer, unit)),
+            EQUALS,
+            *call("f′", notation.u(layer, unit)),
+            Run(" "),
+        ),
+        *(*_SUM, notation.symbol("w", after, "k", unit), notation.symbol("δ", after, "k")),
+    )
+    return [Line((rule,)), filled] if symbols else [filled]
+
+
+def _partial(by: Run) -> Runs:
+    return math("∂E/∂"), by
+
+
+def _symbol(notation: Notation, cell: Cell) -> Run:
+    if cell.kind == "bias":
+        return notation.symbol("b", cell.layer, cell.unit)
+    return notation.symbol("w", cell.layer, cell.unit, cell.source)
+
+
+def _gradient(figures: Figures, cell: Cell) -> Line:
+    notation, delta = figures.notation, figures.delta(cell.layer, cell.unit)
+    rule = (*_partial(_symbol(notation, cell)), EQUALS, notation.symbol("δ", cell.layer, cell.unit))
+    mask = stepper.key("gradient", cell.layer, cell.unit)
+    if cell.kind == "bias":
+        return Line((rule, result(delta.value, figures.gradient(cell))), mask=mask)
+    z = figures.z(cell.layer - 1, cell.source)
+    return Line(
+        (
+            (*rule, notation.z(cell.layer - 1, cell.source)),
+            (EQUALS, delta.operand, TIMES, z.operand),
+            result(delta.value * z.value, figures.gradient(cell)),
+        ),
+        mask=mask,
+    )
+
+
+def _update(figures: Figures, cell: Cell, rate: float) -> Line:
+    symbol, old, slope = _symbol(figures.notation, cell), figures.cell(cell), figures.gradient(cell)
+    eta = Figure(numbers.short(rate, 6), rate)
+    new = figures.computed(old.exact - rate * slope.exact, stepper.key("gradient", cell.layer, cell.unit))
+    return Line(
+        (
+            (symbol, Run(" ← "), symbol, MINUS, math("η "), *_partial(symbol)),
+            (EQUALS, old.run, MINUS, eta.operand, TIMES, slope.operand),
+            result(old.value - eta.value * slope.value, new),
+        )
+    )

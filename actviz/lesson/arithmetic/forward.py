@@ -1,0 +1,137 @@
+"""One unit's forward arithmetic, in symbols and then with the numbers put in."""
+
+import numpy as np
+
+from actviz.lesson import numbers
+from actviz.lesson.arithmetic.substitution import substituted
+from actviz.lesson.arithmetic.working import (
+    EQUALS,
+    MINUS,
+    TIMES,
+    Figure,
+    Figures,
+    Line,
+    added,
+    call,
+    result,
+    window,
+    with_rest,
+)
+from actviz.lesson.explore import focus, stepper
+from actviz.lesson.explore.state import Cell
+from actviz.lesson.notation import Notation, Run, Runs, math
+from actviz.lesson.scene import Scene
+
+_WRITTEN_OUT = 6  # terms in symbols: more become a Σ
+_HUGE_LOGIT = 11  # beyond this, exp(u) no longer fits in ordinary figures
+
+
+def forward_lines(scene: Scene, notation: Notation, most: int = 64, symbols: bool = True) -> list[Line]:
+    """The selected unit's arithmetic. In a small space, show at `most` a few terms, or no `symbols`."""
+    figures, (layer, unit) = Figures(scene, notation), focus.selected_unit(scene)
+    kept = window(scene.model.sizes[layer], most, focus.selected_source(scene))
+    now = stepper.stage(scene)
+    softmax = scene.model.layers[layer].function.name == "softmax"
+    summing = now is not None and now.layer == layer and (now.kind in ("products", "u") or not softmax)
+    lines = []
+    if scene.model.scaling and focus.selection(scene).kind == "input":
+        lines.append(_scaling(figures, focus.selected_source(scene)))
+    if symbols:
+        lines.append(_in_symbols(notation, layer, unit, scene.model.sizes[layer], most))
+    lines += _weighted_sum(figures, layer, unit, kept, continues=symbols, with_products=summing)
+    if not softmax:
+        lines.append(_activation(figures, layer, unit))
+    elif not summing:
+        lines += _softmax(figures, layer, unit, most, symbols)
+    return lines
+
+
+def _scaling(figures: Figures, unit: int) -> Line:
+    scaling, notation = figures.model.scaling, figures.notation
+    assert scaling
+    raw = figures.cell(Cell("input", 0, unit))
+    mean, spread = (Figure(notation.short(row[unit]), row[unit]) for row in (scaling.mean, scaling.spread))
+    rule = (notation.z(-1, unit), EQUALS, math("(x − μ) / σ"))
+    filled = (EQUALS, Run("("), raw.run, MINUS, mean.operand, Run(") / "), spread.operand)
+    return Line((rule, filled, result((raw.value - mean.value) / spread.value, figures.z(-1, unit))))
+
+
+def _in_symbols(notation: Notation, layer: int, unit: int, sources: int, most: int) -> Line:
+    def term(source: int | str) -> Runs:
+        return notation.symbol("w", layer, unit, source), notation.z(layer - 1, source)
+
+    if sources <= min(most, _WRITTEN_OUT):
+        terms = [term(source) for source in range(sources)]
+    else:
+        terms = [(math("Σ", "i"), Run(" "), *term("i"))]
+    return Line(
+        tuple(added((notation.u(layer, unit), EQUALS), [*terms, (notation.symbol("b", layer, unit),)]))
+    )
+
+
+def _weighted_sum(
+    figures: Figures, layer: int, unit: int, kept: range, continues: bool, with_products: bool
+) -> list[Line]:
+    sources = range(figures.model.sizes[layer])
+    pairs = [(figures.cell(Cell("weight", layer, unit, i)), figures.z(layer - 1, i)) for i in sources]
+    bias, u, write = figures.cell(Cell("bias", layer, unit)), figures.u(layer, unit), figures.notation.fixed
+    products = [w.value * z.value for w, z in pairs]
+    terms, total = with_rest([(w.operand, TIMES, z.operand) for w, z in pairs], products, kept, write)
+    lead = (EQUALS,) if continues else (figures.notation.u(layer, unit), EQUALS)
+    filled = added(lead, [*terms, (bias.operand,)])
+    if not with_products:
+        return [Line((*filled, result(total + bias.value, u)), continues, stepper.key("u", layer, unit))]
+    waiting = stepper.key("products", layer, unit) in figures.hidden
+    worked = [
+        Figure("?" if waiting or "?" in (w.text, z.text) else figures.notation.short(product), product)
+        for (w, z), product in zip(pairs, products, strict=True)
+    ]
+    exact = all(abs(figure.value - figure.exact) <= 1e-12 * abs(figure.exact) for figure in worked)
+    terms, total = with_rest([(p.operand,) for p in worked], [p.value for p in worked], kept, write)
+    summed = added((EQUALS if exact else Run(" ≈ "),), [*terms, (bias.operand,)])
+    return [
+        Line(tuple(filled), continues),
+        Line((*summed, result(total + bias.value, u)), True, stepper.key("u", layer, unit)),
+    ]
+
+
+def _activation(figures: Figures, layer: int, unit: int) -> Line:
+    notation, f = figures.notation, figures.model.layers[layer].function.activation
+    u, z = figures.u(layer, unit), figures.z(layer, unit)
+    known = u.text != "?" and np.isfinite(u.exact)
+    filled = (substituted(f, u.text) if known else []) or call("f", u.run)
+    rule = (notation.z(layer, unit), EQUALS, *call("f", notation.u(layer, unit)))
+    by_hand = float(f.value(np.array(u.value)))
+    return Line((rule, (EQUALS, *filled), result(by_hand, z)), mask=stepper.key("z", layer, unit))
+
+
+def _softmax(figures: Figures, layer: int, unit: int, most: int, symbols: bool) -> list[Line]:
+    notation, us = figures.notation, [figures.u(layer, k) for k in range(figures.model.sizes[-1])]
+    largest = max(us, key=lambda u: u.exact)
+    shift = largest if abs(largest.exact) > _HUGE_LOGIT else None
+    less = (MINUS, shift.operand) if shift else ()
+    with np.errstate(all="ignore"):
+        powers = np.exp(figures.trace.u[layer] - (shift.exact if shift else 0))
+    exps = [
+        figures.computed(power, stepper.key("exp", layer, k), stepper.key("u", layer, k))
+        for k, power in enumerate(powers)
+    ]
+    total = figures.computed(powers.sum(), stepper.key("total", layer))
+    kept = window(len(us), most, unit)
+    terms, by_hand = with_rest([(e.run,) for e in exps], [e.value for e in exps], kept, notation.fixed)
+    name = math("S")
+    if len(kept) == len(us) <= 4 and symbols:
+        rule = added((name, EQUALS), [call("exp", u.run, *less) for u in us])
+    else:
+        rule = [(name, EQUALS, math("Σ", "k"), Run(" "), *call("exp", notation.u(layer, "k"), *less))]
+    whole = all(e.text == "?" or numbers.relation(e.exact, e.text) == "=" for e in exps)
+    summed = added((EQUALS if whole else Run(" ≈ "),), terms)
+    share = (notation.z(layer, unit), EQUALS, *call("exp", notation.u(layer, unit), *less), math(" / S"))
+    filled = (EQUALS if whole else Run(" ≈ "), exps[unit].operand, Run(" / "), total.operand)
+    return [
+        Line((*rule, *summed, result(by_hand, total)), mask=stepper.key("total", layer)),
+        Line(
+            (share, filled, result(exps[unit].value / total.value, figures.z(layer, unit))),
+            mask=stepper.key("z", layer, unit),
+        ),
+    ]

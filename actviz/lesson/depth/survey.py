@@ -1,0 +1,85 @@
+"""The compared activations, each measured through the same layers, and how the figures are written."""
+
+import math
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+
+from actviz.core.arrays import Array
+from actviz.core.depth import Profile, Stack, profile
+from actviz.i18n import N_
+from actviz.lesson import numbers
+from actviz.lesson.base import Function
+from actviz.lesson.depth.state import DepthState, Measure
+from actviz.lesson.notation import Notation
+
+MEASURES: dict[Measure, str] = {
+    "gradient": N_("Gradient size"),
+    "mean": N_("Mean"),
+    "spread": N_("Spread"),
+    "zeros": N_("Exactly 0"),
+    "saturated": N_("Saturated"),
+}
+LOGARITHMIC = ("gradient", "spread")
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    stack: Stack
+    profiles: tuple[tuple[Function, Profile], ...] = ()
+
+    def answers(self, state: DepthState) -> bool:
+        return (self.stack, tuple(function for function, _ in self.profiles)) == (
+            state.stack,
+            state.functions,
+        )
+
+    def series(self, index: int, measure: Measure) -> Array:
+        """As plotted: shares in per cent, sizes as powers of ten."""
+        values: Array = getattr(self.profiles[index][1], measure)
+        return 100 * values if measure in ("zeros", "saturated") else values
+
+    def span(self, measure: Measure) -> tuple[float, float]:
+        if measure in ("zeros", "saturated"):
+            return -5, 105
+        values = np.concatenate([[0], *(self.series(k, measure) for k in range(len(self.profiles)))])
+        values = values[np.isfinite(values)]
+        if measure in LOGARITHMIC:
+            low, high = min(-2, math.floor(values.min())), max(1, math.ceil(values.max()))
+        else:
+            values = values.clip(-50, 50)
+            low, high = min(-0.2, values.min()), max(1, math.ceil(values.max()))
+        return low - 0.04 * (high - low), high + 0.04 * (high - low)
+
+    def text(self, index: int, measure: Measure, layer: int, notation: Notation) -> str:
+        value = float(getattr(self.profiles[index][1], measure)[layer])
+        if measure not in LOGARITHMIC:
+            return notation.fixed(value) if measure == "mean" else notation.percent(value)
+        if math.isfinite(value) and abs(value) > 300:  # beyond what a float holds
+            return f"{min(9.9, 10 ** (value % 1)):.1f}×{numbers.power_of_ten(math.floor(value))}"
+        return notation.fixed(10**value)
+
+
+def mask(index: int) -> str:
+    """The key in `Scene.masked` that hides all about one of the compared activations."""
+    return f"depth:{index}"
+
+
+def surveying(state: DepthState, before: Survey | None = None) -> Generator[None, None, Survey]:
+    """Yields often, like `profile`. What `before` already knows is not measured again."""
+    known = dict(before.profiles) if before and before.stack == state.stack else {}
+    for function in state.functions:
+        if function not in known:
+            known[function] = yield from profile(function.activation, state.stack)
+    return Survey(state.stack, tuple((function, known[function]) for function in state.functions))
+
+
+def surveyed(state: DepthState) -> Survey:
+    steps = surveying(state)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            survey: Survey = end.value
+            return survey

@@ -1,0 +1,1 @@
+"""The Explore page: its state, selection, stepper and curves."""

@@ -1,0 +1,74 @@
+"""A layer as a block of numbers, to and from a spreadsheet. Its columns are the weights, then the bias."""
+
+import re
+
+from actviz.i18n import _
+from actviz.lesson import edits, numbers
+from actviz.lesson.explore.state import Cell
+from actviz.lesson.model import Model
+
+_LONGEST = 100_000  # characters: far more than the largest layer
+
+
+def cell_at(model: Model, layer: int, row: int, column: int) -> Cell:
+    return Cell("weight", layer, row, column) if column < model.sizes[layer] else Cell("bias", layer, row)
+
+
+def place_of(model: Model, cell: Cell) -> tuple[int, int]:
+    return cell.unit, {"weight": cell.source, "bias": model.sizes[cell.layer]}.get(cell.kind, 0)
+
+
+def copied(model: Model, layer: int, rows: range, columns: range) -> str:
+    return "".join(
+        "\t".join(
+            numbers.exact(edits.value_at(model, cell_at(model, layer, row, column))) for column in columns
+        )
+        + "\n"
+        for row in rows
+    )
+
+
+def pasted(model: Model, corner: Cell, text: str) -> Model:
+    """With the block in `text` written from `corner` on: all of it, or a ValueError and none."""
+    block = _read(text)
+    top, left = place_of(model, corner)
+    if corner.kind == "input":
+        block = [[value] for row in block for value in row] if len(block) == 1 else block
+        room = len(model.inputs) - top, 1
+    else:
+        room = model.sizes[corner.layer + 1] - top, model.sizes[corner.layer] + 1 - left
+    if len(block) > room[0] or len(block[0]) > room[1]:
+        message = _("A block of {rows} × {columns} does not fit from here: there is room for {room}")
+        raise ValueError(
+            message.format(rows=len(block), columns=len(block[0]), room=f"{room[0]} × {room[1]}")
+        )
+    for row, values in enumerate(block, top):
+        for column, value in enumerate(values, left):
+            cell = (
+                Cell("input", 0, row) if corner.kind == "input" else cell_at(model, corner.layer, row, column)
+            )
+            model = edits.with_value(model, cell, value)
+    return model
+
+
+def _read(text: str) -> list[list[float]]:
+    if len(text) > _LONGEST:
+        raise ValueError(_("The clipboard holds too much for one layer"))
+    # Tabs come from a spreadsheet. Without them, take what a person or numpy would write.
+    between = "\t" if "\t" in text else r"\s*;\s*|,?\s+"
+    lines = [line.strip("[], 　") for line in text.splitlines() if line.strip()]
+    block = []
+    for row, line in enumerate(lines, 1):
+        values = []
+        for column, field in enumerate(re.split(between, line), 1):
+            try:
+                values.append(numbers.parse(field))
+            except ValueError as error:
+                place = _("Row {row}, column {column}: {cause}")
+                raise ValueError(place.format(row=row, column=column, cause=error)) from None
+        block.append(values)
+    if not block:
+        raise ValueError(_("The clipboard holds no numbers"))
+    if len({len(values) for values in block}) > 1:
+        raise ValueError(_("The pasted rows differ in length"))
+    return block

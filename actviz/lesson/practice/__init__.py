@@ -1,0 +1,1 @@
+"""Exercises, for worksheets and for practice in the window."""

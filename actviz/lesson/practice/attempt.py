@@ -1,0 +1,52 @@
+"""A student's way through one exercise."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+from actviz.lesson.model import Model
+from actviz.lesson.practice.exercise import Blank, blanks, exercise
+from actviz.lesson.practice.marking import Verdict, mark
+
+
+@dataclass(frozen=True)
+class Attempt:
+    model: Model
+    seed: int
+    number: int
+    at: Blank
+    """The value that is asked for."""
+    found: Mapping[Blank, float] = field(default_factory=dict)
+    shown: frozenset[Blank] = frozenset()
+    """The values that the student gave up on."""
+    last: tuple[Blank, Verdict | Literal["shown"]] | None = None
+
+    @classmethod
+    def begin(cls, network: Model, seed: int = 1, number: int = 1) -> Self:
+        model = exercise(network, seed, number)
+        return cls(model, seed, number, blanks(model)[0])
+
+    @property
+    def open(self) -> list[Blank]:
+        return [blank for blank in blanks(self.model) if blank not in self.found and blank not in self.shown]
+
+    def answered(self, answer: float) -> Self:
+        verdict = mark(self.model, self.at, answer, self.found)
+        marked = replace(self, last=(self.at, verdict))
+        if verdict != "right":
+            return marked
+        return replace(marked, found={**self.found, self.at: answer})._onwards()
+
+    def given_up(self) -> Self:
+        return replace(self, shown=self.shown | {self.at}, last=(self.at, "shown"))._onwards()
+
+    def turned_to(self, blank: Blank) -> Self:
+        """Ask for another value. One that is already known shows its working again."""
+        if blank in self.open:
+            return replace(self, at=blank, last=None)
+        return replace(self, last=(blank, "right" if blank in self.found else "shown"))
+
+    def _onwards(self) -> Self:
+        order, still = blanks(self.model), self.open
+        later = [blank for blank in order[order.index(self.at) :] if blank in still]
+        return replace(self, at=[*later, *still, self.at][0])

@@ -1,0 +1,1 @@
+"""The Softmax page: its state, edits and figures."""

@@ -1,0 +1,165 @@
+"""The numbers of the Softmax page as they are shown. All come from logarithms, so none underflows to 0."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from actviz.core.arrays import Array
+from actviz.i18n import _
+from actviz.lesson import numbers
+from actviz.lesson.arithmetic.working import Figure
+from actviz.lesson.notation import Notation
+from actviz.lesson.scene import Scene
+from actviz.lesson.softmax.edits import logits, mask_key
+from actviz.lesson.softmax.state import Comparison
+
+_WRITABLE = (-4, 11)  # outside this, the largest exponential has too few figures, or too many
+_VANISHING = -700  # a float cannot hold exp of much less
+
+
+class Tiny(Figure):
+    """Too small for a float, which would call it 0."""
+
+    @property
+    def value(self) -> float:
+        return 0.0
+
+
+def log_softmax(u: Array, temperature: float) -> Array:
+    """ln z, along the last axis."""
+    x = (u - u.max(axis=-1, keepdims=True)) / temperature
+    logs: Array = x - np.logaddexp.reduce(x, axis=-1, keepdims=True)
+    return logs
+
+
+class SoftmaxFigures:
+    """z = exp(x) / S, where x = (u + c − m) / T, and m is the largest u + c if that is subtracted."""
+
+    def __init__(self, scene: Scene, notation: Notation) -> None:
+        self.state = state = scene.softmax
+        self.notation, self._masked = notation, frozenset(scene.masked)
+        self.logits = logits(scene)
+        self.classes = range(len(self.logits))
+        self.selected, self.column, self.true_class = (
+            min(index, self.classes[-1]) for index in (state.selected, state.column, state.true_class)
+        )
+        self.us = np.array([logit.value for logit in self.logits])
+        self._shifted = self.us + state.shift
+        self.needs_max = not _WRITABLE[0] <= self._shifted.max() / state.temperature <= _WRITABLE[1]
+        self.subtracts = state.subtract_max or self.needs_max
+        self.plain = not (self.subtracts or state.shift or state.temperature != 1)
+        self._xs = (self.us - self.us.max() if self.subtracts else self._shifted) / state.temperature
+        self._log_zs = log_softmax(self.us, state.temperature)
+        # ln(1 − z), as the sum of the others, so that nothing cancels
+        self._log_rests = np.logaddexp.reduce(np.where(np.eye(len(self.us)), -np.inf, self._log_zs), axis=1)
+        self.zs: list[float] = np.exp(self._log_zs).tolist()
+        self.shift = Figure(numbers.short(state.shift, 6), state.shift)
+        self.temperature = Figure(numbers.short(state.temperature, 6), state.temperature)
+
+    def mask(self, kind: str, index: int | None = None) -> str:
+        """The key that hides this value, or would."""
+        return mask_key(kind) if mask_key(kind) in self._masked else mask_key(kind, index)
+
+    def hides(self, kind: str, index: int | None = None) -> bool:
+        return bool(self._masked) and self.mask(kind, index) in self._masked
+
+    def _short(self, value: float, hidden: bool) -> Figure:
+        return Figure("?" if hidden else self.notation.short(value), float(value))
+
+    def fixed(self, value: float, hidden: bool) -> Figure:
+        return Figure("?" if hidden else self.notation.fixed(value), float(value))
+
+    def _from_log(self, log: float, hidden: bool, sign: int = 1) -> Figure:
+        if hidden or log > _VANISHING:
+            return self.fixed(sign * math.exp(log), hidden)
+        exponent, fraction = divmod(log / math.log(10), 1)
+        mantissa, carry = f"{10**fraction:.1e}".split("e")
+        power = numbers.power_of_ten(int(exponent) + int(carry))
+        return Tiny(numbers.MINUS * (sign < 0) + (f"{mantissa}×{power}" if exponent > -1e4 else power), 0.0)
+
+    def u(self, k: int) -> Figure:
+        return self._short(self.us[k], self.hides("u", k))
+
+    def largest(self) -> Figure:
+        return self._short(self._shifted.max(), self.hides("u", int(self.us.argmax())))
+
+    def x(self, k: int) -> Figure:
+        return self._short(self._xs[k], self.hides("u", k))
+
+    def exp(self, k: int) -> Figure:
+        return self._from_log(self._xs[k], self.hides("exp", k))
+
+    def total(self) -> Figure:
+        return self.fixed(np.exp(self._xs).sum(), self.hides("total"))
+
+    def z(self, k: int) -> Figure:
+        return self._from_log(self._log_zs[k], self.hides("z", k))
+
+    def lead(self, k: int) -> Figure:
+        """Of one of two classes over the other: the sigmoid of this is its probability."""
+        difference = (self.us[k] - self.us[1 - k]) / self.state.temperature
+        return self._short(difference, self.hides("u", 0) or self.hides("u", 1))
+
+    def slope(self, i: int, j: int) -> Figure:
+        """∂z_i / ∂u_j."""
+        other = self._log_rests[i] if i == j else self._log_zs[j]
+        log = self._log_zs[i] + other - math.log(self.state.temperature)
+        return self._from_log(log, self.hides("jacobian"), 1 if i == j else -1)
+
+    def loss(self) -> Figure:
+        rest, hidden = self._log_rests[self.true_class], self.hides("loss")
+        if rest < _VANISHING:  # −ln z is 1 − z there
+            return self._from_log(rest, hidden)
+        return self.fixed(-self._log_zs[self.true_class], hidden)
+
+    def delta(self, k: int) -> Figure:
+        """∂E / ∂u_k."""
+        log, sign = (self._log_rests[k], -1) if k == self.true_class else (self._log_zs[k], 1)
+        return self._from_log(log - math.log(self.state.temperature), self.hides("z", k), sign)
+
+    def compared(self, kind: Comparison) -> list[Figure]:
+        """Another kind of output for the shifted logits. The temperature belongs to softmax alone."""
+        u, hidden = self._shifted, [self.hides(kind, k) for k in self.classes]
+        if kind == "sigmoid":
+            return list(map(self._from_log, -np.logaddexp(0, -u), hidden))
+        if kind == "shares":
+            total = self._plain_total()
+            return list(map(self.fixed, u / total if total else u * np.nan, hidden))
+        if kind == "identity":
+            return list(map(self._short, u, hidden))
+        winner = [int(k == self.us.argmax()) for k in self.classes]
+        return [Figure("?" if hide else str(z), z) for z, hide in zip(winner, hidden, strict=True)]
+
+    def sum_of(self, column: list[Figure]) -> str:
+        """Such as "= 1". It is "≈" where the figures shown add up to something else."""
+        if any(figure.text == "?" for figure in column):
+            return "= ?"
+        total = _cancelled([figure.exact for figure in column])
+        text = numbers.short(total, self.notation.digits, least=0)
+        vanished = all(isinstance(figure, Tiny) for figure in column)
+        equal = math.isnan(total) or numbers.relation(sum(figure.value for figure in column), text) == "="
+        return f"{'=' if equal and not vanished else '≈'} {text}"
+
+    def _plain_total(self) -> float:
+        return _cancelled([*self.us.tolist(), *[self.state.shift] * len(self.us)])
+
+    def shares_problem(self) -> str:
+        """Why the plain shares are no probabilities, or "" if they are."""
+        if not self._plain_total():
+            return _("Plain shares are undefined: the logits add up to 0.")
+        if self._shifted.max() <= 0:
+            return _("Plain shares fail: the lowest logit gets the largest share.")
+        if self._shifted.min() < 0:
+            return _("Plain shares fail: a probability cannot be negative.")
+        return ""
+
+
+def _cancelled(terms: list[float]) -> float:
+    """The sum, exactly 0 if it is so on paper, as 0.1 + 0.2 − 0.3 is."""
+    total = math.fsum(terms)
+    return 0.0 if abs(total) < 4e-16 * math.fsum(map(abs, terms)) else total
+
+
+figures_of = lru_cache(maxsize=2)(SoftmaxFigures)
+"""Shared by the views of one frame."""

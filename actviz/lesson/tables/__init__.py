@@ -1,0 +1,1 @@
+"""The user's own data, from columns to a table."""

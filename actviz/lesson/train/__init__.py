@@ -1,0 +1,1 @@
+"""The Train page: its state, data and runs."""

@@ -1,0 +1,144 @@
+"""Bringing in a table through the preview."""
+
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from actviz.lesson.train.data import table_of
+from actviz.ui.train import importing
+from actviz.ui.train.preview import Preview
+from tests.ui.audit import layout_faults
+
+SAMPLES = Path(__file__).parents[2] / "data" / "tables"
+
+
+def preview(user):
+    user.wait(lambda: user.all(Preview) and not user.find(Preview).busy)
+    return user.find(Preview)
+
+
+def opened(user, name):
+    importing.open_table(user.store, user.window, SAMPLES / name)
+    return preview(user)
+
+
+def paste(user, text):
+    QApplication.clipboard().setText(text)
+    importing.paste_table(user.store, user.window)
+
+
+def headings(dialog):
+    model = dialog.table.model()
+    return [model.headerData(k, Qt.Orientation.Horizontal) for k in range(model.columnCount())]
+
+
+def test_the_columns_show_as_understood_and_enter_uses_them(user):
+    before, dialog = user.store.work, opened(user, "title-and-id.csv")
+    assert headings(dialog)[::5] == ["Id\n× row numbers or ids", "species\n→ to predict"]
+    assert dialog.table.model().index(0, 1).data() == "5.1"
+    assert "Columns left out: Id (row numbers or ids)" in user.texts(dialog)
+    assert user.store.work == before
+    user.press("Return")
+    assert (user.scene.page, user.scene.model.sizes[0], len(table_of(user.store.work).y)) == ("train", 4, 30)
+    user.press("Ctrl+Z")
+    assert user.store.work == before
+
+
+def test_the_target_features_and_task_can_be_changed(user):
+    dialog = opened(user, "label-first-gaps.tsv")
+    assert "Rows with gaps left out: 2 (line 32, 33)" in user.texts(dialog)
+    header = dialog.table.horizontalHeader()
+    user.click(header, QPoint(header.sectionPosition(2) + 40, 20))
+    assert "Rowswithgapsleftout:1" in user.reads(preview(user))
+    user.click("Regression")
+    assert "“species”istext" in user.reads(preview(user))
+    user.press("Return")
+    assert dialog.isVisible()
+    user.click("Predict: species")
+    user.choose("petal width")
+    user.click("Features")
+    user.choose("sepal length")
+    user.click("Use this table")
+    user.wait(lambda: not user.all(Preview))
+    table = table_of(user.store.work)
+    assert (table.features, table.target, table.classes) == (("petal length",), "petal width", ())
+
+
+def test_pasted_numbers_that_could_mean_two_things_are_asked_about(user):
+    paste(user, "<b>price</b>\tkind\n980\ta\n1,234\tb\n2,500\ta\n")
+    assert "Line3:“1,234”couldmeantwonumbers" in user.reads(preview(user))
+    user.click("Decimal point: 1.5")
+    assert headings(preview(user))[0].startswith("<b>price</b>")
+    user.click("Use this table")
+    assert table_of(user.store.work).x.ravel().tolist() == [980, 1234, 2500]
+
+
+def test_a_refusal_is_a_notice_and_changes_nothing(user):
+    before = user.store.work
+    for text, cause in (("", "nothing to paste"), ("Dear all,\nsee you soon", "No table was found")):
+        paste(user, text)
+        user.wait(lambda cause=cause: cause in user.notice)
+    assert (user.store.work, user.all(Preview)) == (before, [])
+
+
+def test_a_file_is_chosen_and_escape_cancels(user):
+    before = user.store.work
+    importing.choose_table(user.store, user.window)
+    user.settle()
+    chooser = user.find(QFileDialog)
+    user.type(str(SAMPLES / "semicolons.csv"))
+    chooser.accept()
+    assert "Rows:30" in user.reads(preview(user))
+    user.press("Esc")
+    assert (user.store.work, user.all(Preview)) == (before, [])
+
+
+def test_a_long_read_says_so_and_stops_when_cancelled(user):
+    threads = threading.active_count()
+
+    def endless(_sheet, _decimal, check):
+        while True:
+            check()
+
+    Preview(user.store, user.window, "big.csv", endless)
+    user.wait(lambda: user.all(Preview))
+    assert "Reading…" in user.texts(user.find(Preview))
+    user.click("Cancel")
+    user.wait(lambda: threading.active_count() <= threads)
+
+
+def test_quitting_in_the_middle_of_work_exits_cleanly():
+    script = """
+from tests.ui.user import User
+from actviz.ui.train.preview import Preview
+
+def endless(_sheet, _decimal, check):
+    while True:
+        check()
+
+def main():
+    user = User.launch()
+    user.store.amend("depth", layers=100, units=256)
+    user.press("Ctrl+4")
+    Preview(user.store, user.window, "big.csv", endless)
+    assert not user.window.stage.page.ready()
+    user.quit()
+    user.settle()
+main()
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=Path(__file__).parents[3], capture_output=True, timeout=100
+    )
+    assert (done.returncode, b"Traceback" in done.stderr) == (0, False)
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_nothing_is_clipped_in_a_small_window(launch, language):
+    user = launch(size=(1024, 768), language=language)
+    assert layout_faults(opened(user, "label-first-gaps.tsv")) == []
+    user.press("Esc")
