@@ -72,12 +72,8 @@ class _Words(Canvas):
         super().redraw()
 
     def _size(self, sheet: Sheet) -> float:
-        """Larger where that takes no more than two lines."""
-        return (
-            1.15
-            if len(sheet.wrap(str(self.store.scene.caption), self.width(), 1.15)) <= 2 - sheet.look.presenting
-            else 1
-        )
+        """The same for every scene. Present's em is large already, and a narrow window has no room."""
+        return 1.15 if self.width() > 75 * sheet.em and not sheet.look.presenting else 1
 
     def draw(self, sheet: Sheet) -> None:
         title, caption, index, count = self.depends()

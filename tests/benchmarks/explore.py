@@ -121,7 +121,7 @@ def select_unit(user):
 @gesture("explore")
 def step(user):
     user.click("Step through")
-    return clicking(user, "Next")
+    return clicking(user, "Next step")
 
 
 @gesture("explore")

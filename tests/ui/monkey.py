@@ -6,12 +6,14 @@ import gc
 import math
 import os
 import random
+import re
 import sys
 import tempfile
 import time
 import traceback
 import warnings
 from collections import Counter, deque
+from itertools import product
 from pathlib import Path
 
 import shiboken6
@@ -232,6 +234,7 @@ def check_diagram(diagram, scene):
         {spot.mask: spot.rect for spot in reversed(diagram.spots)},
     )
     texts, z = list(text_shapes(diagram.shapes)), list(model.inputs)
+    digits = diagram.store.look.notation.digits
     if model.scaling:
         z = [
             (x - mean) / spread
@@ -249,24 +252,21 @@ def check_diagram(diagram, scene):
         if any(0 < abs(value) <= size for value, size in zip(u, noise, strict=True)):
             return  # the sign of a sum that cancels is a matter of rounding
         z = layer.function.activation(u).tolist()
-        for kind, values in (("u", u), ("z", z)):
-            for j, value in enumerate(values):
-                key = stepper.key(kind, k, j)
-                if stepper.key("u", k, j) in places:
-                    rect = places[key]
-                    shown = max(
-                        (t for t in texts if rect.contains(t.x + 1, t.baseline - t.size / 3)),
-                        key=lambda t: t.x + t.width,
-                    ).text
-                    if key in hidden:
-                        assert shown == "?", key
-                    elif math.isfinite(value):
-                        slack = (
-                            0.051 * abs(value)
-                            if "×" in shown
-                            else 0.51 * 10**-diagram.store.look.notation.digits
-                        )
-                        assert abs(numbers.shown(shown) - value) <= slack + 1e-6, (key, shown, value)
+        for kind, j in product("uz", range(len(u))):
+            key, value = stepper.key(kind, k, j), (u if kind == "u" else z)[j]
+            if stepper.key("u", k, j) in places:
+                shown = [
+                    t.text for t in texts if places[key].contains(t.x + t.width - 1, t.baseline - t.size / 3)
+                ]
+                if key in hidden:
+                    assert "?" in shown, key
+                elif math.isfinite(value):
+                    assert any(reads_as(text, value, digits) for text in shown), (key, shown, value)
+
+
+def reads_as(text, value, digits):
+    slack = 0.051 * abs(value) if "×" in text else 0.51 * 10**-digits
+    return bool(re.fullmatch("[−0-9.×⁻⁰¹²³⁴-⁹]+", text)) and abs(numbers.shown(text) - value) <= slack + 1e-6
 
 
 def megabytes():
@@ -291,7 +291,7 @@ def main():
     sys.excepthook = lambda *error: fault("".join(traceback.format_exception(*error, limit=-5)))
     qInstallMessageHandler(lambda _kind, _context, text: text.startswith(HARMLESS) or fault(f"Qt: {text}"))
     for done in range(1, options.actions + 1):
-        faulthandler.dump_traceback_later(60, exit=True)  # a hang
+        faulthandler.dump_traceback_later(60)  # shows where it hangs
         try:
             monkey.act()
             monkey.check()

@@ -1,8 +1,8 @@
-"""What stands on the curves: open and closed dots, the units, the probe, and labels."""
+"""What stands on the curves: open and closed dots, the units, the probe, and readouts."""
 
 import math as maths
 from collections.abc import Sequence
-from itertools import product
+from itertools import chain
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from actviz.core.breaks import breaks, has_slope
 from actviz.i18n import _
 from actviz.lesson import numbers
 from actviz.lesson.arithmetic.working import Figure, result
-from actviz.lesson.base import Function
 from actviz.lesson.explore import plotting
 from actviz.lesson.notation import Run, math
 from actviz.ui.kit.axes import Frame
@@ -118,72 +117,29 @@ class Marks:
             runs += result(
                 self.height(f, x.value), Figure("?" if hidden else sheet.look.notation.fixed(y), y)
             )
-        self._pill(runs, self.frame.point(x.exact, y if maths.isfinite(y) else 0), fill)
+        self._pill(f, runs, self.frame.point(x.exact, y if maths.isfinite(y) else 0), fill)
 
-    def _pill(self, runs: Sequence[Run], at: Point, fill: str) -> None:
+    def _pill(self, f: Activation, runs: Sequence[Run], at: Point, fill: str) -> None:
         sheet, (x, y) = self.sheet, at
         width, height = sheet.measure_runs(runs, 1.1) + sheet.em, 1.8 * sheet.em
         aside = width / 2 - sheet.em  # most curves rise, which leaves room below right and above left
         centres = [
             (x + side * aside, y + side * rows * 1.2 * height) for rows in (1, 2, 3) for side in (1, -1)
         ]
-        if rect := self.placer.place(width, height, centres):
+        centres += [
+            (x + side * (width / 2 + sheet.em), y + rows * height) for rows in (0, 1, -1) for side in (1, -1)
+        ]
+        area, heights = self.frame.rect, plotting.sampled(f, self.frame.x, self.slope).tolist()
+
+        def clear_of_the_curve(centre: Point) -> bool:
+            rect = Rect.around(*centre, width, height).moved_inside(area)
+            first, last = ((edge - area.x) / area.w * (len(heights) - 1) for edge in (rect.x, rect.right))
+            under = heights[int(first) : maths.ceil(last) + 1]
+            return self.frame.py(max(under)) > rect.bottom or self.frame.py(min(under)) < rect.y
+
+        if rect := self.placer.place(width, height, chain(filter(clear_of_the_curve, centres), centres)):
             sheet.box(rect, fill)
             sheet.runs(rect.cx, rect.cy, runs, 1.1, "centre")
-
-    def labels(self, curves: Sequence[tuple[Function, str]]) -> None:
-        """Each function's name, clear of all curves, on a stem from where its curve stands most apart."""
-        sheet, frame = self.sheet, self.frame
-        heights = np.array(
-            [plotting.sampled(function.activation, frame.x, self.slope) for function, _tone in curves]
-        )
-        with np.errstate(all="ignore"):
-            ys = frame.rect.y + (frame.y[1] - heights) * (frame.rect.h / (frame.y[1] - frame.y[0]))
-            gaps = np.sort(np.abs(ys[:, None] - ys), axis=1)[:, min(1, len(curves) - 1)]  # 0 is to itself
-        outline = np.fmin.reduce(ys).tolist(), np.fmax.reduce(ys).tolist()
-        names, labels = [function.name for function, _tone in curves], []
-        for (function, tone), y, order in zip(
-            curves, ys.tolist(), np.argsort(-gaps, kind="stable").tolist(), strict=True
-        ):
-            text = (
-                function.title if self.slope and names.count(function.name) == 1 else plotting.label(function)
-            )
-            width = min(sheet.measure(text, bold=True), 0.75 * frame.rect.w) + 0.7 * sheet.em
-            if rect := self._place_label(width, tone, y, order, *outline):
-                labels.append((rect, text, tone))
-        for rect, text, tone in labels:
-            sheet.box(rect, "card", tone)
-            sheet.text(rect.cx, rect.cy, text, tone, bold=True, align="centre", fit=rect.w - 0.6 * sheet.em)
-
-    def _place_label(
-        self,
-        width: float,
-        tone: str,
-        y: list[float],
-        order: list[int],
-        tops: list[float],
-        bottoms: list[float],
-    ) -> Rect | None:
-        """`y` is the curve at even places, tried in `order`. All curves lie from `tops` to `bottoms`."""
-        area, em, last = self.frame.rect, self.sheet.em, len(y) - 1
-        reach = round(width / 2 / area.w * last)
-        stems = [k for k in order if k % 2 and area.y <= y[k] <= area.bottom]
-        for row, k in product(range(5), stems):
-            middle = max(reach, min(k, last - reach))
-            near, away = slice(max(0, middle - reach), middle + reach + 1), (1.3 + 1.55 * row) * em
-            above, below = min(tops[near]) - away, max(bottoms[near]) + away
-            levels = (above, below) if y[k] - tops[k] <= bottoms[k] - y[k] else (below, above)
-            x = area.x + k * area.w / last
-            centres = [
-                (x, level)
-                for level in levels[: 1 + (row > 1)]
-                if area.y + 0.7 * em <= level <= area.bottom - 0.7 * em
-            ]
-            if rect := self.placer.place(width, 1.45 * em, centres if row < 4 else [(x, y[k])]):
-                self.sheet.rule((x, y[k]), (x, rect.cy), tone, 0.075)
-                self.sheet.disc(x, y[k], 0.2 * em, tone)
-                return rect
-        return None
 
     def note(self, text: str, tone: str, centres: Sequence[Point]) -> None:
         sheet = self.sheet

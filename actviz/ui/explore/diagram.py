@@ -78,7 +78,7 @@ class Diagram(NetworkCanvas):
             tall = rect.h > 2 * size * sheet.em
             weight, chosen = figures.cell(cell), cell == selection
             own = (cell.layer + 1, cell.unit) == (geometry.request.column, geometry.request.unit)
-            stroke = weight.tone if own else sheet.look.tint(weight.tone, 0.45)
+            stroke = "selected_edge" if chosen else sheet.look.tint(weight.tone, 1 if own else 0.45)
             sheet.box(rect, "selected" if chosen else "card", stroke, 0.14 if chosen else 0.085, 0.35)
             y, room = rect.y + rect.h * (0.28 if tall else 0.5), rect.w - 0.3 * sheet.em
             sheet.figure(

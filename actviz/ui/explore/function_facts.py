@@ -34,11 +34,12 @@ class Formulas(Canvas):
     def draw(self, sheet: Sheet) -> None:
         f, slope = map(typeset.formula, self.depends())
         width, height = sheet.rect.w / sheet.em, sheet.rect.h / sheet.em
-        beside = min(
-            _LARGEST, (width - _APART) / (f.width + slope.width), height / max(f.height, slope.height)
-        )
-        stacked = min(_LARGEST, width / max(f.width, slope.width), (height - 0.2) / (f.height + slope.height))
         least = self._least_size()
+        largest = max(_LARGEST, least)
+        beside = min(
+            largest, (width - _APART) / (f.width + slope.width), height / max(f.height, slope.height)
+        )
+        stacked = min(largest, width / max(f.width, slope.width), (height - 0.2) / (f.height + slope.height))
         if max(beside, stacked) < least:
             # The editor, where there is one, already shows a typed f.
             fitting = [each for each in (f, slope) if min(width / each.width, height / each.height) >= least]

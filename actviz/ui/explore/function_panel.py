@@ -47,12 +47,13 @@ class FunctionPanel(Card):
         super().sync()
         look, explore = self.store.look, self.store.scene.explore
         wide, editing = explore.panels == "function", not (look.presenting or look.bare)
-        if self._arranged_for == (situation := (wide, look, bool(explore.spread))):
+        sliders = bool(explore.spread or focus.function(self.store.scene).activation.parameters)
+        if self._arranged_for == (situation := (wide, look, bool(explore.spread), sliders)):
             return
         self._arranged_for = situation
         directions = QBoxLayout.Direction
         for column, shares in (
-            (self._controls, (10 * editing, 11, 10) if wide else (0, 0, 0)),
+            (self._controls, ((10, 8, 12) if editing else (0, 14, 10 * sliders)) if wide else (0, 0, 0)),
             (self._plots, (7, 12 if explore.spread else 8, 8) if wide else (0, 8, 5)),
         ):
             column.box.setDirection(directions.LeftToRight if wide else directions.TopToBottom)

@@ -11,6 +11,7 @@ from actviz.core.activation import LIMIT, Activation
 from actviz.i18n import N_, _
 from actviz.lesson.arithmetic.working import Figure, Figures
 from actviz.lesson.explore import focus, plotting, stepper
+from actviz.ui.explore.curve_labels import draw_labels
 from actviz.ui.explore.curve_marks import Marks
 from actviz.ui.explore.histograms import draw_histograms
 from actviz.ui.kit.axes import Frame, Span, curve
@@ -92,7 +93,7 @@ class FunctionPlot(Plot):
             marks.probe(function.activation, explore.probe)
         self._draw_readings(marks, function.activation)
         if explore.pins:
-            marks.labels(curves)
+            draw_labels(marks, curves)
         self._draw_notes(marks, function.activation)
 
     def _draw_readings(self, marks: Marks, f: Activation) -> None:

@@ -63,6 +63,8 @@ class _Tier(NamedTuple):
     row: float
     gap: float
     names_beside: bool
+    snug: bool = False
+    """Whether a class's name may take its whole line, which moves the percentage into the bar."""
 
 
 _TIERS = (
@@ -72,6 +74,7 @@ _TIERS = (
     _Tier(1, 1.75, 4.2, False),
     _Tier(1, 1.35, 6.5, True),
     _Tier(1, 1.3, 4.2, False),
+    _Tier(1, 1.3, 3.6, False, snug=True),
 )
 
 
@@ -92,7 +95,11 @@ class _Sizes:
         beside = min(request.name_widths[2], 7.5) * max(1, min(0.85 * size, 1.1)) + 0.9
         self.names = beside if tier.names_beside else max(0, name - self.input_box[0])
         self.bars = (
-            max(9.2 if tier.names_beside else 7.8, min(request.name_widths[1], 6.4) + 4 + digits) * size
+            max(
+                9.2 if tier.names_beside else 7 if tier.snug else 7.8,
+                min(request.name_widths[1], 6.4) + (0.3 if tier.snug else 4 + digits),
+            )
+            * size
         )
         self.label = min(tier.row, 1.3 * min(size, 1.2))
         self.top = 2.0 if look.presenting else 2.4
@@ -121,7 +128,7 @@ class _Sizes:
 @lru_cache(maxsize=8)
 def arrange(request: Request) -> Geometry:
     columns = range(len(request.sizes))
-    for tier in (*_TIERS, _Tier(1, 1.18, 4.2, False)) if request.backward else _TIERS:
+    for tier in (*_TIERS, _TIERS[-1]._replace(row=1.18)) if request.backward else _TIERS:
         sizes, detailed = _Sizes(request, tier), set(columns)
         if sizes.needs(detailed) <= sizes.width and all(
             count * sizes.slot(column) <= sizes.height for column, count in enumerate(request.sizes)

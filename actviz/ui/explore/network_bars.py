@@ -106,7 +106,7 @@ def stepper_bar(store: Store) -> Bar:
         ),
         PlayButton(store, N_("Play the steps"), 1400, play),
         Button(store, N_("Back"), partial(step, -1), enabled=partial(can, -1), icon="previous"),
-        Button(store, N_("Next"), partial(step, 1), enabled=partial(can, 1), icon="next", style="primary"),
+        Button(store, N_("Next step"), partial(step, 1), enabled=partial(can, 1), icon="next"),
     )
 
 

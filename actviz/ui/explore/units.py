@@ -82,7 +82,9 @@ def _draw_headings(sheet: Sheet, geometry: Geometry, headings: tuple[tuple[str, 
 
 def _draw_input_frame(sheet: Sheet, geometry: Geometry, rect: Rect, name: str, selected: bool) -> None:
     em, size = sheet.em, min(0.85 * geometry.size, 1.1)
-    sheet.box(rect, "selected" if selected else "card", "ink", 0.15 if selected else 0.09)
+    sheet.box(
+        rect, *(("selected", "selected_edge") if selected else ("card", "ink")), 0.15 if selected else 0.09
+    )
     if geometry.names_beside:
         room = rect.x - 0.5 * em
         height = 1.3 * sheet.font_size(size) * min(2, len(sheet.wrap(name, room, size)))
@@ -133,13 +135,12 @@ def draw_values(
         sheet.figure(
             rect.right, rect.cy, figure.text, rect.w, tone, size, kind != "u" or figure.text == "?", "right"
         )
+    _draw_biases(sheet, geometry, figures, selection)
     for column, places in enumerate(geometry.columns):
         for unit, (rect, detailed) in enumerate(places):
             if not detailed:
                 _draw_dot(sheet, rect, figures.z(column - 1, unit))
-            elif column:
-                _draw_bias(sheet, geometry, rect, figures, Cell("bias", column - 1, unit), selection)
-            else:
+            elif not column:
                 text = figures.cell(Cell("input", 0, unit)).text
                 text += f" → {figures.z(-1, unit).text}" if figures.model.scaling else ""
                 sheet.figure(rect.cx, rect.cy, text, rect.w - 0.4 * em, "ink", 1.1 * size, True, "centre")
@@ -153,21 +154,28 @@ def _draw_dot(sheet: Sheet, rect: Rect, z: Figure) -> None:
     )
 
 
-def _draw_bias(
-    sheet: Sheet, geometry: Geometry, box: Rect, figures: Figures, cell: Cell, selection: Cell
-) -> None:
-    size, bias = max(1, min(0.85 * geometry.size, 1.2)), figures.cell(cell)
-    rect = Rect(box.x, box.bottom + 1, box.w, 1.3 * min(geometry.size, 1.2) * sheet.em)
-    runs = [Run(f"b = {bias.text}", bias.tone, bold=True)]
-    if cell == selection:
-        sheet.box(rect, "selected", radius=0.3)
-        runs = [Run(runs[0].text, bold=True)]
-    if geometry.request.backward and geometry.gap(cell.layer).w > 6 * sheet.em:  # else δ, its equal, must do
-        both = [*runs, Run(f"  ∇ {figures.gradient(cell).text}", "accent")]
-        runs = (
-            both
-            if sheet.measure_runs(both, size) < box.w + min(2.6 * sheet.em, 0.4 * geometry.gap(0).w)
-            else runs
-        )
-    sheet.runs(rect.cx, rect.cy, runs, size, "centre")
-    sheet.spot(cell, rect, _("Bias"), stepper.cell_key(cell))
+def _draw_biases(sheet: Sheet, geometry: Geometry, figures: Figures, selection: Cell) -> None:
+    """Going backward each has its gradient, if all have room for it. It equals δ, which is always there."""
+    size, em = max(1, min(0.85 * geometry.size, 1.2)), sheet.em
+    boxes = {
+        Cell("bias", layer, unit): place.rect
+        for layer, column in enumerate(geometry.columns[1:])
+        for unit, place in enumerate(column)
+        if place.detailed
+    }
+    lines = {}
+    for cell in boxes:
+        bias = figures.cell(cell)
+        lines[cell] = [Run(f"b = {bias.text}", "ink" if cell == selection else bias.tone, bold=True)]
+    if geometry.request.backward and min(geometry.gap(cell.layer).w for cell in boxes) > 6 * em:
+        both = {cell: [*lines[cell], Run(f"  ∇ {figures.gradient(cell).text}", "accent")] for cell in boxes}
+        for smaller in (size, 1, 0):  # 0 is the smallest text
+            if all(sheet.measure_runs(both[cell], smaller) < box.w + 2.4 * em for cell, box in boxes.items()):
+                lines, size = both, smaller
+                break
+    for cell, box in boxes.items():
+        rect = Rect(box.x, box.bottom + 1, box.w, 1.3 * min(geometry.size, 1.2) * em)
+        if cell == selection:
+            sheet.box(rect, "selected", radius=0.3)
+        sheet.runs(rect.cx, rect.cy, lines[cell], size, "centre")
+        sheet.spot(cell, rect, _("Bias"), stepper.cell_key(cell))

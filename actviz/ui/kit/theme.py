@@ -26,6 +26,7 @@ _LIGHT = {
     "positive": "#0b66b2",
     "negative": "#c4520a",
     "selected": "#ffe9a8",
+    "selected_edge": "#141c2b",
     "error": "#b3261e",
 }
 _DARK = {
@@ -43,6 +44,7 @@ _DARK = {
     "positive": "#6db8f7",
     "negative": "#ff9f5a",
     "selected": "#473a0b",
+    "selected_edge": "#ffd95e",  # a dark fill alone does not read as yellow
     "error": "#ff9a91",
 }
 _PROJECTOR = _LIGHT | {

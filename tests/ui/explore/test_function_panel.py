@@ -216,3 +216,8 @@ def test_squashing_counts_zeros_and_saturated_outputs(user):
     user.find(QSlider, "slider:width").setFocus()
     user.press("End")
     assert "Exactly0:0%Saturated:51.9%" in user.reads()  # P(|x| > 3.87) for a width of 6
+
+
+def test_present_shows_both_formulas_where_there_is_room(launch):
+    scene = focus.picked(start_scene(), Function.named("sigmoid")).amend("explore", panels="function")
+    assert len(launch(scene, (1024, 768), present=True).find(Formulas).shapes) == 2

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from actviz.core.catalogue import CATALOGUE
-from actviz.lesson.base import Function
+from actviz.lesson.base import Function, Words
 from actviz.lesson.explore import focus, samples, stepper
 from actviz.lesson.explore.state import Cell, Spread
 from actviz.lesson.notation import Notation
@@ -61,3 +61,14 @@ def test_every_function_on_a_small_screen(launch, present):
 @pytest.mark.parametrize("present", [False, True])
 def test_the_other_notation_with_six_digits(launch, present):
     assert faults_in(launch(size=(1024, 768), present=present, notation=Notation("za", 6)), STATES) == {}
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize(("size", "present"), SCREENS)
+def test_the_start_network_shows_every_value_under_a_caption(launch, size, present, language):
+    user = launch(replace(START, caption=Words("Two\nlines")), size, present, language=language)
+    for backward in (False, size[1] > 700):
+        user.store.amend("explore", backward=backward)
+        user.settle()
+        assert {"1.160", "−0.800", "−2.360", "0.217", "b = 2.8", "b = 1.5", "68.1%"} <= set(user.texts())
+        assert layout_faults(user.window) == []

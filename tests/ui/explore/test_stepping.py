@@ -11,11 +11,11 @@ def test_a_unit_is_revealed_as_products_sum_and_activation(user):
     diagram, arithmetic = user.find(Diagram), user.find(Arithmetic)
     user.click("Step through")
     assert "1.160" not in user.reads() and "68.1" not in user.reads() and "sum = ?" in user.texts(diagram)
-    user.click("Next")
+    user.click("Next step")
     assert "=0.61+3.64+(−3.6)+0.91+(−0.4)=?" in user.reads(arithmetic)
-    user.click("Next")
+    user.click("Next step")
     assert user.texts(diagram).count("1.160") == 1
-    user.click("Next")
+    user.click("Next step")
     assert user.texts(diagram).count("1.160") == 2
     user.click("Back")
     assert user.texts(diagram).count("1.160") == 1
@@ -31,7 +31,7 @@ def test_by_layer_ends_with_exponentials_total_and_bars(user):
     user.press("PgDown")
     assert "=0.919" in user.reads(arithmetic) and "68.1%" not in user.texts()
     user.press("PgDown")
-    assert "68.1%" in user.texts() and not user.find(Button, "Next").isEnabled()
+    assert "68.1%" in user.texts() and not user.find(Button, "Next step").isEnabled()
 
 
 def test_an_edit_in_mid_pass_keeps_the_place(user):
