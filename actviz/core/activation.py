@@ -58,7 +58,7 @@ class Activation:
     def __init__(self, definition: Definition, /, **parameters: float) -> None:
         self.definition = definition
         self.name = definition.name
-        self.parameters: Mapping[str, float] = MappingProxyType(_checked(definition, parameters))
+        self.parameters = MappingProxyType(_checked(definition, parameters))
 
     def __call__(self, x: ArrayLike) -> Array:
         return self.value(finite_array(x, "x"))[()]

@@ -92,7 +92,7 @@ class Expression:
 def compiled(node: ast.expr, operators: Operators = OPERATORS) -> _Evaluate:
     match node:
         case ast.Constant(value=int() | float() as number):
-            constant = float(number)
+            constant = np.array(float(number))  # numpy would convert a float at every call
             return lambda values: constant
         case ast.Name(id=name) if name in CONSTANTS:
             return lambda values: CONSTANTS[name]

@@ -164,7 +164,7 @@ class Network:
             elif f.definition.typed:  # it may be a constant, which needs broadcasting
                 x = f.value(u)
             else:
-                x = f.definition.value.evaluate(dict(f.parameters.items(), x=u))
+                x = f.definition.value.evaluate(f.parameters | {"x": u})
             us.append(u)
             zs.append(x)
         return us, zs
@@ -190,7 +190,7 @@ class Network:
             if k == last and self.uses_cross_entropy:
                 delta = pull
             else:
-                values = dict(f.parameters.items(), x=us[k])
+                values = f.parameters | {"x": us[k]}
                 delta = pull * f.definition.slope.evaluate(values)
                 if f.definition.learned:
                     sums.learned[k][:] = np.vdot(pull, f.definition.learned[1].evaluate(values))

@@ -1,6 +1,7 @@
 """actviz against matplotlib in the same run: redrawing, starting up; and memory and idling."""
 
 import compileall
+import gc
 import os
 import subprocess
 import sys
@@ -34,28 +35,38 @@ def frame_time(act, count=200):
 
 def our_frame_time(scene, prepare):
     user = User.launch(scene)
-    taken = frame_time(prepare(user))
+    act = prepare(user)
+    gc.collect()
+    gc.freeze()  # as the application does
+    taken = frame_time(act, 120)
     user.quit()
     user.settle()
+    gc.unfreeze()
     return taken
+
+
+def one_round():
+    from tests.benchmarks.matplotlib_peer import Peer
+
+    peer = Peer()
+    redraw = frame_time(lambda index: peer.redraw(index / 20), 20)
+    peer.prepare_blitting()
+    blit = frame_time(lambda index: peer.blit(index / 120), 120)
+    peer.close()
+    whole, alone = start_scene(), start_scene().amend("explore", panels="function")
+    drags = ((whole, drag_slider), (whole, drag_weight), (alone, drag_slider))
+    return redraw, blit, *(our_frame_time(*drag) for drag in drags)
 
 
 @job
 def against_matplotlib():
-    from tests.benchmarks.matplotlib_peer import Peer
-
-    peer = Peer()
-    redraw = frame_time(lambda index: peer.redraw(index / 60), 60)
-    peer.prepare_blitting()
-    blit = frame_time(lambda index: peer.blit(index / 200))
-    peer.close()
+    """In turns, because the machine's speed drifts."""
+    redraw, blit, slider, weight, panel = np.median([one_round() for _round in range(7)], axis=0)
     yield "matplotlib: redraw of two curves under a Slider", f"{redraw:.1f} ms"
     yield "matplotlib: hand-written blitting of two bare curves", f"{blit:.1f} ms"
-    for what, prepare in (("slider", drag_slider), ("weight", drag_weight)):
-        taken = our_frame_time(start_scene(), prepare)
+    for what, taken in (("slider", slider), ("weight", weight)):
         yield f"whole window, {what} drag", f"{taken:.1f} ms, {redraw / taken:.1f}× as fast as the redraw"
-    taken = our_frame_time(start_scene().amend("explore", panels="function"), drag_slider)
-    yield "function panel alone, slider drag", f"{taken:.1f} ms, {blit / taken:.2f}× as fast as the blitting"
+    yield "function panel alone, slider drag", f"{panel:.1f} ms, {blit / panel:.2f}× as fast as the blitting"
 
 
 def start(module):
@@ -100,7 +111,11 @@ def start_up():
 @job
 def first_clicks():
     """In a new process, where nothing has been used yet."""
-    environment = {**os.environ, "ACTVIZ_HOME": tempfile.mkdtemp(dir=os.environ["ACTVIZ_HOME"])}
+    environment = {
+        **os.environ,
+        "ACTVIZ_HOME": tempfile.mkdtemp(dir=os.environ["ACTVIZ_HOME"]),
+        "PYTHONUTF8": "1",
+    }
     command = [sys.executable, "-m", "tests.benchmarks.first_frame", "--click"]
     for line in subprocess.run(
         command, env=environment, capture_output=True, encoding="utf-8"

@@ -44,7 +44,7 @@ if __name__ == "__main__":
             user.click(name, wait=False)
             QApplication.processEvents()
             QApplication.sync()
-            print(f"first click on {name!a}\t{1000 * (time.perf_counter() - start):.0f} ms")
+            print(f"first click on {name}\t{1000 * (time.perf_counter() - start):.0f} ms")
             user.wait()
         user.window.close()
 

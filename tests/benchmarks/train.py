@@ -4,6 +4,8 @@ import gc
 import time
 import tracemalloc
 import warnings
+from functools import partial
+from timeit import timeit
 
 import numpy as np
 from msgspec.structs import replace
@@ -146,15 +148,6 @@ def _playground(hidden):
     )
 
 
-def _best(run, epochs):
-    times = []
-    for _attempt in range(5):
-        start = time.process_time()
-        run()
-        times.append(1000 * (time.process_time() - start) / epochs)
-    return min(times)
-
-
 @job
 def train_against_scikit_learn():
     from sklearn.neural_network import MLPClassifier
@@ -166,9 +159,10 @@ def train_against_scikit_learn():
         peer = MLPClassifier(
             hidden, "tanh", solver="sgd", max_iter=epochs, n_iter_no_change=epochs, **options
         )
-        with warnings.catch_warnings(action="ignore"):
-            theirs = _best(lambda: peer.fit(data.x, data.y), epochs)  # noqa: B023
-        ours = _best(lambda: train_run.advanced(work, epochs), epochs)  # noqa: B023
+        calls = partial(peer.fit, data.x, data.y), partial(train_run.advanced, work, epochs)
+        with warnings.catch_warnings(action="ignore"):  # in turns, because the machine's speed drifts
+            seconds = [[timeit(call, number=1) for call in calls] for _turn in range(7)]
+        theirs, ours = 1000 * np.median(seconds, axis=0) / epochs
         assert peer.n_iter_ == epochs
         yield f"an epoch, hidden {name}", f"{ours:.2f} ms; scikit-learn {theirs:.2f} ms; {theirs / ours:.1f}×"
 

@@ -286,23 +286,26 @@ def main():
             print(f"action {done}, after {list(monkey.recent)}:\n{text}", flush=True)
         faults[summary] += 1
 
+    slowest = 0.0
+    faulthandler.enable()
     warnings.simplefilter("error")
     warnings.filterwarnings("ignore", category=DeprecationWarning, module="ziamath")
     sys.excepthook = lambda *error: fault("".join(traceback.format_exception(*error, limit=-5)))
     qInstallMessageHandler(lambda _kind, _context, text: text.startswith(HARMLESS) or fault(f"Qt: {text}"))
     for done in range(1, options.actions + 1):
-        faulthandler.dump_traceback_later(60)  # shows where it hangs
+        started = time.monotonic()
         try:
             monkey.act()
             monkey.check()
         except Exception:
             sys.excepthook(*sys.exc_info())
+        slowest = max(slowest, time.monotonic() - started)
         if done % max(1, options.actions // 20) == 0:
             seconds = time.monotonic() - began
             print(
                 f"{done} actions, {seconds:.0f} s, {megabytes():.0f} MB, {faults.total()} faults", flush=True
             )
-    print(f"{faults.total()} faults; actions by page: {dict(monkey.pages)}")
+    print(f"{faults.total()} faults; the slowest action took {slowest:.1f} s; by page: {dict(monkey.pages)}")
     monkey.user.quit()
     monkey.user.settle()
     return bool(faults)

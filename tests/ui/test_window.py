@@ -10,6 +10,7 @@ from actviz.lesson.explore import stepper
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import PAGES, Lesson
+from actviz.ui import app
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.controls import Button
@@ -189,3 +190,13 @@ def test_present_survives_a_resize_and_a_display_that_goes_away(launch):
     QApplication.instance().screenRemoved.emit(user.window.screen())
     user.settle()
     assert user.window.isFullScreen() and user.window.geometry() == user.window.screen().geometry()
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_error_is_a_quiet_notice_that_is_logged_and_keeps_the_work(user, own_home, monkeypatch):
+    user.click("GELU")
+    monkeypatch.setattr("actviz.lesson.edits.randomised", lambda *_arguments: 1 / 0)
+    with app._errors_as_notices(user.store):
+        user.click("Randomise")
+    assert "your work is kept" in user.notice and "Hidden · GELU" in user.texts()
+    assert "ZeroDivisionError" in (own_home / "errors.log").read_text("utf-8")

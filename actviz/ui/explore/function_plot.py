@@ -97,20 +97,29 @@ class FunctionPlot(Plot):
         self._draw_notes(marks, function.activation)
 
     def _draw_readings(self, marks: Marks, f: Activation) -> None:
-        scene, notation = self.store.scene, self.store.look.notation
-        layer, (selected_layer, unit) = focus.linked_layer(scene), focus.selected_unit(scene)
-        probe, figures = scene.explore.probe, Figures(scene, notation)
-        us: dict[int, float] = {}
-        if layer is not None and scene.explore.panels == "both" and not scene.explore.spread:
-            every = enumerate(figures.trace.u[layer].tolist())
-            us = {j: u for j, u in every if stepper.key("u", layer, j) not in figures.hidden}
-            if not self.slope:  # a dot's height would give z away
-                us = {j: u for j, u in us.items() if stepper.key("z", layer, j) not in figures.hidden}
-            marks.units(f, us, unit if layer == selected_layer else None)
-        if probe is not None:
-            marks.readout(f, Figure(notation.short(probe), probe), "well", self._mask in scene.masked)
-        if layer == selected_layer and unit in us and self.slope == stepper.going_backward(scene):
-            marks.readout(f, figures.u(selected_layer, unit), "selected")
+        explore, notation = self.store.scene.explore, self.store.look.notation
+        selected = self._draw_units(marks, f) if explore.panels == "both" and not explore.spread else None
+        if explore.probe is not None:
+            hidden = self._mask in self.store.scene.masked
+            marks.readout(f, Figure(notation.short(explore.probe), explore.probe), "well", hidden)
+        if selected and self.slope == stepper.going_backward(self.store.scene):
+            marks.readout(f, selected, "selected")
+
+    def _draw_units(self, marks: Marks, f: Activation) -> Figure | None:
+        """The linked layer's units. Returns the selected unit's u, if it is among them."""
+        scene, layer = self.store.scene, focus.linked_layer(self.store.scene)
+        if layer is None:
+            return None
+        figures, (selected_layer, unit) = Figures(scene, self.store.look.notation), focus.selected_unit(scene)
+        secrets = "u" if self.slope else "uz"  # on f, a dot's height would give z away
+        us = {
+            j: u
+            for j, u in enumerate(figures.trace.u[layer].tolist())
+            if figures.hidden.isdisjoint(stepper.key(kind, layer, j) for kind in secrets)
+        }
+        selected = layer == selected_layer and unit in us
+        marks.units(f, us, unit if selected else None)
+        return figures.u(layer, unit) if selected else None
 
     def _draw_notes(self, marks: Marks, f: Activation) -> None:
         explore, frame, em = self.store.scene.explore, marks.frame, self.store.look.em

@@ -53,6 +53,12 @@ class Button(Drawn, QAbstractButton):
         self.clicked.connect(lambda: run())
         self.control()
 
+    def constant(self) -> bool:
+        plain = type(self) in (Button, MenuButton)
+        return plain and not any(
+            map(callable, (self._text, self._icon, self._tip, self._checked, self._enabled))
+        )
+
     def depends(self) -> tuple[str, str, bool, bool]:
         """The text if it can change, the icon, and whether it is checked and enabled."""
         return (

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
 
-from PySide6.QtCore import QObject, QRect, Qt
+from PySide6.QtCore import QObject, QRect, Qt, SignalInstance
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QRegion, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -43,10 +43,20 @@ class Live(_Widget):
     def restyle(self) -> None:
         """Take up a new look: theme, scale, language or notation."""
 
+    def constant(self) -> bool:
+        """Whether only the look can change it, which saves a call in every frame."""
+        return type(self).sync is Live.sync
+
+    def _signal(self) -> SignalInstance:
+        return self.store.restyled if self.constant() else self.store.changed
+
     def when(self, condition: Callable[[], object]) -> Self:
         """Be visible only while `condition` holds, and any given before."""
+        return self._only(condition, self.store.changed)
+
+    def _only(self, condition: Callable[[], object], signal: SignalInstance) -> Self:
         self._visibility = self._visibility or _Visibility(self)
-        self._visibility.add(condition)
+        self._visibility.add(condition, signal)
         return self
 
     def control(self) -> Self:
@@ -55,19 +65,20 @@ class Live(_Widget):
 
     def editing(self) -> Self:
         """Step aside in Present and in figures."""
-        return self.when(lambda: not (self.store.look.presenting or self.store.look.bare))
+        store = self.store
+        return self._only(lambda: not (store.look.presenting or store.look.bare), store.restyled)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._following:
             self._following = True
-            self.store.changed.connect(self._follow)
+            self._signal().connect(self._follow)
         self._follow()
         super().showEvent(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._following:
             self._following = False
-            self.store.changed.disconnect(self._follow)
+            self._signal().disconnect(self._follow)
         super().hideEvent(event)
 
     def _follow(self) -> None:
@@ -86,9 +97,9 @@ class _Visibility(QObject):
         super().__init__(widget)
         self._widget, self._shown = widget, True
         self._conditions: list[Callable[[], object]] = []
-        widget.store.changed.connect(self._apply)
 
-    def add(self, condition: Callable[[], object]) -> None:
+    def add(self, condition: Callable[[], object], signal: SignalInstance) -> None:
+        signal.connect(self._apply)
         self._conditions.append(condition)
         self._apply()
 
@@ -144,13 +155,13 @@ class Drawn(Live):
         sheet = Sheet(self.store.look, self.width(), self.height())
         self.draw(sheet)
         before, surface = self.shapes, self.surface()
-        self.shapes, self.spots = {}, sheet.spots
-        dirty = []
-        for shape in dict.fromkeys(sheet.shapes):
+        shapes: dict[Shape, QRect] = {}
+        self.shapes, self.spots, dirty = shapes, sheet.spots, []
+        for shape in sheet.shapes:
             bounds = before.pop(shape, None)
             if bounds is None:
                 dirty.append(bounds := shape.bounds().pixels())
-            self.shapes[shape] = bounds
+            shapes[shape] = bounds
         dirty += before.values()
         if len(dirty) > 120:  # a region of that many pieces costs more than it saves
             surface.update()

@@ -23,12 +23,12 @@ class _CurveItem(pg.PlotCurveItem):  # type: ignore[misc]
     def __init__(self) -> None:
         self.extent = QRectF()
         super().__init__(skipFiniteCheck=True)
-        self.setSegmentedLineMode("off")
 
     def boundingRect(self) -> QRectF:
         return self.extent
 
-    def show_curve(self, new: Curve, old: Curve | None, ratio: float) -> None:
+    def show_curve(self, new: Curve, old: Curve | None, ratio: float, thin: bool) -> None:
+        """A `thin` curve is drawn as loose segments, which is much quicker, and its joints do not show."""
         if not old or old.frame != new.frame:
             (left, right), (low, high) = new.frame.x, new.frame.y
             self.prepareGeometryChange()
@@ -36,7 +36,8 @@ class _CurveItem(pg.PlotCurveItem):  # type: ignore[misc]
         if not old or (old.colour, old.width, old.dashed) != (new.colour, new.width, new.dashed):
             style = Qt.PenStyle.DashLine if new.dashed else Qt.PenStyle.SolidLine
             pen = pg.mkPen(new.colour, width=new.width * ratio, style=style)  # cosmetic: in device pixels
-            pen.setCapStyle(Qt.PenCapStyle.FlatCap if new.dashed else Qt.PenCapStyle.RoundCap)
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap if new.dashed or thin else Qt.PenCapStyle.RoundCap)
+            self.setSegmentedLineMode("on" if thin and not new.dashed else "off")
             self.setPen(pen)
         if not old or old.data != new.data:
             self.setData(*new.xy)
@@ -123,7 +124,7 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
             self.view_box.addItem(self._items[-1], ignoreBounds=True)
         for item, new, old in zip_longest(self._items, curves, self._curves):
             if new and new != old:
-                item.show_curve(new, old, self.devicePixelRatioF())
+                item.show_curve(new, old, self.devicePixelRatioF(), new.width <= self.store.look.stroke(0.13))
             if bool(new) != bool(old):
                 item.setVisible(bool(new))
         self._curves = curves

@@ -200,10 +200,16 @@ class NumberBox(Live, QLineEdit):
         active = self._refused or self.hasFocus()
         stroke = "error" if self._refused else "accent" if active else "line"
         sheet.box(sheet.rect, "card", stroke, 0.125 if active else 0.075)
+        if not active:  # at rest it is only a figure, which is quicker to draw than an editor
+            room = sheet.rect.w - 0.4 * sheet.em
+            sheet.figure(
+                sheet.rect.cx, sheet.rect.cy, self.text(), room, size=1.05, bold=True, align="centre"
+            )
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(sheet.look.colour("card")))
             show_all(painter, sheet.shapes)
-        super().paintEvent(event)
+        if active:
+            super().paintEvent(event)
 
     def sizeHint(self) -> QSize:
         return QSize(self.store.look.px(self._width), self.store.look.px(HEIGHT))

@@ -56,7 +56,8 @@ class Rect(NamedTuple):
         return Rect(x, max(outer.y, min(self.y, outer.bottom - self.h)), self.w, self.h)
 
     def pixels(self) -> QRect:
-        return QRect(math.floor(self.x), math.floor(self.y), math.ceil(self.w) + 1, math.ceil(self.h) + 1)
+        x, y, w, h = self
+        return QRect(math.floor(x), math.floor(y), math.ceil(w) + 1, math.ceil(h) + 1)
 
 
 class Shape(msgspec.Struct, frozen=True, cache_hash=True):
@@ -88,7 +89,7 @@ class Text(Shape, frozen=True):
 
     def paint(self, painter: QPainter) -> None:
         painter.setFont(font(self.face, self.size))
-        painter.setPen(QColor(self.colour))
+        painter.setPen(_pen(self.colour, 1, False))
         painter.drawText(QPointF(self.x, self.baseline), self.text)
 
 

@@ -18,6 +18,8 @@ from actviz.ui.kit.theme import Look, scale
 
 class Store(QObject):
     changed = Signal()
+    restyled = Signal()
+    """Comes just before `changed` when the look is new. A widget that shows no state needs only this."""
     noticed = Signal(str, object)
     """A message for the user, and the widget that it is about or None. An empty message clears it."""
 
@@ -83,17 +85,21 @@ class Store(QObject):
 
     def configure(self, **changes: Any) -> None:
         self.settings = replace(self.settings, **changes)
-        self.look = self._look()
-        self._announce()
+        self._restyle()
 
     def fit(self, size: QSize, presenting: bool) -> None:
         """Scale the look to a window."""
         self.size, self._presenting = size, presenting
-        self.look = self._look()
-        self._announce()
+        self._restyle()
 
     def wanted_language(self) -> i18n.Language:
         return self.settings.language or ("ja" if QLocale.system().uiLanguages()[0][:2] == "ja" else "en")
+
+    def _restyle(self) -> None:
+        self.look = self._look()
+        with self.settling():
+            self.restyled.emit()
+            self.changed.emit()
 
     def _announce(self) -> None:
         with self.settling():
