@@ -1,5 +1,6 @@
 """A drawing whose spots can be pointed at, and whose numbers can be dragged, turned and typed."""
 
+import dataclasses
 from collections.abc import Hashable
 from typing import NamedTuple
 
@@ -195,7 +196,7 @@ class Canvas(Drawn, QWidget):
     def _open_editor(self) -> NumberBox | None:
         spot, quantity, em = self._current_spot(), self.quantity(self.current()), self.store.look.em
         if spot and quantity and not self.editor:
-            self.editor = NumberBox(self.store, quantity, parent=self)
+            self.editor = NumberBox(self.store, self._while_current(spot.key, quantity), parent=self)
             rect = Rect.around(spot.rect.cx, spot.rect.cy, max(spot.rect.w, 5 * em), max(spot.rect.h, 2 * em))
             self.editor.setGeometry(rect.moved_inside(Rect(0, 0, self.width(), self.height())).pixels())
             self.editor.finished.connect(self._close_editor)
@@ -204,6 +205,14 @@ class Canvas(Drawn, QWidget):
             self.editor.selectAll()
             self._edited = spot.key
         return self.editor
+
+    def _while_current(self, key: Hashable, opened: Quantity) -> Quantity:
+        """An undo or another scene may take the number from under its editor, which then does nothing."""
+
+        def now() -> Quantity:
+            return (self.current() == key and self.quantity(key)) or Quantity("", float, float)
+
+        return dataclasses.replace(opened, get=lambda: now().get(), set=lambda value: now().set(value))
 
     def _close_editor(self) -> None:
         editor, self.editor = self.editor, None
@@ -221,7 +230,6 @@ class Canvas(Drawn, QWidget):
 
     def sync(self) -> None:
         if self.editor and (self.current() != self._edited or not self.quantity(self._edited)):
-            self.editor.abandon()
             self._close_editor()
         super().sync()
 

@@ -2,9 +2,8 @@
 
 import math
 
-from PySide6.QtCore import QRect, QSize
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QLayout, QLayoutItem, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QSizePolicy, QWidget
 
 from actviz.ui.kit.live import Drawn, Live, Wording, spoken
 from actviz.ui.kit.shapes import Rect
@@ -34,11 +33,10 @@ class Column(Live, QWidget):
             else:
                 self.box.addWidget(child)
 
-    def replace(self, *children: Child) -> None:
-        while item := self.box.takeAt(0):
-            if widget := item.widget():
-                widget.hide()
-                widget.deleteLater()
+    def replace(self, *children: QWidget) -> None:
+        for widget in self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            widget.hide()
+            widget.deleteLater()
         self.add(*children)
 
     def restyle(self) -> None:
@@ -101,67 +99,46 @@ class Bar(Live, QWidget):
     """A row of controls that flows on to more lines when it must. Those after None keep to the right."""
 
     def __init__(self, store: Store, *controls: QWidget | None) -> None:
+        self._controls = [control for control in controls if control]
+        self._split = controls.index(None) if None in controls else len(controls)
+        self._height = 0
         super().__init__(store)
-        self._flow = _Flow(self, controls.index(None) if None in controls else len(controls))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        for control in filter(None, controls):
-            self._flow.addWidget(control)
+        for control in self._controls:
+            control.setParent(self)
         self.control()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width():
-            self._flow.invalidate()
-            self.updateGeometry()
-
-
-class _Flow(QLayout):
-    """Its height follows the bar's present width, which spares the page Qt's slow height-for-width."""
-
-    def __init__(self, bar: Bar, split: int) -> None:
-        self._bar, self._split = bar, split
-        self._items: list[QLayoutItem] = []
-        super().__init__(bar)
-        self.setContentsMargins(0, 0, 0, 0)
-
-    def addItem(self, item: QLayoutItem) -> None:
-        self._items.append(item)
-
-    def count(self) -> int:
-        return len(self._items)
-
-    def itemAt(self, index: int) -> QLayoutItem | None:
-        return self._items[index] if index < len(self._items) else None
-
-    def takeAt(self, index: int) -> QLayoutItem | None:
-        return self._items.pop(index) if index < len(self._items) else None
-
     def sizeHint(self) -> QSize:
-        places = self._places(self._bar.width())
-        return QSize(0, round(max((place.bottom for _item, place in places), default=0)))
+        """For its present width, which spares the page Qt's slow height-for-width."""
+        return QSize(0, round(max((place.bottom for _control, place in self._places()), default=0)))
 
-    def setGeometry(self, rect: QRect) -> None:
-        super().setGeometry(rect)
-        for item, place in self._places(rect.width()):
-            item.setGeometry(QRect(*map(round, place)))
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize, QEvent.Type.Show):
+            for control, place in self._places():
+                control.setGeometry(*map(round, place))
+            if self._height != (height := self.sizeHint().height()):
+                self._height = height
+                self.updateGeometry()
+        return super().event(event)
 
-    def _places(self, width: int) -> list[tuple[QLayoutItem, Rect]]:
-        gap = self._bar.store.look.px(0.4)
-        shown = [(k, item, item.sizeHint()) for k, item in enumerate(self._items) if not item.isEmpty()]
-        excess = sum(size.width() + gap for _k, _item, size in shown) - gap - width
-        buttons = [k for k, item, _size in shown if isinstance(item.widget(), QAbstractButton)]
+    def _places(self) -> list[tuple[QWidget, Rect]]:
+        gap, width = self.store.look.px(0.4), self.width()
+        shown = [(k, each, each.sizeHint()) for k, each in enumerate(self._controls) if not each.isHidden()]
+        excess = sum(size.width() + gap for _k, _control, size in shown) - gap - width
+        buttons = [k for k, control, _size in shown if isinstance(control, QAbstractButton)]
         if 0 < excess <= gap * len(buttons):  # a little less padding is better than another line
             trim = QSize(math.ceil(excess / len(buttons)), 0)
-            shown = [(k, item, size - trim if k in buttons else size) for k, item, size in shown]
-        height = max((size.height() for _k, _item, size in shown), default=0)
+            shown = [(k, control, size - trim if k in buttons else size) for k, control, size in shown]
+        height = max((size.height() for _k, _control, size in shown), default=0)
         places, x, y = [], 0, 0
-        for k, item, size in shown:
+        for k, control, size in shown:
             # The group on the right moves to a new line as a whole.
-            rest = sum(each.width() + gap for j, _item, each in shown if j >= k) - gap
+            rest = sum(each.width() + gap for j, _control, each in shown if j >= k) - gap
             needed = rest if k >= self._split and rest <= width else size.width()
             if x and x + needed > width:
                 x, y = 0, y + height + gap
             if k >= self._split and (not y or k == shown[-1][0]):
                 x = max(x, width - rest)
-            places.append((item, Rect(x, y, min(size.width(), width), height)))
+            places.append((control, Rect(x, y, min(size.width(), width), height)))
             x += size.width() + gap
         return places

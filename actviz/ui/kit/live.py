@@ -1,12 +1,14 @@
 """Widgets that follow the store, and widgets that repaint only the shapes that changed."""
 
 from collections.abc import Callable
+from functools import wraps
+from inspect import isfunction
 from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
 
 from PySide6.QtCore import QObject, QRect, Qt, SignalInstance
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QRegion, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from actviz.i18n import _
 from actviz.ui.kit.shapes import Shape, show_all
@@ -27,8 +29,27 @@ def spoken(wording: Wording) -> str:
     return wording() if callable(wording) else _(wording)
 
 
+def _guarded(handler: Callable[..., Any]) -> Callable[..., Any]:
+    """On Python 3.11, PySide 6.12 crashes on an exception that C code raised and no `except` has seen."""
+
+    @wraps(handler)
+    def guarded(*arguments: Any, **options: Any) -> Any:
+        try:
+            return handler(*arguments, **options)
+        except Exception:
+            raise
+
+    return guarded
+
+
 class Live(_Widget):
     """Mix in before a widget class. While visible, it gets `sync` after every change to the store."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name, member in list(vars(cls).items()):
+            if isfunction(member) and not name.startswith("_") and hasattr(QGraphicsView, name):
+                setattr(cls, name, _guarded(member))  # it overrides one of Qt's methods
 
     def __init__(self, store: Store, *arguments: Any, **options: Any) -> None:
         self.store = store
@@ -68,6 +89,7 @@ class Live(_Widget):
         store = self.store
         return self._only(lambda: not (store.look.presenting or store.look.bare), store.restyled)
 
+    @_guarded
     def showEvent(self, event: QShowEvent) -> None:
         if not self._following:
             self._following = True
@@ -75,6 +97,7 @@ class Live(_Widget):
         self._follow()
         super().showEvent(event)
 
+    @_guarded
     def hideEvent(self, event: QHideEvent) -> None:
         if self._following:
             self._following = False

@@ -138,11 +138,6 @@ class NumberBox(Live, QLineEdit):
         self.sync()
         self.update()
 
-    def abandon(self) -> None:
-        """Drop what was typed, because the number that it was for is gone."""
-        self._typed = False
-        self.quantity = Quantity("", float, float)
-
     def _note_typing(self) -> None:
         if self._refused:
             self.store.notify("")
