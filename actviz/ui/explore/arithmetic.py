@@ -1,6 +1,5 @@
 """The selected unit's arithmetic, as large as fits."""
 
-from collections.abc import Hashable
 from typing import NamedTuple
 
 from actviz.i18n import N_, _
@@ -47,7 +46,7 @@ _FITS = (
 class Arithmetic(Canvas):
     def __init__(self, store: Store) -> None:
         super().__init__(store, N_("Arithmetic"), interactive=False)
-        self._fitted: tuple[Hashable, int] = (None, 0)
+        self._fitted: tuple[object, int] = (None, 0)
         tip = N_("Work out this network by hand, and have each value checked")
         self._practice = Button(store, N_("Practice"), self._open_practice, tip=tip)
         self._practice.setParent(self)
@@ -68,7 +67,9 @@ class Arithmetic(Canvas):
             sheet.paragraph(sheet.rect._replace(y=top + em, h=sheet.rect.h - top - em), problem, "error", 1.2)
             return
         # While only numbers change, the size may go down but never up again, so that nothing flickers.
-        situation = (sheet.look, sheet.rect, scene.model.sizes, scene.explore, focus.function(scene).name)
+        _model, *view = focus.network_view(scene)
+        functions = [layer.function.name for layer in scene.model.layers]
+        situation = (sheet.look, sheet.rect, scene.model.sizes, functions, view)
         start, slack = (self._fitted[1], 0) if self._fitted[0] == situation else (0, 1.5 * em)
         lines: dict[tuple[int, bool], list[Line]] = {}
         for index, (size, most, symbols, joined) in enumerate(_FITS[start:], start):

@@ -14,6 +14,7 @@ from actviz.lesson.train.edits import with_table
 from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.explore.function_panel import FunctionPanel
+from actviz.ui.explore.function_plot import FunctionPlot
 from actviz.ui.explore.matrices import Matrices
 from actviz.ui.explore.units import Heading
 from actviz.ui.kit.shapes import Box, Line
@@ -276,3 +277,18 @@ def test_the_rows_of_a_table_can_be_picked_and_show_their_scaling(launch):
     pick(user, diagram, Cell("input"))
     assert {"Row 3: pass", "Input → scaled"} <= set(user.texts()) and "(x−μ)/σ=(30.0−" in user.reads()
     assert any(text.startswith("Attendance") for text in user.texts(diagram))
+
+
+def test_zooming_a_plot_does_not_change_how_the_arithmetic_is_laid_out(launch):
+    user, bias = launch(size=(1024, 768)), Cell("bias", 1, 1)
+    diagram, arithmetic = user.find(Diagram), user.find(Arithmetic)
+    pick(user, diagram, bias)
+    roomy = list(arithmetic.shapes)
+    for typed in ("99999", "1.7"):  # long figures make it smaller, and it stays so
+        user.type(typed)
+        user.press("Return")
+    before = list(arithmetic.shapes)
+    user.wheel(user.find(FunctionPlot), QPoint(100, 50), 1)
+    user.wheel(diagram, user.spot(diagram, bias), 1)
+    user.press("Ctrl+Z")
+    assert list(arithmetic.shapes) == before != roomy
