@@ -280,11 +280,11 @@ def test_the_rows_of_a_table_can_be_picked_and_show_their_scaling(launch):
 
 
 def test_zooming_a_plot_does_not_change_how_the_arithmetic_is_laid_out(launch):
-    user, bias = launch(size=(1024, 768)), Cell("bias", 1, 1)
+    user, bias = launch(size=(860, 700)), Cell("bias", 1, 1)
     diagram, arithmetic = user.find(Diagram), user.find(Arithmetic)
     pick(user, diagram, bias)
     roomy = list(arithmetic.shapes)
-    for typed in ("99999", "1.7"):  # long figures make it smaller, and it stays so
+    for typed in ("-1e-9", "1.7"):  # long figures make it smaller, and it stays so
         user.type(typed)
         user.press("Return")
     before = list(arithmetic.shapes)
