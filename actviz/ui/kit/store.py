@@ -45,14 +45,14 @@ class Store(QObject):
         work = self._as_work(new)
         if work != self.work:
             self.history.record(work, self._gesture)
-            self._announce()
+            self.announce()
 
     def view(self, new: Scene | Work) -> None:
         """Make a change that is no undo step of its own: a selection, a page, a zoom."""
         work = self._as_work(new)
         if work != self.work:
             self.history.now = work
-            self._announce()
+            self.announce()
 
     def amend(self, part: Part, /, **changes: object) -> None:
         self.edit(self.scene.amend(part, **changes))
@@ -74,11 +74,16 @@ class Store(QObject):
 
     def undo(self) -> None:
         self.history.undo()
-        self._announce()
+        self.announce()
 
     def redo(self) -> None:
         self.history.redo()
-        self._announce()
+        self.announce()
+
+    def announce(self) -> None:
+        """Have the widgets follow. Call it after a change to something that they read outside the store."""
+        with self.settling():
+            self.changed.emit()
 
     def notify(self, message: str, about: QObject | None = None) -> None:
         self.noticed.emit(message, about)
@@ -99,10 +104,6 @@ class Store(QObject):
         self.look = self._look()
         with self.settling():
             self.restyled.emit()
-            self.changed.emit()
-
-    def _announce(self) -> None:
-        with self.settling():
             self.changed.emit()
 
     @contextmanager
