@@ -1,7 +1,7 @@
 """What happens to a signal, and to its gradient, on the way through many random layers."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -62,20 +62,26 @@ def output_range(f: Activation) -> tuple[int, int]:
     return low, high
 
 
-def profile(f: Activation, stack: Stack) -> Generator[None, None, Profile]:
-    """Yields after each small piece of work, so that the caller can pause or give up."""
+def profile(
+    f: Activation, stack: Stack, weights_of: Callable[[int], Array]
+) -> Generator[None, None, Profile]:
+    """Yields after each small piece of work, so that the caller can pause or give up.
+
+    `weights_of` is `stack.weights`, or a cache of it that several activations share.
+    """
     result = Profile(np.zeros((stack.layers, BINS)), *np.full((5, stack.layers), np.nan))
     (low, high), z, passed = output_range(f), stack.inputs(), []
+    below_zero = BINS * -low // (high - low)  # bins
     for layer in range(stack.layers):
-        weights = stack.weights(layer)
+        weights = weights_of(layer)
+        yield
         with np.errstate(all="ignore"):
             u = z @ weights.T
             z = f.value(u)
             if not (np.abs(z) < 1e300).all():
                 return result
-            bins = np.floor(z.clip(low, high) * (BINS / (high - low))).astype(np.intp) - BINS * low // (
-                high - low
-            )
+        yield
+        bins = np.floor(z.clip(low, high) * (BINS / (high - low))).astype(np.intp) + below_zero
         result.histograms[layer] = np.bincount(bins.clip(0, BINS - 1).ravel(), minlength=BINS) / z.size
         result.mean[layer], result.zeros[layer] = z.mean(), (z == 0).mean()
         result.spread[layer] = _normalised(z - result.mean[layer])[1]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -30,10 +31,8 @@ class Survey:
     profiles: tuple[tuple[Function, Profile], ...] = ()
 
     def answers(self, state: DepthState) -> bool:
-        return (self.stack, tuple(function for function, _ in self.profiles)) == (
-            state.stack,
-            state.functions,
-        )
+        functions = tuple(function for function, _profile in self.profiles)
+        return self.stack == state.stack and functions == state.functions
 
     def series(self, index: int, measure: Measure) -> Array:
         """As plotted: shares in per cent, sizes as powers of ten."""
@@ -69,9 +68,10 @@ def mask(index: int) -> str:
 def surveying(state: DepthState, before: Survey | None = None) -> Generator[None, None, Survey]:
     """Yields often, like `profile`. What `before` already knows is not measured again."""
     known = dict(before.profiles) if before and before.stack == state.stack else {}
+    weights_of = cache(state.stack.weights)
     for function in state.functions:
         if function not in known:
-            known[function] = yield from profile(function.activation, state.stack)
+            known[function] = yield from profile(function.activation, state.stack, weights_of)
     return Survey(state.stack, tuple((function, known[function]) for function in state.functions))
 
 

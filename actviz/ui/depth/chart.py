@@ -1,6 +1,8 @@
 """The chosen measure layer by layer, with a line for each activation."""
 
 import math
+from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
@@ -8,16 +10,17 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent
 
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
-from actviz.lesson.depth.survey import LOGARITHMIC, mask
+from actviz.lesson.depth.state import Measure
+from actviz.lesson.depth.survey import LOGARITHMIC, Survey, mask
 from actviz.lesson.explore import plotting
 from actviz.ui.depth.surveyor import Surveyor
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.placer import Placer
 from actviz.ui.kit.plot import Plot
-from actviz.ui.kit.shapes import Point, Rect
+from actviz.ui.kit.shapes import Point, Rect, Shape
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.kit.theme import compared
+from actviz.ui.kit.theme import Look, compared
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Home: -99, Qt.Key.Key_End: 99}
 
@@ -62,42 +65,12 @@ class Chart(Plot):
         sheet.text(rect.x, y, _("input side"), "muted")
         sheet.text(rect.cx, y, _("hidden layer"), "ink", align="centre")
         sheet.text(rect.right, y, _("output side"), "muted", align="right")
-        shown = [k for k in range(len(survey.profiles)) if mask(k) not in self.store.scene.masked]
-        lines = {k: survey.series(k, measure) for k in shown}
-        for index, values in lines.items():
-            curve(
-                sheet,
-                frame,
-                np.arange(len(values)) + 1,
-                values,
-                compared(index),
-                0.18 if len(values) < 50 else 0.12,
-            )
-            for layer in (
-                range(len(values)) if rect.w > 1.2 * sheet.em * len(values) else [self._surveyor.layer]
-            ):
-                if frame.contains(layer + 1, values[layer]):
-                    sheet.disc(*frame.point(layer + 1, values[layer]), 0.3 * sheet.em, compared(index))
-        if not lines and survey.profiles:
+        shown = tuple(k for k in range(len(survey.profiles)) if mask(k) not in self.store.scene.masked)
+        sheet.shapes += _lines(survey, measure, shown, frame, sheet.look)
+        for index in shown:
+            _draw_dots(sheet, frame, survey.series(index, measure), index, [self._surveyor.layer])
+        if not shown and survey.profiles:
             sheet.text(rect.cx, rect.cy, "?", "muted", 4, bold=True, align="centre")
-        self._draw_names(sheet, frame, lines)
-
-    def _draw_names(self, sheet: Sheet, frame: Frame, lines: dict[int, Array]) -> None:
-        """Each beside its own line, where that is farthest from the others."""
-        rect, em, placer = frame.rect, sheet.em, Placer(frame.rect)
-        xs = np.linspace(rect.x, rect.right, 25)
-        heights = {k: _heights(frame, xs, values) for k, values in lines.items()}
-        for index, own in heights.items():
-            name, values = plotting.label(self._surveyor.survey.profiles[index][0]), lines[index]
-            if np.isneginf(values).any():
-                name = _("{name}: exactly 0").format(name=name)
-            elif np.isnan(values).all():
-                name = _("{name}: not finite").format(name=name)
-            width = min(sheet.measure(name, 1.1, True) + 0.4 * em, 0.8 * rect.w)
-            others = [ys for k, ys in heights.items() if k != index]
-            spare = [(rect.cx, rect.y + (1 + 1.5 * row) * em) for row in range(8)]
-            if box := placer.place(width, 1.4 * em, _places(rect, em, width, own, others) + spare):
-                sheet.text(box.cx, box.cy, name, compared(index), 1.1, True, "centre", fit=width)
 
     def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
         self.dragged(x, y)
@@ -111,6 +84,43 @@ class Chart(Plot):
             self._surveyor.pick(self._surveyor.layer + 1 + _STEPS[event.key()])
         else:
             event.ignore()
+
+
+@lru_cache(maxsize=2)
+def _lines(survey: Survey, measure: Measure, shown: tuple[int, ...], frame: Frame, look: Look) -> list[Shape]:
+    """All that stays as it is when another layer is picked."""
+    sheet, layers = Sheet(look), survey.stack.layers
+    lines = {index: survey.series(index, measure) for index in shown}
+    for index, values in lines.items():
+        curve(sheet, frame, np.arange(layers) + 1, values, compared(index), 0.18 if layers < 50 else 0.12)
+        if frame.rect.w > 1.2 * look.em * layers:
+            _draw_dots(sheet, frame, values, index, range(layers))
+    _draw_names(sheet, frame, survey, lines)
+    return sheet.shapes
+
+
+def _draw_dots(sheet: Sheet, frame: Frame, values: Array, index: int, layers: Iterable[int]) -> None:
+    for layer in layers:
+        if frame.contains(layer + 1, value := float(values[layer])):
+            sheet.disc(*frame.point(layer + 1, value), 0.3 * sheet.em, compared(index))
+
+
+def _draw_names(sheet: Sheet, frame: Frame, survey: Survey, lines: dict[int, Array]) -> None:
+    """Each beside its own line, where that is farthest from the others."""
+    rect, em, placer = frame.rect, sheet.em, Placer(frame.rect)
+    xs = np.linspace(rect.x, rect.right, 25)
+    heights = {k: _heights(frame, xs, values) for k, values in lines.items()}
+    for index, own in heights.items():
+        name, values = plotting.label(survey.profiles[index][0]), lines[index]
+        if np.isneginf(values).any():
+            name = _("{name}: exactly 0").format(name=name)
+        elif np.isnan(values).all():
+            name = _("{name}: not finite").format(name=name)
+        width = min(sheet.measure(name, 1.1, True) + 0.4 * em, 0.8 * rect.w)
+        others = [ys for k, ys in heights.items() if k != index]
+        spare = [(rect.cx, rect.y + (1 + 1.5 * row) * em) for row in range(8)]
+        if box := placer.place(width, 1.4 * em, _places(rect, em, width, own, others) + spare):
+            sheet.text(box.cx, box.cy, name, compared(index), 1.1, True, "centre", fit=width)
 
 
 def _places(rect: Rect, em: float, width: float, own: Array, others: list[Array]) -> list[Point]:

@@ -1,11 +1,14 @@
 """A row for each activation: a sideways histogram for each layer, and a line through their means."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
+from actviz.core.activation import Activation
+from actviz.core.arrays import Array
 from actviz.core.depth import output_range
 from actviz.i18n import N_, _
 from actviz.lesson import numbers
@@ -15,12 +18,13 @@ from actviz.ui.depth.colours import blended
 from actviz.ui.depth.surveyor import Surveyor
 from actviz.ui.kit.axes import Frame, ticks
 from actviz.ui.kit.canvas import Canvas
-from actviz.ui.kit.shapes import Picture, Rect
+from actviz.ui.kit.shapes import Picture, Rect, Shape
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look, compared
 
 _LEFT, _RIGHT, _NAME, _BOTTOM = 2.4, 0.8, 2.1, 1.9  # em
+_DOT = 0.2  # its radius
 
 
 class Distributions(Canvas):
@@ -59,31 +63,19 @@ class Distributions(Canvas):
             sheet.text(whole.px(layer), sheet.rect.h - 0.65 * em, f"{layer:.0f}", "muted", align="centre")
 
     def _draw_row(self, sheet: Sheet, frame: Frame, index: int) -> None:
-        survey, selected, rect, em = self._surveyor.survey, self._surveyor.layer, frame.rect, sheet.em
+        """Only the selected layer's strip is new when another is picked."""
+        survey, layer, rect, look = self._surveyor.survey, self._surveyor.layer, frame.rect, sheet.look
         function, profile = survey.profiles[index]
-        low, high = output_range(function.activation)
-        width = round(min(rect.w, 1200))
-        frame = frame._replace(y=(low, high))
-        sheet.shapes.append(
-            Picture(rect, _bars(survey, index, selected, width, sheet.look), width, smooth=False)
-        )
-        far = function.activation.value(np.array([-1e3, 1e3]))
-        for value, sign in ((high, "≥" * any(far > high)), (0, ""), (low, "≤" * any(far < low))):
-            y = frame.py(value)
-            if not value:
-                sheet.rule((rect.x, y), (rect.right, y), "axis")
-            if not value or abs(y - frame.py(0)) > 0.85 * em:
-                sheet.text(rect.x - 0.3 * em, y, sign + numbers.short(value, least=0), "muted", align="right")
-        means = [
-            frame.point(k + 1, mean) for k, mean in enumerate(profile.mean.tolist()) if not np.isnan(mean)
-        ]
-        if len(means) > 1:
-            sheet.path(means, stroke="ink", width=0.08)
-        for point in means if rect.w > 1.2 * em * len(profile.mean) else means[selected : selected + 1]:
-            sheet.disc(*point, 0.2 * em, "ink")
-        if len(means) < len(profile.mean):
-            text = _("Not finite from layer {layer}").format(layer=len(means) + 1)
-            sheet.text(rect.right - 0.4 * em, rect.cy, text, "error", bold=True, align="right")
+        frame = frame._replace(y=output_range(function.activation))
+        cover, bars, marks = _row(survey, index, frame, look)
+        left, right = round(frame.px(layer + 0.5) - rect.x), round(frame.px(layer + 1.5) - rect.x)
+        sheet.shapes.append(bars)
+        if right > left:
+            strip = rect._replace(x=rect.x + left, w=right - left)
+            sheet.shapes.append(_picture(strip, cover[:, left:right], "selected", index, look))
+        sheet.shapes += marks
+        if not np.isnan(mean := profile.mean[layer]):
+            sheet.disc(*frame.point(layer + 1, mean), _DOT * sheet.em, "ink")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         masked = self.store.scene.masked
@@ -103,22 +95,56 @@ def _draw_key(sheet: Sheet, right: float, y: float) -> float:
     em = sheet.em
     start = right - sheet.text(right, y, _("Mean"), "muted", align="right") - 1.8 * em
     sheet.rule((start, y), (start + 1.4 * em, y), "ink", 0.08)
-    sheet.disc(start + 0.7 * em, y, 0.2 * em, "ink")
+    sheet.disc(start + 0.7 * em, y, _DOT * em, "ink")
     return right - start + 0.6 * em
 
 
 @lru_cache(maxsize=8)
-def _bars(survey: Survey, index: int, selected: int, width: int, look: Look) -> bytes:
+def _row(survey: Survey, index: int, frame: Frame, look: Look) -> tuple[Array, Picture, list[Shape]]:
+    """How much of each pixel the bars cover, their picture, and what lies on top of it."""
+    (function, profile), sheet = survey.profiles[index], Sheet(look)
+    _draw_axis(sheet, frame, function.activation)
+    _draw_means(sheet, frame, profile.mean)
+    cover = _cover(profile.histograms, int(frame.rect.w), look.em)
+    return cover, _picture(frame.rect, cover, "card", index, look), sheet.shapes
+
+
+def _draw_axis(sheet: Sheet, frame: Frame, f: Activation) -> None:
+    (low, high), rect, zero = frame.y, frame.rect, frame.py(0)
+    far = f.value(np.array([-1e3, 1e3]))
+    sheet.rule((rect.x, zero), (rect.right, zero), "axis")
+    for value, sign in ((high, "≥" * any(far > high)), (0, ""), (low, "≤" * any(far < low))):
+        if not value or abs(frame.py(value) - zero) > 0.85 * sheet.em:
+            text = sign + numbers.short(value, least=0)
+            sheet.text(rect.x - 0.3 * sheet.em, frame.py(value), text, "muted", align="right")
+
+
+def _draw_means(sheet: Sheet, frame: Frame, means: Array) -> None:
+    rect, em = frame.rect, sheet.em
+    points = [frame.point(k + 1, mean) for k, mean in enumerate(means[~np.isnan(means)].tolist())]
+    for start, end in pairwise(points):  # loose pieces are much quicker to paint than a path
+        sheet.line(start, end, "ink", 0.08)
+    if rect.w > 1.2 * em * len(means):
+        for point in points:
+            sheet.disc(*point, _DOT * em, "ink")
+    if len(points) < len(means):
+        text = _("Not finite from layer {layer}").format(layer=len(points) + 1)
+        sheet.text(rect.right - 0.4 * em, rect.cy, text, "error", bold=True, align="right")
+
+
+def _cover(histograms: Array, width: int, em: int) -> Array:
     """A bar's length follows the square root of its share, so that a spike at 0 leaves the rest visible."""
-    shares = survey.profiles[index][1].histograms[:, ::-1]
+    shares = histograms[:, ::-1]
     lengths = np.sqrt(shares / np.maximum(shares.max(axis=1, keepdims=True), 1e-9))
     pitch = width / len(shares)
     layers, within = np.divmod((np.arange(width) + 0.5) / pitch, 1)
-    cover = lengths[layers.astype(np.intp)].T
-    if pitch > 0.7 * look.em:  # in a narrower column the length becomes a shade
+    cover: Array = lengths[layers.astype(np.intp)].T
+    if pitch > 0.7 * em:  # in a narrower column the length becomes a shade
         halves = 0.43 * pitch * cover
         cover = np.minimum(halves - pitch * np.abs(within - 0.5) + 0.5, 2 * halves).clip(0, 1)
-    ink = look.tint(compared(index), 0.62)
-    pixels = blended(cover, look.colour("card"), ink)
-    pixels[:, layers == selected] = blended(cover[:, layers == selected], look.colour("selected"), ink)
-    return pixels.tobytes()
+    return cover
+
+
+def _picture(rect: Rect, cover: Array, ground: str, index: int, look: Look) -> Picture:
+    pixels = blended(cover, look.colour(ground), look.tint(compared(index), 0.62))
+    return Picture(rect, pixels.tobytes(), cover.shape[1], smooth=False)

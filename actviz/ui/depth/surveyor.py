@@ -9,7 +9,7 @@ from actviz.lesson.depth.state import DepthState
 from actviz.lesson.depth.survey import Survey, surveyed, surveying
 from actviz.ui.kit.store import Store
 
-_SLICE = 0.004  # seconds
+_SLICE = 0.003  # seconds
 _BREATH, _FRAME = 1, 16  # milliseconds left to the window after a slice, and after a new picture
 _SMALL = 20_000  # units in all the layers of all the activations
 
