@@ -1,11 +1,18 @@
 """Arrays of numbers as pixels."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from actviz.core.arrays import Array
+from actviz.ui.kit.axes import Span
+from actviz.ui.kit.shapes import Picture, Rect
+from actviz.ui.kit.theme import Look
+
+_GRAIN = 0.085  # em, at most, of the steps in which stripes are drawn
+_STRIPE = 0.38  # the place on the scale that a stripe is never darker than
 
 
 def blended(shares: Array, *colours: str) -> NDArray[np.uint32]:
@@ -18,3 +25,27 @@ def _ramp(colours: tuple[str, ...]) -> NDArray[np.uint32]:
     channels = np.array([list(bytes.fromhex(colour[1:] + "ff")) for colour in colours]).T
     ramp = [np.interp(np.linspace(0, 1, 255), np.linspace(0, 1, len(colours)), each) for each in channels]
     return np.column_stack(ramp).round().astype(np.uint8).view(np.uint32).ravel()
+
+
+def shaded(rect: Rect, values: Array, span: Span, look: Look) -> Picture:
+    """Grey if `span` starts at 0, else coloured by sign. Negative is striped, like a negative edge."""
+    return _shaded(rect, values.tobytes(), values.shape[1], span, look)
+
+
+@lru_cache(maxsize=12)
+def _shaded(rect: Rect, data: bytes, columns: int, span: Span, look: Look) -> Picture:
+    values, (low, high) = np.frombuffer(data).reshape(-1, columns), span
+    colours = [*map(look.colour, ("negative", "card", "positive") if low else ("#000000", "#ffffff"))]
+    shares = (np.nan_to_num(values).clip(low, high) - low) / (high - low)
+    pixels = blended(shares, *colours)
+    pixels[np.isnan(values)] = blended(np.zeros(1), look.colour("axis"))
+    if low and (strong := shares < _STRIPE).any():
+        times = math.ceil(max(1, rect.w / columns / (_GRAIN * look.em)))
+        pixels, strong = (each.repeat(times, axis=1).repeat(times, axis=0) for each in (pixels, strong))
+        pixels[strong & _stripes(*pixels.shape)] = blended(np.array(_STRIPE), *colours)
+    return Picture(rect, pixels.tobytes(), pixels.shape[1], smooth=False)
+
+
+@lru_cache(maxsize=4)
+def _stripes(rows: int, columns: int) -> NDArray[np.bool_]:
+    return np.less((2 * np.arange(rows)[:, None] - np.arange(columns)) % 14, 6)

@@ -25,6 +25,7 @@ from actviz.ui.kit.theme import Look, compared
 
 _LEFT, _RIGHT, _NAME, _BOTTOM = 2.4, 0.8, 2.1, 1.9  # em
 _DOT = 0.2  # its radius
+_NARROW = 0.7  # in a narrower column, a bar's length becomes a shade
 
 
 class Distributions(Canvas):
@@ -73,6 +74,8 @@ class Distributions(Canvas):
         if right > left:
             strip = rect._replace(x=rect.x + left, w=right - left)
             sheet.shapes.append(_picture(strip, cover[:, left:right], "selected", index, look))
+            if strip.w < _NARROW * look.em:  # a shade may cover all of the yellow
+                sheet.box(strip.grown(1), stroke="selected_edge", width=0.05, radius=0)
         sheet.shapes += marks
         if not np.isnan(mean := profile.mean[layer]):
             sheet.disc(*frame.point(layer + 1, mean), _DOT * sheet.em, "ink")
@@ -139,7 +142,7 @@ def _cover(histograms: Array, width: int, em: int) -> Array:
     pitch = width / len(shares)
     layers, within = np.divmod((np.arange(width) + 0.5) / pitch, 1)
     cover: Array = lengths[layers.astype(np.intp)].T
-    if pitch > 0.7 * em:  # in a narrower column the length becomes a shade
+    if pitch > _NARROW * em:
         halves = 0.43 * pitch * cover
         cover = np.minimum(halves - pitch * np.abs(within - 0.5) + 0.5, 2 * halves).clip(0, 1)
     return cover

@@ -10,9 +10,10 @@ from actviz.lesson import numbers
 from actviz.lesson.depth.detector import U_MASK, Z_MASK, detection, pixel
 from actviz.lesson.explore import plotting
 from actviz.lesson.notation import Run, Runs, math
-from actviz.ui.depth.colours import blended
+from actviz.ui.depth.colours import shaded
+from actviz.ui.kit.axes import Span
 from actviz.ui.kit.canvas import Canvas
-from actviz.ui.kit.shapes import Picture, Rect
+from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
@@ -45,10 +46,9 @@ class Pictures(Canvas):
             Rect(round(2 + slot / 2 + k * (slot + _GAP * em) - size[0] / 2), round(y - size[1] / 2), *size)
             for k in range(3)
         )
-        signed = tuple(map(sheet.look.colour, ("negative", "card", "positive")))
-        self._draw_picture(sheet, left, found.x, (0, 1), ("#000000", "#ffffff"), "", slot)
-        self._draw_picture(sheet, middle, found.u, (-found.u_reach, found.u_reach), signed, U_MASK, slot)
-        self._draw_picture(sheet, right, found.z, (-found.z_reach, found.z_reach), signed, Z_MASK, slot)
+        self._draw_picture(sheet, left, found.x, (0, 1), "", slot)
+        self._draw_picture(sheet, middle, found.u, (-found.u_reach, found.u_reach), U_MASK, slot)
+        self._draw_picture(sheet, right, found.z, (-found.z_reach, found.z_reach), Z_MASK, slot)
         titles: list[tuple[str, Runs]] = [
             (_("Picture"), (math("x"),)),
             (_("Response"), (math(u),)),
@@ -63,23 +63,14 @@ class Pictures(Canvas):
             sheet.icon((before.right + after.x) / 2, y, "next", "muted", 1.5)
 
     def _draw_picture(
-        self,
-        sheet: Sheet,
-        rect: Rect,
-        values: Array,
-        span: tuple[float, float],
-        colours: tuple[str, ...],
-        mask: str,
-        slot: float,
+        self, sheet: Sheet, rect: Rect, values: Array, span: Span, mask: str, slot: float
     ) -> None:
         sheet.spot("pixel", rect, mask=mask)
         if mask in self.store.scene.masked:
             sheet.box(rect, "well", radius=0)
             sheet.text(rect.cx, rect.cy, "?", "muted", min(5, rect.h / sheet.em), bold=True, align="centre")
             return
-        pixels = blended((np.nan_to_num(values).clip(*span) - span[0]) / (span[1] - span[0]), *colours)
-        pixels[np.isnan(values)] = blended(np.zeros(1), sheet.look.colour("axis"))
-        sheet.shapes.append(Picture(rect, pixels.tobytes(), values.shape[1], smooth=False))
+        sheet.shapes.append(shaded(rect, values, span, sheet.look))
         for corner in ((rect.x, rect.y), (rect.right, rect.bottom)):
             sheet.rule(corner, (rect.right, rect.y))
             sheet.rule(corner, (rect.x, rect.bottom))
@@ -91,7 +82,7 @@ class Pictures(Canvas):
         zeros = _("Exactly 0: {share}").format(share=numbers.percent((values == 0).mean()))
         note = zeros if mask == Z_MASK else ""
         width = min(slot, max(rect.w, 18 * em))
-        _draw_scale(sheet, Rect.around(rect.cx, rect.bottom + em, width, 0.7 * em), span, colours, note)
+        _draw_scale(sheet, Rect.around(rect.cx, rect.bottom + em, width, 0.7 * em), span, note)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         spot = self.spot_at(event.position().x(), event.position().y())
@@ -119,9 +110,7 @@ class Pictures(Canvas):
         self.store.amend_view("depth", pixel=(max(0, min(row, rows - 1)), max(0, min(column, columns - 1))))
 
 
-def _draw_scale(
-    sheet: Sheet, rect: Rect, span: tuple[float, float], colours: tuple[str, ...], note: str
-) -> None:
+def _draw_scale(sheet: Sheet, rect: Rect, span: Span, note: str) -> None:
     """What the colours mean, with a note at the right."""
     gap, (low, high) = 0.3 * sheet.em, (numbers.short(end, least=0) for end in span)
     if span[0]:  # unlike brightness, these go on beyond the scale
@@ -129,6 +118,6 @@ def _draw_scale(
     room = rect.w - sheet.text(rect.right, rect.cy, note, bold=True, align="right") - 4 * gap
     x = rect.x + sheet.text(rect.x, rect.cy, low, "muted") + gap
     bar = rect._replace(x=x, w=max(1, min(6 * sheet.em, rect.x + room - x - sheet.measure(high))))
-    sheet.shapes.append(Picture(bar, blended(np.linspace(0, 1, 33), *colours).tobytes(), 33))
+    sheet.shapes.append(shaded(bar, np.tile(np.linspace(*span, 33), (4, 1)), span, sheet.look))
     sheet.box(bar.grown(1), stroke="line", width=0.05, radius=0)
     sheet.text(bar.right + gap, rect.cy, high, "muted")

@@ -24,6 +24,7 @@ from actviz.ui.depth.pictures import Pictures
 from actviz.ui.depth.pixel import Filter, PixelSum
 from actviz.ui.export.render import plate
 from actviz.ui.kit.quantity import NumberBox
+from actviz.ui.kit.shapes import Picture
 from actviz.ui.kit.slider import Slider
 from tests.ui.audit import layout_faults
 from tests.ui.user import LEFT, NONE, text_shapes
@@ -89,6 +90,17 @@ def test_a_layer_is_picked_in_either_plot_or_by_key(launch):
     assert {"Saturated outputs (%)", "100"} <= {*user.texts()}
 
 
+def test_picking_a_layer_redraws_only_its_strip(launch):
+    user = launch(depth_scene())
+    user.wait()
+    chart, rows = user.find(Chart), user.find(Distributions)
+    before = set(rows.shapes)
+    user.click(chart, QPoint(round(chart.frame.px(4)), 100))
+    new = [rows.shapes[shape] for shape in set(rows.shapes) - before]
+    assert len(new) == 3 and all(0.3 < each.center().x() / rows.width() < 0.45 for each in new)
+    assert all(each.width() < rows.width() / 10 for each in new)
+
+
 def test_pinned_and_typed_functions_can_be_compared(launch):
     pins = (Function.named("prelu", a=0.6), LOGARITHM)
     user = launch(depth_scene(functions=named("relu")).amend("explore", pins=pins))
@@ -151,6 +163,16 @@ def test_the_detector_s_arithmetic_follows_the_filter_the_bias_and_the_pixel(lau
     assert "=0+(−3.0)=−3.000z=f(−3.000)≈0.047" in user.reads(user.find(PixelSum))
     user.press("Left", "Down")
     assert (user.scene.depth.pixel, "=−2.400" in user.reads(user.find(PixelSum))) == ((1, 2), True)
+
+
+def test_negative_is_told_from_positive_without_colour(launch):
+    def shades(bias):
+        flat = Photo("flat", 4, bytes(16))
+        user = launch(depth_scene(view="detector", photo=flat, motif=None, bias=bias))
+        response = [shape for shape in user.find(Pictures).shapes if isinstance(shape, Picture)][2]
+        return len(np.unique(np.frombuffer(response.rgba, np.uint32)))
+
+    assert (shades(1), shades(-1)) == (1, 2)
 
 
 def drop(user, path):
