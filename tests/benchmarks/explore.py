@@ -158,3 +158,10 @@ def change_language(user):
 @gesture("explore")
 def change_theme(user):
     return lambda index: user.store.configure(theme="light" if index % 2 else "dark")
+
+
+@gesture("explore", continuous=True)
+def drag_slider_of_panel_alone(user):
+    user.store.amend_view("explore", panels="function")
+    user.settle()
+    return sliding(user, "a")
