@@ -59,6 +59,7 @@ class Activation:
         self.definition = definition
         self.name = definition.name
         self.parameters = MappingProxyType(_checked(definition, parameters))
+        self._key = (self.name, definition.typed, *self.parameters.items())
 
     def __call__(self, x: ArrayLike) -> Array:
         return self.value(finite_array(x, "x"))[()]
@@ -79,17 +80,14 @@ class Activation:
         return type(self)(self.definition, **{**self.parameters, **parameters})
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Activation) and self._key() == other._key()
+        return isinstance(other, Activation) and self._key == other._key
 
     def __hash__(self) -> int:
-        return hash(self._key())
+        return hash(self._key)
 
     def __repr__(self) -> str:
         maker = f"formula({self.definition.typed!r}" if self.definition.typed else f"activation({self.name!r}"
         return maker + "".join(f", {name}={value!r}" for name, value in self.parameters.items()) + ")"
-
-    def _key(self) -> tuple[object, ...]:
-        return (self.name, self.definition.typed, *self.parameters.items())
 
 
 class Softmax(Activation):

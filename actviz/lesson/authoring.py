@@ -77,6 +77,8 @@ def wordless(scene: Scene) -> Scene:
 
 def edited(view: Scene, original: Scene) -> bool:
     """Whether `view` differs from `original` by more than its page, stepping, selecting and revealing."""
+    if view.model != original.model:
+        return True
     for part, names in _ONLY_LOOKING.items():
         view = view.amend(part, **{name: getattr(getattr(original, part), name) for name in names})
     hidden_more = not set(view.masked) <= set(original.masked)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Self
 
 import msgspec
@@ -47,7 +47,7 @@ class Words(Frozen, frozen=True, omit_defaults=True):
         return msgspec.structs.replace(kept, **{i18n.language(): text})
 
 
-class Function(Frozen, frozen=True, omit_defaults=True):
+class Function(Frozen, frozen=True, omit_defaults=True, dict=True):
     """An activation as data: a built-in's name, or the name "formula" with its text."""
 
     name: str
@@ -73,7 +73,7 @@ class Function(Frozen, frozen=True, omit_defaults=True):
     def named(cls, name: str, /, **parameters: float) -> Self:
         return cls.of(activation(name, **parameters))
 
-    @property
+    @cached_property
     def activation(self) -> Activation:
         return _build(self)
 

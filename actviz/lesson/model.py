@@ -1,6 +1,6 @@
 """The network on screen, with its current input and its names."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Self
 
 import numpy as np
@@ -43,7 +43,7 @@ class Scaling(Frozen, frozen=True):
         return (np.asarray(x, dtype=np.float64) - self.mean) / self.spread
 
 
-class Model(Frozen, frozen=True):
+class Model(Frozen, frozen=True, dict=True):
     layers: tuple[ModelLayer, ...]
     inputs: tuple[Measured, ...]
     """As measured: `scaling`, if any, comes after."""
@@ -90,7 +90,7 @@ class Model(Frozen, frozen=True):
             loss=network.loss,
         )
 
-    @property
+    @cached_property
     def sizes(self) -> tuple[int, ...]:
         """The number of units in each layer, inputs first."""
         return (len(self.inputs), *(len(layer.biases) for layer in self.layers))
@@ -99,17 +99,17 @@ class Model(Frozen, frozen=True):
     def output(self) -> str:
         return self.layers[-1].function.name
 
-    @property
+    @cached_property
     def network(self) -> Network:
         return _network(self.layers, self.loss)
 
-    @property
+    @cached_property
     def trace(self) -> Trace:
-        return _trace(self)
+        return self.network.forward(self.scaling.apply(self.inputs) if self.scaling else self.inputs)
 
-    @property
+    @cached_property
     def gradients(self) -> Gradients:
-        return _gradients(self)
+        return self.network.backward(self.trace.x, self.target)
 
 
 def one_hot(index: int, size: int) -> tuple[float, ...]:
@@ -132,13 +132,3 @@ def _layer(layer: ModelLayer) -> Layer:
 @lru_cache(maxsize=16)
 def _network(layers: tuple[ModelLayer, ...], loss: Loss) -> Network:
     return Network(map(_layer, layers), loss)
-
-
-@lru_cache(maxsize=16)
-def _trace(model: Model) -> Trace:
-    return model.network.forward(model.scaling.apply(model.inputs) if model.scaling else model.inputs)
-
-
-@lru_cache(maxsize=16)
-def _gradients(model: Model) -> Gradients:
-    return model.network.backward(model.trace.x, model.target)

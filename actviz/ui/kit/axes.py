@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -82,27 +83,25 @@ def curve(
     dashed: bool = False,
 ) -> None:
     """Draw y against x, with a gap wherever y is not finite."""
-    xy = np.array([x, y], dtype=np.float64)
-    low, high = frame.y
-    finite = np.isfinite(xy[1])
-    xy[1] = xy[1].clip(low - 20 * (high - low), high + 20 * (high - low))
-    edges = [0, len(finite)] if finite.all() else np.flatnonzero(np.diff(finite, prepend=False, append=False))
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
-        if end - start > 1:
-            points = _thinned(xy[:, start:end], frame.rect.h / (high - low))
-            sheet.shapes.append(
-                Curve(frame, points.tobytes(), sheet.look.colour(tone), sheet.look.stroke(width), dashed)
-            )
+    xy, (low, high) = np.array([x, y], dtype=np.float64), frame.y
+    xy[1] = np.where(
+        np.isfinite(xy[1]), xy[1].clip(low - 20 * (high - low), high + 20 * (high - low)), np.nan
+    )
+    xy, colour = _thinned(xy, frame.rect.h / (high - low)), sheet.look.colour(tone)
+    for before, after in pairwise([-1, *np.isnan(xy[1]).nonzero()[0].tolist(), xy.shape[1]]):
+        if after - before > 2:
+            points = xy[:, before + 1 : after].tobytes()
+            sheet.shapes.append(Curve(frame, points, colour, sheet.look.stroke(width), dashed))
 
 
 def _thinned(xy: Array, pixels_per_unit: float) -> Array:
     """Leave out points where the line is straight: a chord strays by (its length)² × curvature / 8."""
     dx, dy = xy[:, 1:] - xy[:, :-1]
-    if len(dx) < 8 or not (dx > 0).all():
+    if len(dx) < 8 or not dx.min() > 0:
         return xy
     slope = dy / dx
-    bend = np.abs(slope[1:] - slope[:-1]) * np.maximum(dx[1:], dx[:-1]) * pixels_per_unit
-    count = (np.sqrt(bend).cumsum() / 0.9).astype(np.int64)
+    bend = np.abs(slope[1:] - slope[:-1]) * np.maximum(dx[1:], dx[:-1]) * (pixels_per_unit / 0.8)
+    count = np.fmin(np.sqrt(bend), 2).cumsum().astype(np.int64)  # fmin keeps the points beside a gap
     keep = np.ones(xy.shape[1], dtype=np.bool_)
     keep[2:-1] = count[1:] != count[:-1]
     keep[1] = count[0] > 0

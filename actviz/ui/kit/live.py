@@ -1,9 +1,10 @@
 """Widgets that follow the store, and widgets that repaint only the shapes that changed."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import reduce, wraps
 from inspect import isfunction
 from itertools import compress
+from operator import call
 from typing import TYPE_CHECKING, Any, Self
 
 from PySide6.QtCore import QObject, QRect, Qt, SignalInstance
@@ -11,6 +12,7 @@ from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QRegion, QR
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from actviz.i18n import _
+from actviz.ui.kit.relay import Relay
 from actviz.ui.kit.shapes import Shape, show_all
 from actviz.ui.kit.sheet import Sheet, Spot
 from actviz.ui.kit.store import Store
@@ -68,14 +70,14 @@ class Live(_Widget):
         """Whether only the look can change it, which saves a call in every frame."""
         return type(self).sync is Live.sync
 
-    def _signal(self) -> SignalInstance:
+    def _signal(self) -> Relay | SignalInstance:
         return self.store.restyled if self.constant() else self.store.changed
 
     def when(self, condition: Callable[[], object]) -> Self:
         """Be visible only while `condition` holds, and any given before."""
         return self._only(condition, self.store.changed)
 
-    def _only(self, condition: Callable[[], object], signal: SignalInstance) -> Self:
+    def _only(self, condition: Callable[[], object], signal: Relay | SignalInstance) -> Self:
         self._visibility = self._visibility or _Visibility(self)
         self._visibility.add(condition, signal)
         return self
@@ -121,13 +123,13 @@ class _Visibility(QObject):
         self._widget, self._shown = widget, True
         self._conditions: list[Callable[[], object]] = []
 
-    def add(self, condition: Callable[[], object], signal: SignalInstance) -> None:
+    def add(self, condition: Callable[[], object], signal: Relay | SignalInstance) -> None:
         signal.connect(self._apply)
         self._conditions.append(condition)
         self._apply()
 
     def _apply(self) -> None:
-        shown = all(condition() for condition in self._conditions)
+        shown = all(map(call, self._conditions))
         if shown != self._shown:
             self._shown = shown
             self._widget.setVisible(shown)
@@ -145,6 +147,8 @@ class Drawn(Live):
         self.spots: list[Spot] = []
         self._drawn_for: object = None
         super().__init__(store, *arguments, **options)
+        self.ensurePolished()  # the style makes buttons and sliders see-through, and asks for hover events
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover, False)
         self.surface().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def draw(self, sheet: Sheet) -> None:
@@ -161,9 +165,6 @@ class Drawn(Live):
         self.surface().update()
 
     def sync(self) -> None:
-        self._refresh_soon()
-
-    def _refresh_soon(self) -> None:
         if self.large:
             self.store.once_settled(self._refresh)
         else:
@@ -186,11 +187,9 @@ class Drawn(Live):
                 dirty.append(bounds := shape.bounds().pixels())
             shapes[shape] = bounds
         dirty += before.values()
-        if len(dirty) > 120:  # a region of that many pieces costs more than it saves
-            surface.update()
-        else:
-            for bounds in dirty:
-                surface.update(bounds)
+        # A region of very many pieces costs more than it saves.
+        for bounds in dirty if len(dirty) <= 120 else [reduce(QRect.united, dirty)]:
+            surface.update(bounds)
 
     def touching(self, region: QRegion) -> list[Shape]:
         return list(compress(self.shapes, map(region.intersects, self.shapes.values())))
@@ -198,7 +197,7 @@ class Drawn(Live):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._drawn_for = None
-        self._refresh_soon()
+        Drawn.sync(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

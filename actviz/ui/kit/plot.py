@@ -6,7 +6,7 @@ from typing import ClassVar
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsView, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QSizePolicy, QWidget
 
 from actviz.ui.kit.axes import Curve, Frame, Span, grid
 from actviz.ui.kit.live import Drawn, Wording, spoken
@@ -26,6 +26,9 @@ class _CurveItem(pg.PlotCurveItem):  # type: ignore[misc]
 
     def boundingRect(self) -> QRectF:
         return self.extent
+
+    def informViewBoundsChanged(self) -> None:
+        """The view never fits itself to its curves."""
 
     def show_curve(self, new: Curve, old: Curve | None, ratio: float, thin: bool) -> None:
         """A `thin` curve is drawn as loose segments, which is much quicker, and its joints do not show."""
@@ -64,7 +67,9 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
         self.view_box = pg.ViewBox(enableMenu=False, enableMouse=self.zoomable, defaultPadding=0)
         self.view_box.disableAutoRange()
         self.view_box.sigRangeChangedManually.connect(self.report_spans)
+        self.view_box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
         self.addItem(self.view_box)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if self.zoomable else Qt.FocusPolicy.ClickFocus)

@@ -1,7 +1,7 @@
 """Immutable shapes: what a widget draws. The screen, the exports and the tests all read these."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -75,8 +75,8 @@ class Shape(msgspec.Struct, frozen=True, cache_hash=True):
 
 
 class Text(Shape, frozen=True):
-    x: float
-    baseline: float
+    x: int
+    baseline: int
     text: str
     face: Face
     size: int
@@ -90,7 +90,7 @@ class Text(Shape, frozen=True):
     def paint(self, painter: QPainter) -> None:
         painter.setFont(font(self.face, self.size))
         painter.setPen(_pen(self.colour, 1, False))
-        painter.drawText(QPointF(self.x, self.baseline), self.text)
+        painter.drawText(self.x, self.baseline, self.text)
 
 
 class Box(Shape, frozen=True):
@@ -117,7 +117,7 @@ class Box(Shape, frozen=True):
     def show(self, painter: QPainter) -> None:
         _x, _y, w, h = self.rect
         if self.radius and w * h < 100_000:
-            _stamp(painter, self, f"box{w, h, self.fill, self.stroke, self.width, self.radius}")
+            _stamp(painter, self, (w, h, self.fill, self.stroke, self.width, self.radius))
         else:
             self.paint(painter)
 
@@ -189,7 +189,7 @@ class Drawing(Shape, frozen=True):
         QSvgRenderer(source).render(painter, QRectF(*self.rect))
 
     def show(self, painter: QPainter) -> None:
-        _stamp(painter, self, f"drawing{hash(self.svg), self.rect.w, self.rect.h, self.colour}")
+        _stamp(painter, self, (self.svg, self.rect.w, self.rect.h, self.colour))
 
 
 class Group(Shape, frozen=True):
@@ -206,7 +206,7 @@ class Group(Shape, frozen=True):
             shape.paint(painter)
 
     def show(self, painter: QPainter) -> None:
-        _stamp(painter, self, f"group{hash(self)}", lambda inner: show_all(inner, self.shapes))
+        _stamp(painter, self, self, lambda inner: show_all(inner, self.shapes))
 
 
 def show_all(painter: QPainter, shapes: Iterable[Shape]) -> None:
@@ -215,10 +215,13 @@ def show_all(painter: QPainter, shapes: Iterable[Shape]) -> None:
         shape.show(painter)
 
 
-def _stamp(painter: QPainter, shape: Shape, key: str, draw: Callable[[QPainter], None] | None = None) -> None:
+def _stamp(
+    painter: QPainter, shape: Shape, looks: Hashable, draw: Callable[[QPainter], None] | None = None
+) -> None:
+    """Shapes with the same `looks` share one picture."""
     x, y, w, h = shape.bounds()
     ratio = painter.device().devicePixelRatioF()
-    key, picture = f"{key}@{ratio}", QPixmap()
+    key, picture = str(hash((looks, ratio))), QPixmap()
     if not QPixmapCache.find(key, picture):
         picture = QPixmap(max(1, math.ceil(w * ratio)), max(1, math.ceil(h * ratio)))
         picture.setDevicePixelRatio(ratio)
@@ -228,7 +231,7 @@ def _stamp(painter: QPainter, shape: Shape, key: str, draw: Callable[[QPainter],
             inner.translate(-x, -y)
             (draw or shape.paint)(inner)
         QPixmapCache.insert(key, picture)
-    painter.drawPixmap(QPointF(x, y), picture)
+    painter.drawPixmap(round(x), round(y), picture)
 
 
 def _enclosing(points: Iterable[Point]) -> Rect:

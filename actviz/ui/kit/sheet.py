@@ -37,10 +37,10 @@ class Sheet:
         self.spots: list[Spot] = []
 
     def font_size(self, size: float) -> int:
-        return max(self.look.floor, round(size * self.em))
+        return self.look.font_size(size)
 
     def measure(self, text: str, size: float = 1, bold: bool = False) -> float:
-        return text_width(text, _face(bold), self.font_size(size))
+        return text_width(text, _face(bold), self.look.font_size(size))
 
     def text(
         self,
@@ -54,13 +54,8 @@ class Sheet:
         fit: float | None = None,
     ) -> float:
         """One line, cut short if it is wider than `fit`. Returns its width."""
-        face, pixels = _face(bold), self.font_size(size)
-        if fit is not None:
-            text = typography.elide(text, face, pixels, fit)
-        width = text_width(text, face, pixels)
-        x, baseline = round(x - _SHIFT[align] * width), round(y + _BASELINE * pixels)
-        self.shapes.append(Text(x, baseline, text, face, pixels, self.look.colour(tone), width))
-        return width
+        self.shapes.append(shape := _text(self.look, x, y, text, tone, size, bold, align, fit, None))
+        return shape.width
 
     def figure(
         self,
@@ -74,10 +69,8 @@ class Sheet:
         align: Align = "left",
     ) -> float:
         """A number, which must not be cut short: a long one shrinks, down to the smallest text, to fit."""
-        width = self.measure(text, size, bold)
-        if width > room:
-            size, bold = size * 0.97 * room / width, False
-        return self.text(x, y, text, tone, size, bold, align)
+        self.shapes.append(shape := _text(self.look, x, y, text, tone, size, bold, align, None, room))
+        return shape.width
 
     def wrap(self, text: str, width: float, size: float = 1, bold: bool = False) -> tuple[str, ...]:
         return typography.wrap(text, _face(bold), self.font_size(size), width)
@@ -101,8 +94,7 @@ class Sheet:
         return len(kept) * pitch
 
     def measure_runs(self, runs: Iterable[Run], size: float = 1) -> float:
-        pixels = self.font_size(size)
-        return sum(typography.set_run(run, pixels, self.look.floor)[1] for run in runs)
+        return _width(self.look, tuple(runs), size)
 
     def runs(self, x: float, y: float, runs: Iterable[Run], size: float = 1, align: Align = "left") -> float:
         """One line of mathematics. Returns its width."""
@@ -137,9 +129,7 @@ class Sheet:
         self, rect: Rect, fill: str = "", stroke: str = "", width: float = 0.075, radius: float = 0.4
     ) -> None:
         """`width` and `radius` are in em, as for every line."""
-        colour = self.look.colour
-        fill, stroke = fill and colour(fill), stroke and colour(stroke)
-        self.shapes.append(Box(_snapped(rect), fill, stroke, self.look.stroke(width), radius * self.em))
+        self.shapes.append(_box(self.look, rect, fill, stroke, width, radius))
 
     def disc(
         self, x: float, y: float, radius: float, fill: str = "", stroke: str = "", width: float = 0.075
@@ -177,6 +167,38 @@ class Sheet:
         return Group(_snapped(rect or self.rect), tuple(self.shapes))
 
 
+# Most of a drawing is the same as in the last frame, so the commonest shapes are remembered.
+
+
+@lru_cache(maxsize=1024)
+def _text(
+    look: Look,
+    x: float,
+    y: float,
+    text: str,
+    tone: str,
+    size: float,
+    bold: bool,
+    align: Align,
+    fit: float | None,
+    room: float | None,
+) -> Text:
+    face, pixels = _face(bold), look.font_size(size)
+    if fit is not None:
+        text = typography.elide(text, face, pixels, fit)
+    width = text_width(text, face, pixels)
+    if room is not None and width > room:
+        return _text(look, x, y, text, tone, size * 0.97 * room / width, False, align, fit, None)
+    x, baseline = round(x - _SHIFT[align] * width), round(y + _BASELINE * pixels)
+    return Text(x, baseline, text, face, pixels, look.colour(tone), width)
+
+
+@lru_cache(maxsize=1024)
+def _box(look: Look, rect: Rect, fill: str, stroke: str, width: float, radius: float) -> Box:
+    fill, stroke = fill and look.colour(fill), stroke and look.colour(stroke)
+    return Box(_snapped(rect), fill, stroke, look.stroke(width), radius * look.em)
+
+
 @lru_cache(maxsize=1024)
 def _placed(look: Look, run: Run, pixels: int, x: int, baseline: int) -> tuple[list[Text], float]:
     pieces, total = typography.set_run(run, pixels, look.floor)
@@ -185,6 +207,11 @@ def _placed(look: Look, run: Run, pixels: int, x: int, baseline: int) -> tuple[l
         Text(x + round(across), baseline + round(down), text, face, size, colour, width)
         for across, down, text, face, size, width in pieces
     ], total
+
+
+@lru_cache(maxsize=1024)
+def _width(look: Look, runs: tuple[Run, ...], size: float) -> float:
+    return sum(typography.set_run(run, look.font_size(size), look.floor)[1] for run in runs)
 
 
 def _face(bold: bool) -> Face:

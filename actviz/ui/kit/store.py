@@ -13,11 +13,11 @@ from actviz.formats.settings import Settings
 from actviz.lesson.history import History
 from actviz.lesson.scene import Part, Scene, Work
 from actviz.ui.kit.fonts import has_japanese
+from actviz.ui.kit.relay import Relay
 from actviz.ui.kit.theme import Look, scale
 
 
 class Store(QObject):
-    changed = Signal()
     restyled = Signal()
     """Comes just before `changed` when the look is new. A widget that shows no state needs only this."""
     noticed = Signal(str, object)
@@ -25,6 +25,7 @@ class Store(QObject):
 
     def __init__(self, work: Work, settings: Settings, bare: bool = False) -> None:
         super().__init__()
+        self.changed = Relay()
         self.history = History(work)
         self.settings = settings
         self.size, self._presenting, self._bare = QSize(1920, 1080), False, bare

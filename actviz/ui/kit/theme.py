@@ -107,6 +107,9 @@ class Look(msgspec.Struct, frozen=True, cache_hash=True):
     def px(self, ems: float) -> int:
         return round(ems * self.em)
 
+    def font_size(self, ems: float) -> int:
+        return max(self.floor, round(ems * self.em))
+
     def stroke(self, ems: float = 0.075) -> float:
         """A line width in pixels, thicker on a projector."""
         return max(1.0, ems * self.em * (1.25 if self.presenting else 1))
