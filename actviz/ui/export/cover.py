@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from actviz.i18n import N_
 from actviz.lesson.scene import Work
@@ -15,7 +15,10 @@ _CLICKER = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_Space, Qt.Key.Key
 
 
 class Cover(Page):
-    """Esc, its Close button or any change to the work brings the page back. It stays as it was left."""
+    """Esc, its Close button or any change to the work brings the page back. It stays as it was left.
+
+    Its own state is not the store's: call `store.announce` after changing it.
+    """
 
     def __init__(self, store: Store, window: QWidget) -> None:
         self._opened_on: Work | None = None
@@ -31,21 +34,21 @@ class Cover(Page):
         return Button(self.store, N_("Close"), self.leave, icon="close")
 
     def enter(self) -> None:
-        for other in self.window().findChildren(Cover):
-            other.hide()
-        self._stage.hide()
-        self._opened_on = self.store.work
-        self.setGeometry(self._stage.geometry())
-        self.show()
+        with self.store.settling():
+            for other in self.window().findChildren(Cover):
+                other.hide()
+            self._stage.hide()
+            self._opened_on = self.store.work
+            self.setGeometry(self._stage.geometry())
+            self.show()
         self.setFocus()
+        QApplication.sendPostedEvents(None, QEvent.Type.UpdateLater)  # or Qt would paint it twice
 
     def leave(self) -> None:
         self.window().setFocus()
-        self._stage.show()
-
-    def refresh(self) -> None:
-        """Its own state is not the store's, but its widgets follow the same signal."""
-        self.store.changed.emit()
+        with self.store.settling():
+            self.hide()
+            self._stage.show()
 
     def sync(self) -> None:
         if self.store.work != self._opened_on:

@@ -14,22 +14,24 @@ from actviz.formats.files import replacing
 from actviz.i18n import _
 from actviz.lesson.base import Words
 from actviz.lesson.scene import Scene, Work
-from actviz.lesson.train import run as train_run
-from actviz.lesson.train.data import obstacle
 from actviz.ui.export import render, vectors
 from actviz.ui.export.order import FIGURE_SIZE, GIF_SIZE, MOST_GIF_SIDE, Order, Steps, aside, key_path
 from actviz.ui.export.render import Plate, Studio
 
 
-def _showing(order: Order, scene: Scene, moving: bool = False) -> Work:
+def showing(order: Order, scene: Scene, moving: bool = False) -> Work:
+    """`scene` with the order's choices of caption and answers."""
     if order.reveal:
         scene = replace(scene if moving else scene.amend("explore", step=None), masked=())
     return replace(order.work, scene=scene if order.caption else replace(scene, caption=Words()))
 
 
+def figure_size(order: Order) -> QSize:
+    return QSize(*order.size or FIGURE_SIZE)
+
+
 def figure(order: Order) -> Plate:
-    size = QSize(*order.size or FIGURE_SIZE)
-    return render.plate(_showing(order, order.work.scene), order.settings, size, order.panel)
+    return render.plate(showing(order, order.work.scene), order.settings, figure_size(order), order.panel)
 
 
 def _png(image: QImage) -> bytes:
@@ -55,22 +57,17 @@ def write_figure(order: Order, path: Path) -> Steps:
         temporary.write_bytes(data)
 
 
-def _awaits_training(work: Work) -> bool:
-    """Whether a clicker would run it further."""
-    scene = work.scene
-    planned = scene.page == "train" and train_run.epoch_of(scene) < scene.train.planned
-    return planned and not (train_run.halted(scene) or obstacle(work))
-
-
 def write_lesson(order: Order, path: Path) -> Steps:
-    lesson, size = order.work.lesson, QSize(*order.size or FIGURE_SIZE)
+    from actviz.ui.export.runs import training
+
+    lesson, size = order.work.lesson, figure_size(order)
     with replacing(path) as temporary, closing(Studio(Work.at(lesson), order.settings, size)) as studio:
         with vectors.Pdf(str(lesson.title) or path.stem) as pdf:
             for index, scene in enumerate(lesson.scenes):
                 yield index, len(lesson.scenes)
-                work = replace(_showing(order, scene), index=index)
-                while _awaits_training(work):
-                    work = replace(work, scene=train_run.advanced(work, scene.train.planned, seconds=0.02))
+                work = replace(showing(order, scene), index=index)
+                for further in training(work):
+                    work = further
                     yield index, len(lesson.scenes)
                 pdf.add(studio.plate(work))
         temporary.write_bytes(pdf.data)
@@ -84,12 +81,12 @@ def write_animation(order: Order, path: Path) -> Steps:
     if max(size.width(), size.height()) > MOST_GIF_SIDE:
         raise ValueError(_("An animation can be up to {most} pixels on a side").format(most=MOST_GIF_SIDE))
     count, frames = animation.film(order.work, order.animation)
-    studio = Studio(_showing(order, order.work.scene), order.settings, size, order.panel)
+    studio = Studio(showing(order, order.work.scene), order.settings, size, order.panel)
     with closing(studio), replacing(path) as temporary, temporary.open("wb") as file:
         gif = None
         for index in range(count):
             scene, milliseconds = yield from aside(partial(next, frames), (index, count))  # it may train
-            image = studio.plate(_showing(order, scene, moving=True)).image()
+            image = studio.plate(showing(order, scene, moving=True)).image()
             yield index, count
             gif = gif or GifWriter(file, image.width(), image.height())
             gif.add(np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1), milliseconds)

@@ -5,8 +5,7 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import N_, _
@@ -14,21 +13,20 @@ from actviz.lesson.animation import animations
 from actviz.lesson.explore import stepper
 from actviz.lesson.practice.exercise import MOST_EXERCISES, MOST_SEED
 from actviz.lesson.scene import Scene
-from actviz.ui.export import drawn, saving
+from actviz.ui.export import saving
 from actviz.ui.export.cover import Cover
 from actviz.ui.export.order import FIGURE_SIZE, GIF_SIZE, LEAST_SIDE, MOST_GIF_SIDE, MOST_SIDE, Order, in_view
-from actviz.ui.export.render import Plate, Studio
+from actviz.ui.export.proofs import LessonProofs, Proofs, WorksheetProofs
+from actviz.ui.export.render import Studio
 from actviz.ui.export.table import FORMATS
-from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices, choice
 from actviz.ui.kit.layout import Bar, Card
 from actviz.ui.kit.live import Wording, spoken
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import NumberBox, Quantity
-from actviz.ui.kit.shapes import Group, Rect, Shape
-from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
+_PROOFS: dict[str, type[Proofs]] = {"lesson": LessonProofs, "worksheets": WorksheetProofs}
 _SIZES = {
     (1280, 720): "16:9",
     (1920, 1080): "16:9",
@@ -52,18 +50,19 @@ class Preview(Cover):
         )
         self._chosen = Order(store.work, store.settings, self._usual)
         self._suffix, self._panels = self._format.suffixes[0], dict[str, Wording]()
-        self._drawn: tuple[Order | None, tuple[Plate, ...] | str] = (None, "")
+        self._proofs = _PROOFS.get(name, Proofs)(store, lambda: self.order)
         title = Label(store, self._format.title, "accent", 1.25, bold=True)
         bar = Bar(store, title, *self._choices(), None, *self._actions(), self.closer())
-        self.add(Card(store, "", bar), (_Proofs(store, self._plates), 1))
+        self.add(Card(store, "", bar), (self._proofs, 1))
 
     @property
     def order(self) -> Order:
-        return self._chosen._replace(work=in_view(self.store.work), settings=self.store.settings)
+        return self._chosen._replace(settings=self.store.settings)
 
     def enter(self) -> None:
         """A panel or an animation that was chosen for another scene may be gone."""
-        work, chosen = self.order.work, self._chosen
+        work = in_view(self.store.work)
+        self._chosen = chosen = self._chosen._replace(work=work)
         if chosen.panel:
             self._find_panels()
         kinds = list(animations(work.scene)) or [""]
@@ -80,7 +79,7 @@ class Preview(Cover):
 
     def _choose(self, field: str, value: Any) -> None:
         self._chosen = self._chosen._replace(**{field: value})
-        self.refresh()
+        self.store.announce()
 
     def _choices(self) -> Iterator[QWidget]:
         store, options = self.store, self._format.options
@@ -108,10 +107,10 @@ class Preview(Cover):
     def _actions(self) -> Iterator[QWidget]:
         def set_suffix(suffix: str) -> None:
             self._suffix = suffix
-            self.refresh()
+            self.store.announce()
 
         def possible() -> bool:
-            return not isinstance(self._plates(), str)
+            return not isinstance(self._proofs.plates(), str)
 
         store = self.store
         if self._name == "figure":
@@ -122,7 +121,7 @@ class Preview(Cover):
 
     def _copy(self) -> None:
         self.setFocus()  # buttons take no focus, so a number may still be in its box
-        if not isinstance(plates := self._plates(), str):
+        if not isinstance(plates := self._proofs.plates(), str):
             saving.copy_picture(self.store, plates[0])
 
     def _save(self) -> None:
@@ -162,12 +161,9 @@ class Preview(Cover):
 
     def _side(self, index: int, name: str) -> NumberBox:
         def sides() -> list[int]:
-            plates = self._plates()
-            return (
-                list(self._usual)
-                if isinstance(plates, str)
-                else [plates[0].size.width(), plates[0].size.height()]
-            )
+            plates = self._proofs.plates()
+            size = QSize(*self._usual) if isinstance(plates, str) else plates[0].size
+            return [size.width(), size.height()]
 
         def put(value: float) -> None:
             new = sides()
@@ -182,64 +178,3 @@ class Preview(Cover):
         )
         yield Label(self.store, name)
         yield NumberBox(self.store, quantity, 4.8)
-
-    def _plates(self) -> tuple[Plate, ...] | str:
-        """The first pages, or why there are none."""
-        order = self.order._replace(worksheets=1, animation="")
-        if self._drawn[0] != order:
-            try:
-                self._drawn = order, self._draw(order)
-            except ValueError as error:
-                self._drawn = order, str(error)
-        return self._drawn[1]
-
-    def _draw(self, order: Order) -> tuple[Plate, ...]:
-        if self._name == "worksheets":
-            from actviz.ui.export.paper import Paper
-
-            paper = Paper(order.work.scene.model, order.settings.notation, order.seed, 1)
-            return paper.worksheet()[0], paper.key()[0]
-        return (
-            drawn.figure(order._replace(work=order.work.turned_to(0)) if self._name == "lesson" else order),
-        )
-
-
-class _Proof(Shape, frozen=True):
-    rect: Rect
-    plate: Plate
-
-    def bounds(self) -> Rect:
-        return self.rect
-
-    def paint(self, painter: QPainter) -> None:
-        painter.save()
-        painter.translate(self.rect.x, self.rect.y)
-        self.plate._replace(size=QSize(round(self.rect.w), round(self.rect.h))).paint(painter)
-        painter.restore()
-
-
-class _Proofs(Canvas):
-    """Plates side by side, as large as fits."""
-
-    ground = "window"
-
-    def __init__(self, store: Store, plates: Callable[[], tuple[Plate, ...] | str]) -> None:
-        super().__init__(store, N_("Preview"), interactive=False)
-        self._plates = plates
-
-    def depends(self) -> tuple[Plate, ...] | str:
-        return self._plates()
-
-    def draw(self, sheet: Sheet) -> None:
-        plates, room = self._plates(), sheet.rect.grown(-2)
-        if isinstance(plates, str):
-            sheet.paragraph(Rect.around(room.cx, room.cy, 0.6 * room.w, 8 * sheet.em), plates, "error", 1.2)
-            return
-        most = QSize(int((room.w + sheet.em) / len(plates) - sheet.em), int(room.h))
-        size = plates[0].size.scaled(most, Qt.AspectRatioMode.KeepAspectRatio)
-        pitch = size.width() + sheet.em
-        for index, plate in enumerate(plates):
-            x, y = room.cx + (index - len(plates) / 2) * pitch + sheet.em / 2, room.cy - size.height() / 2
-            rect = Rect(round(x), round(y), size.width(), size.height())
-            sheet.box(rect.grown(1), "axis", radius=0)
-            sheet.shapes.append(Group(rect, (_Proof(rect, plate),)))

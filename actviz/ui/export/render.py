@@ -1,7 +1,7 @@
 """Drawing a scene away from the screen: the window's own widgets, as in Present, without their controls."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 import shiboken6
@@ -30,6 +30,14 @@ class Part(NamedTuple):
     rect: QRect
     shapes: tuple[Shape, ...]
 
+    def paint(self, painter: QPainter) -> None:
+        painter.save()
+        painter.setClipRect(self.rect, Qt.ClipOperation.IntersectClip)
+        painter.translate(self.rect.topLeft())
+        for shape in self.shapes:
+            shape.paint(painter)
+        painter.restore()
+
 
 class Plate(NamedTuple):
     """A finished drawing of `extent`, to be printed on white at `size`."""
@@ -43,13 +51,8 @@ class Plate(NamedTuple):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillRect(QRect(QPoint(), self.size), Qt.GlobalColor.white)
         painter.scale(self.size.width() / self.extent.width(), self.size.height() / self.extent.height())
-        for rect, shapes in self.parts:
-            painter.save()
-            painter.setClipRect(rect)
-            painter.translate(rect.topLeft())
-            for shape in shapes:
-                shape.paint(painter)
-            painter.restore()
+        for part in self.parts:
+            part.paint(painter)
         painter.restore()
 
     def image(self) -> QImage:
@@ -86,33 +89,32 @@ class Studio:
     def __init__(self, work: Work, settings: Settings, size: QSize = SLIDE, panel: str = "") -> None:
         with speaking(i18n.language()):
             self._store = Store(work, replace(settings, zoom=1), bare=True)
-            extent = SLIDE if panel or not size.height() else _covering(_LEAST, size)
-            self._store.fit(extent.boundedTo(QSize(extent.width(), SLIDE.height())), presenting=True)
             self._stage = Stage(self._store)
             self._store.setParent(self._stage)
             self._stage.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             self._stage.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
             self._stage.setUpdatesEnabled(False)
             self._stage.box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-            self._stage.resize(extent)
-            with self._store.settling():
+        self._panel = panel
+        self._singled: tuple[Card, QSize] | None = None
+        self.resize(size)
+
+    def resize(self, size: QSize) -> None:
+        self._size = size
+        page = SLIDE if self._panel or not size.height() else _covering(_LEAST, size)
+        if not self._stage.isVisible() or page != self._stage.size():
+            with speaking(self._store.look.language), self._store.settling():
+                self._store.fit(page.boundedTo(QSize(page.width(), SLIDE.height())), presenting=True)
+                self._stage.setFixedSize(page)
                 self._stage.show()
-        self._subject: QWidget = self._stage
-        self._panel, self._size, self._extent = panel, size, extent
+                self._lay_out()
 
     def plate(self, work: Work) -> Plate:
         with speaking(self._store.look.language):
             self._store.view(work)
             self._lay_out()
-            if self._panel and self._subject is self._stage:
-                self._single_out(self._find_panel())
-            if self._subject.size() != self._extent:
-                self._subject.setFixedSize(self._extent)
-                self._lay_out()
-        side = self._size.width()
-        natural = self._extent.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
-        size = self._size if self._size.height() else natural
-        return Plate(self._extent, size, tuple(_parts(self._subject, QPoint())))
+            subject = self._enlarged_panel() if self._panel else self._stage
+        return Plate(subject.size(), _printed(subject.size(), self._size), tuple(_parts(subject, QPoint())))
 
     def panel_names(self) -> dict[str, Wording]:
         """By their English names, which `panel` takes in any language."""
@@ -125,10 +127,11 @@ class Studio:
 
     def _lay_out(self) -> None:
         """What the event loop would do, without running the window's other events."""
-        for _depth in range(8):  # a request travels up one parent at a time
+        for _round in range(3):
             for widget in filter(QWidget.isHidden, self._stage.findChildren(QWidget)):
                 QApplication.sendPostedEvents(widget, QEvent.Type.MetaCall)  # a layout shows new widgets so
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            for _depth in range(3):  # a request travels up one parent at a time
+                QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _find_panel(self) -> Card:
         cards, wanted = panels(self._stage), self._panel.casefold()
@@ -139,20 +142,29 @@ class Studio:
         message = _("This scene has no panel “{name}” (it has: {known})")
         raise ValueError(message.format(name=self._panel, known=known or _("none")))
 
-    def _single_out(self, card: Card) -> None:
+    def _enlarged_panel(self) -> Card:
         """It only ever grows from its size on the page, so all that fitted there still fits."""
-        self._subject = card
-        self._extent = _covering(card.size(), self._size) if self._size.height() else card.size()
-        if (parent := card.parentWidget()) and (layout := parent.layout()):
-            layout.removeWidget(card)
+        if not self._singled:
+            card = self._find_panel()
+            self._singled = card, card.size()
+            if (parent := card.parentWidget()) and (layout := parent.layout()):
+                layout.removeWidget(card)
+        card, least = self._singled
+        extent = _covering(least, self._size) if self._size.height() else least
+        if card.size() != extent:
+            card.setFixedSize(extent)
+            self._lay_out()
+        return card
 
 
 def plate(work: Work, settings: Settings, size: QSize = SLIDE, panel: str = "") -> Plate:
-    studio = Studio(work, settings, size, panel)
-    try:
+    with closing(Studio(work, settings, size, panel)) as studio:
         return studio.plate(work)
-    finally:
-        studio.close()
+
+
+def blank(size: QSize) -> Plate:
+    """A page with nothing on it."""
+    return Plate(_printed(SLIDE, size), _printed(SLIDE, size), ())
 
 
 def picture(work: Work, settings: Settings, size: QSize) -> QImage:
@@ -163,6 +175,12 @@ def picture(work: Work, settings: Settings, size: QSize) -> QImage:
 def _english(card: Card) -> str:
     with speaking("en"):
         return spoken(card.name)
+
+
+def _printed(extent: QSize, size: QSize) -> QSize:
+    side = size.width()
+    natural = extent.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
+    return size if size.height() else natural
 
 
 def _covering(least: QSize, shape: QSize) -> QSize:

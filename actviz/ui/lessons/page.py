@@ -115,4 +115,4 @@ class LessonsPage(Page):
 
     def _toggle_translating(self) -> None:
         self._translating = not self._translating
-        self.store.changed.emit()
+        self.store.announce()

@@ -18,18 +18,29 @@ class ExerciseDiagram(Column):
     """The diagram reads a store of its own, so the user's scene and its undo list stay as they are."""
 
     def __init__(self, store: Store, attempt: Callable[[], Attempt], pick: Callable[[Blank], None]) -> None:
-        self._attempt, self._own = attempt, Store(store.work, store.settings, bare=True)
+        self._attempt, self._own = attempt, _InnerStore(store)
         super().__init__(store, _Picking(self._own, pick))
         self._own.setParent(self)
 
     def restyle(self) -> None:
         look = self.store.look
         self._own.look = replace(look, bare=True, notation=replace(look.notation, digits=3))
-        self._own.changed.emit()
+        self._own.announce()
 
     def sync(self) -> None:
         attempt = self._attempt()
         self._own.view(posed(attempt.model, attempt.open, attempt.at))
+
+
+class _InnerStore(Store):
+    """Its drawing waits for the window's layouts to settle."""
+
+    def __init__(self, outer: Store) -> None:
+        super().__init__(outer.work, outer.settings, bare=True)
+        self._outer = outer
+
+    def once_settled(self, draw: Callable[[], None]) -> None:
+        self._outer.once_settled(draw)
 
 
 class _Picking(Diagram):

@@ -86,7 +86,7 @@ class Practice(Cover):
         if attempt.at != self.attempt.at or attempt.model != self.attempt.model or not attempt.open:
             self._box.clear()
         self.attempt = attempt
-        self.refresh()
+        self.store.announce()
         self._box.selectAll()
         if focus:
             (self._box if attempt.open else self._next).setFocus()

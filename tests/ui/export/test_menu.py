@@ -14,13 +14,17 @@ from actviz import i18n
 from actviz.formats.settings import Settings
 from actviz.lesson.base import Words
 from actviz.lesson.presets import start_scene
-from actviz.lesson.scene import Lesson
+from actviz.lesson.scene import Lesson, Work
+from actviz.ui.export.drawn import figure
+from actviz.ui.export.preview import Preview
 from actviz.ui.export.progress import ProgressBar
+from actviz.ui.export.proofs import Proofs
 from actviz.ui.export.render import picture
 from actviz.ui.kit.quantity import NumberBox
 from tests.benchmarks.harness import largest_scene
 from tests.needs import skip_without_japanese_font
 from tests.ui.audit import layout_faults
+from tests.ui.user import text_shapes
 
 TALK = Lesson(
     scenes=(
@@ -80,6 +84,50 @@ def test_the_caption_and_the_answers_are_choices(launch, tmp_path):
     name_the_file(user, tmp_path / "a.svg")
     text = (tmp_path / "a.svg").read_text("utf-8")
     assert ">68.1%<" in text and ">Look<" not in text
+
+
+def previewed(user):
+    return [text.text for part in user.find(Proofs).plates()[0].parts for text in text_shapes(part.shapes)]
+
+
+def test_the_preview_of_a_lesson_shows_where_its_run_ends(launch):
+    def lesson(planned):
+        return Lesson(
+            scenes=(replace(start_scene(), page="train").amend("train", planned=planned), *TALK.scenes)
+        )
+
+    user = launch(lesson(10_000), size=(1280, 800))
+    pick(user, "Whole lesson")
+    assert "Computing…" in user.texts() and not previewed(user)
+    user.store.edit(Work.at(lesson(17)))
+    pick(user, "Whole lesson")
+    user.wait(lambda: previewed(user))
+    assert "Computing…" not in user.texts() and any("17" in text.split() for text in previewed(user))
+
+
+@pytest.mark.parametrize(
+    ("page", "panel"),
+    [("explore", ""), ("explore", "Network"), ("softmax", ""), ("train", ""), ("depth", "")],
+)
+def test_a_resized_preview_is_what_would_be_saved(launch, page, panel):
+    user = launch(replace(start_scene(), page=page), size=(1280, 800))
+    pick(user, "Figure")
+    if panel:
+        user.click("Whole page")
+        user.choose(panel)
+    for size in ("1200", "1600", "Its own"):
+        user.click("Size")
+        user.choose(size)
+        assert user.find(Proofs).plates()[0].image() == figure(user.find(Preview).order).image(), size
+
+
+def test_a_chosen_panel_follows_to_another_page(user):
+    pick(user, "Figure")
+    user.click("Whole page")
+    user.choose("Arithmetic")
+    user.press("Ctrl+2")
+    pick(user, "Figure")
+    assert "Probability of cat" in previewed(user) and "Logit" not in previewed(user)
 
 
 def test_the_clipboard(user):
