@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from actviz import activation
 from actviz.formats.lesson_file import built_in
 from actviz.lesson.scene import Lesson, Work
-from actviz.lesson.train import edits as train_edits
-from actviz.lesson.train import health as train_health
+from actviz.lesson.train import health
 from actviz.lesson.train.data import task_of
+from actviz.lesson.train.edits import with_new_weights
 from actviz.lesson.train.run import advanced, epoch_of, networks, rewound, weight_changes
 
 
@@ -26,7 +26,7 @@ def measured(scene, measure, *arguments):
 
 
 def training(scene):
-    return [train for train, _test in measured(scene, train_health.scores)]
+    return [train for train, _test in measured(scene, health.scores)]
 
 
 def holds(scene, claim):
@@ -34,7 +34,7 @@ def holds(scene, claim):
     assert claim(played(scene))
     epochs, start, good = scene.train.planned or epoch_of(scene), rewound(scene), 0
     for seed in range(10, 20):
-        fresh = train_edits.with_new_weights(start.amend("train", seed=seed, planned=epochs))
+        fresh = with_new_weights(start.amend("train", seed=seed, planned=epochs))
         pairs = zip(fresh.model.layers, start.model.layers, strict=True)
         good += claim(
             played(fresh.amend("model", layers=tuple(replace(a, biases=b.biases) for a, b in pairs)))
@@ -84,7 +84,7 @@ def test_relu_is_sparse_and_wins_the_race():
     _plot, first, second, result, _slopes = built_in("relu-race").scenes
 
     def sparse(scene):
-        relu, *others = measured(scene, train_health.zero_share)
+        relu, *others = measured(scene, health.zero_share)
         return 0.38 < relu < 0.62 and others == [0, 0]
 
     def in_order(end):
@@ -101,16 +101,16 @@ def test_relu_is_sparse_and_wins_the_race():
 def test_relu_units_die_and_a_leak_keeps_them_learning():
     killing, dead, leaky, race, learning, learned = built_in("dying-relu").scenes
     assert (killing.train.rate, sum(killing.model.sizes[1:-1])) == (0.7, 12)
-    holds(killing, lambda end: measured(end, train_health.count, "dead")[0] >= 6)
+    holds(killing, lambda end: measured(end, health.count, "dead")[0] >= 6)
     assert dead.model.trace.u[0][1] == -3
     assert dead.model.gradients.weights[0][1, 0] == 0
     assert round(leaky.model.gradients.weights[0][1, 0], 3) == -0.021
-    assert measured(race, train_health.count, "dead") == [6, 0]
+    assert measured(race, health.count, "dead") == [6, 0]
     holds(race, lambda end: weight_changes(end)[0] == 0 and training(end)[1].accuracy > 0.9)
 
     def a(scene):
         return scene.model.layers[0].function.parameters["a"]
 
     assert (a(learning), a(learned)) == (0.25, pytest.approx(-1, abs=0.15))
-    assert measured(learned, train_health.count, "dead") == [0]
+    assert measured(learned, health.count, "dead") == [0]
     holds(learning, lambda end: abs(a(end) - 0.25) > 0.02)

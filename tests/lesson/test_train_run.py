@@ -12,10 +12,10 @@ from actviz.lesson.explore.state import Cell
 from actviz.lesson.presets import presets, start_scene
 from actviz.lesson.scene import Lesson, Scene, Work
 from actviz.lesson.tables.table import Table
-from actviz.lesson.train import edits as train_edits
-from actviz.lesson.train import health as train_health
-from actviz.lesson.train import map as train_map
+from actviz.lesson.train import health
 from actviz.lesson.train.data import obstacle, task_of
+from actviz.lesson.train.edits import spiral_solver, with_data, with_new_weights, with_table
+from actviz.lesson.train.map import FINE, decisions, plane_of, sweep
 from actviz.lesson.train.run import (
     advanced,
     animation_frames,
@@ -38,9 +38,7 @@ def work(scene):
 
 
 def made(data="moons", hidden=(4,), name="prelu", **settings):
-    return train_edits.with_data(
-        work(start_scene().amend("train", size=60, **settings)), data, hidden, F(name)
-    )
+    return with_data(work(start_scene().amend("train", size=60, **settings)), data, hidden, F(name))
 
 
 def reopened(scene):
@@ -48,13 +46,13 @@ def reopened(scene):
 
 
 def test_iris_reaches_95_percent_on_nine_of_ten_seeds_with_the_defaults():
-    scenes = [train_edits.with_new_weights(start_scene().amend("train", seed=seed)) for seed in range(10)]
+    scenes = [with_new_weights(start_scene().amend("train", seed=seed)) for seed in range(10)]
     assert sum(train_scene(work(scene), 100).train.accuracy >= 0.95 for scene in scenes) >= 9
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_preset_solves_the_spiral(seed):
-    outcome = train_scene(work(train_edits.spiral_solver(work(start_scene().amend("train", seed=seed)))), 200)
+    outcome = train_scene(work(spiral_solver(work(start_scene().amend("train", seed=seed)))), 200)
     assert min(outcome.train.accuracy, outcome.test.accuracy) >= 0.95
 
 
@@ -127,7 +125,7 @@ def test_an_edited_weight_is_trained_on_and_a_new_shape_starts_a_new_run():
 def test_a_table_of_large_quantities_is_scaled_where_it_can_be_seen_and_learned():
     x = np.random.default_rng(0).normal([5e4, 0.001], [1e3, 1e-4], (200, 2))
     table = Table.of("Houses", ("area", "ratio"), "price", (), x, 40 * x[:, 0] + 2e8 * x[:, 1])
-    start = train_edits.with_table(work(start_scene()), table)
+    start = with_table(work(start_scene()), table)
     model, task = train_scene(start, 60).scene.model, task_of(start)
     assert str(model.output_names[0]).startswith("(price − ")
     assert (
@@ -163,9 +161,7 @@ def test_a_damaged_run_is_refused(field, value):
 def test_units_are_marked_by_the_rule_on_every_row(name):
     scene = advanced(work(made(hidden=(12, 12), name=name, rate=0.6)), 10)
     task, network = task_of(work(scene)), scene.model.network
-    for found, u in zip(
-        train_health.health(network, task), network.forward(task.samples[0][0]).u, strict=False
-    ):
+    for found, u in zip(health.states(network, task), network.forward(task.samples[0][0]).u, strict=False):
         dead, flat = traits.dead(F(name).activation, u), traits.saturated(F(name).activation, u)
         assert [state == "dead" for state in found] == dead.all(axis=0).tolist()
         mostly = ((dead | flat).mean(axis=0) >= 0.9) & flat.any(axis=0)
@@ -174,10 +170,10 @@ def test_units_are_marked_by_the_rule_on_every_row(name):
 
 def test_the_map_shows_the_class_that_the_network_gives_with_the_other_features_at_their_means():
     scene = advanced(work(start_scene()), 20)
-    network, plane = scene.model.network, train_map.plane_of(work(scene))
-    best, _lead = train_map.decisions(network, train_map.sweep(network, task_of(work(scene)), plane))
+    network, plane = scene.model.network, plane_of(work(scene))
+    best, _lead = decisions(network, sweep(network, task_of(work(scene)), plane))
     assert (plane.along, plane.up) == (2, 3)
-    shares = (np.arange(train_map.FINE) + 0.5) / train_map.FINE
+    shares = (np.arange(FINE) + 0.5) / FINE
     across, up = np.meshgrid(np.interp(shares, (0, 1), plane.x), np.interp(shares, (0, 1), plane.y[::-1]))
     x = np.column_stack([np.full(up.size, 5.843), np.full(up.size, 3.057), across.ravel(), up.ravel()])
     assert (network.forward(x).z[-1].argmax(axis=1) == best.ravel()).mean() > 0.995

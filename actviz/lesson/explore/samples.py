@@ -1,9 +1,8 @@
 """Ready-made inputs: the Iris rows, the four corners of XOR, and the rows of the Train page's data."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 
 from actviz.i18n import _
@@ -12,7 +11,7 @@ from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Model, one_hot
 from actviz.lesson.presets import iris, presets, start_scene
 from actviz.lesson.scene import Scene, Work
-from actviz.lesson.train.data import Data, data_of, misfit
+from actviz.lesson.train.data import data_of, misfit, row_of
 
 
 class Sample(NamedTuple):
@@ -65,13 +64,7 @@ def has_rows(work: Work) -> bool:
 
 
 def current_row(work: Work) -> int | None:
-    return _row_of(data_of(work), work.scene.model.inputs)
-
-
-@lru_cache(maxsize=4)
-def _row_of(data: Data, inputs: tuple[float, ...]) -> int | None:
-    likely = np.flatnonzero(data.x[:, 0] == inputs[0])
-    return next(iter(likely[(data.x[likely] == inputs).all(axis=1)].tolist()), None)
+    return row_of(data_of(work), work.scene.model.inputs)
 
 
 def row_name(work: Work, row: int) -> str:

@@ -105,6 +105,15 @@ def _placed(points: tuple[Placed, ...]) -> Data:
     return Data(rows[:, :2], rows[:, 2], _PLANE, tuple(map(Words, classes)), on_field=True)
 
 
+@lru_cache(maxsize=4)
+def row_of(data: Data, inputs: tuple[float, ...]) -> int | None:
+    """The first row that has these features, if any."""
+    if len(inputs) != len(data.features):
+        return None
+    likely = np.flatnonzero(data.x[:, 0] == inputs[0])
+    return next(iter(likely[(data.x[likely] == inputs).all(axis=1)].tolist()), None)
+
+
 def scaling_of(x: Array) -> Scaling:
     """Mean and standard deviation, rounded to three figures of the latter for use by hand."""
     rows = x[:: len(x) // (5 * SAMPLE) + 1] if len(x) else np.zeros((1, x.shape[1]))
@@ -156,6 +165,11 @@ class Task:
         """A regression's output in the units of the data."""
         scaling = self.target_scaling
         return z.clip(-1e30, 1e30) * scaling.spread[0] + scaling.mean[0] if scaling else z
+
+    @cached_property
+    def drawn_rows(self) -> Indices:
+        """The rows of `samples`, in the data's order."""
+        return np.sort(np.concatenate([self.train_rows[:SAMPLE], self.test_rows[:SAMPLE]]))
 
     @cached_property
     def samples(self) -> tuple[Batch, Batch]:

@@ -29,7 +29,7 @@ def training_pass(network: Network, task: Task) -> tuple[list[Array], list[Array
 
 
 @lru_cache(maxsize=4)
-def health(network: Network, task: Task) -> tuple[tuple[Health, ...], ...]:
+def states(network: Network, task: Task) -> tuple[tuple[Health, ...], ...]:
     """A hidden unit is dead if f and f′ are 0 on every row, saturated if f′ is near 0 on nine in ten."""
     us = training_pass(network, task)[0]
     with np.errstate(all="ignore"):
@@ -50,7 +50,7 @@ def _health(f: Activation, u: Array) -> tuple[Health, ...]:
 
 
 def count(network: Network, task: Task, state: Health) -> int:
-    return sum(layer.count(state) for layer in health(network, task))
+    return sum(layer.count(state) for layer in states(network, task))
 
 
 def zero_share(network: Network, task: Task) -> float:

@@ -9,7 +9,7 @@ from actviz.lesson.base import Function
 from actviz.lesson.explore import focus, plotting
 from actviz.lesson.explore.state import ExploreState
 from actviz.lesson.scene import Scene
-from actviz.lesson.train import health as train_health
+from actviz.lesson.train import health
 from actviz.lesson.train.data import obstacle, task_of
 from actviz.lesson.train.map import magnified
 from actviz.ui.kit.axes import Frame, Span, curve
@@ -40,7 +40,7 @@ class ActivationPlot(Plot):
         work, unit = self.store.work, magnified(self.store.scene)
         if obstacle(work):
             return None
-        us, zs = train_health.training_pass(work.scene.model.network, task_of(work))
+        us, zs = health.training_pass(work.scene.model.network, task_of(work))
         columns = slice(unit[1], unit[1] + 1) if unit else slice(None)
         return us[self._layer()][:, columns], zs[self._layer()][:, columns]
 
@@ -55,7 +55,7 @@ class ActivationPlot(Plot):
             chips.append(Chip(f"{parameter.symbol} =", numbers.fixed(f.parameters[parameter.name]), 3))
         if seen := self._pass():
             if unit := magnified(work.scene):
-                size = train_health.gradient_size(work.scene.model.network, task_of(work), *unit)
+                size = health.gradient_size(work.scene.model.network, task_of(work), *unit)
                 chips.append(Chip(_("gradient"), sheet.look.notation.fixed(size), 4))
             elif not f.definition.learned:
                 chips.append(Chip(_("zeros"), numbers.percent(float((seen[1] == 0).mean()), 2), 2.6))

@@ -13,10 +13,17 @@ from actviz.lesson.base import Function
 from actviz.lesson.explore import focus
 from actviz.lesson.model import MAX_HIDDEN_LAYERS
 from actviz.lesson.scene import Scene
-from actviz.lesson.train import edits as train_edits
-from actviz.lesson.train import run as train_run
 from actviz.lesson.train.data import DATA_TITLES, LETTERS, data_name, data_of, misfit, table_of
+from actviz.lesson.train.edits import (
+    next_rival,
+    spiral_solver,
+    with_data,
+    with_new_weights,
+    with_points,
+    with_rivals,
+)
 from actviz.lesson.train.map import plane_of
+from actviz.lesson.train.run import epoch_of, networks, with_activation
 from actviz.lesson.train.state import MAX_RIVALS, MAX_SIZE, PEN_CLASSES, DataName
 from actviz.ui.explore.layer_menu import fill_layer_menu
 from actviz.ui.explore.names import column_name
@@ -72,7 +79,7 @@ def _data_button(store: Store) -> MenuButton:
             or name != data_name(store.scene)
             or misfit(store.scene.model, data_of(store.work))
         ):
-            store.edit(train_edits.with_data(store.work, name))
+            store.edit(with_data(store.work, name))
             store.notify(_("New data, so new weights. Undo brings back the old ones."))
 
     def fill(menu: Menu) -> None:
@@ -80,11 +87,11 @@ def _data_button(store: Store) -> MenuButton:
         for name, text in DATA_TITLES.items():
             menu.add(_(text), partial(choose, name), checked=name == current)
         if placing(store.work) and store.scene.train.points:
-            menu.add(_("Remove all points"), lambda: store.edit(train_edits.with_points(store.work, ())))
+            menu.add(_("Remove all points"), lambda: store.edit(with_points(store.work, ())))
         menu.addSeparator()
         menu.add(
             _("Spiral, with a network that solves it"),
-            lambda: store.edit(train_edits.spiral_solver(store.work)),
+            lambda: store.edit(spiral_solver(store.work)),
         )
         menu.addSeparator()
         menu.add(_("Open a table…"), partial(_open_table, store, button))
@@ -163,16 +170,14 @@ def _new_weights(store: Store) -> Button:
             scheme=_(INITIALISATIONS[store.scene.train.initialisation])
         )
 
-    return Button(
-        store, N_("New weights"), lambda: store.edit(train_edits.with_new_weights(store.scene)), tip=tip
-    )
+    return Button(store, N_("New weights"), lambda: store.edit(with_new_weights(store.scene)), tip=tip)
 
 
 def _entrant_button(store: Store, entrant: int) -> MenuButton:
     """The activation of every hidden layer: of the model, or of a rival."""
 
     def title() -> str:
-        entrants = train_run.networks(store.scene)
+        entrants = networks(store.scene)
         return entrant_name(entrants[min(entrant, len(entrants) - 1)])
 
     def choose(function: Function) -> None:
@@ -180,7 +185,7 @@ def _entrant_button(store: Store, entrant: int) -> MenuButton:
         if entrant:
             rivals[entrant - 1 : entrant] = [function]
         else:
-            scene = replace(scene, model=train_run.with_activation(scene.model, function))
+            scene = replace(scene, model=with_activation(scene.model, function))
             scene = scene.amend("explore", axes=None)
         _race(store, rivals, scene) if rivals else store.edit(scene)
 
@@ -201,8 +206,8 @@ def _entrant_button(store: Store, entrant: int) -> MenuButton:
 
 
 def _race(store: Store, rivals: list[Function], scene: Scene) -> None:
-    rewinding = rivals and train_run.epoch_of(scene)
-    store.edit(train_edits.with_rivals(scene, rivals))
+    rewinding = rivals and epoch_of(scene)
+    store.edit(with_rivals(scene, rivals))
     if rewinding:
         store.notify(_("Rewound, so that all start from the same weights. Undo goes back."))
 
@@ -211,7 +216,7 @@ def race_button(store: Store) -> Button:
     def toggle() -> None:
         scene = store.scene
         for _rival in range(0 if scene.train.rivals else 2):
-            scene = scene.amend("train", rivals=(*scene.train.rivals, train_edits.next_rival(scene)))
+            scene = scene.amend("train", rivals=(*scene.train.rivals, next_rival(scene)))
         _race(store, [] if store.scene.train.rivals else list(scene.train.rivals), store.scene)
 
     return Button(
@@ -248,7 +253,7 @@ def race_bar(store: Store) -> Bar:
         Button(
             store,
             N_("Add an activation to the race"),
-            lambda: _race(store, [*rivals(), train_edits.next_rival(store.scene)], store.scene),
+            lambda: _race(store, [*rivals(), next_rival(store.scene)], store.scene),
             icon="plus",
             quiet=True,
         ).when(lambda: len(rivals()) < MAX_RIVALS),

@@ -1,7 +1,7 @@
 """The confusion matrix."""
 
 from actviz.i18n import N_, _
-from actviz.lesson.train import health as train_health
+from actviz.lesson.train import health
 from actviz.lesson.train.data import obstacle, task_of
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.shapes import Rect
@@ -21,7 +21,7 @@ class Confusion(Canvas):
         task = task_of(work)
         if obstacle(work) or not task.data.classes:
             return
-        counts, names = train_health.confusion(work.scene.model.network, task), task.data.classes
+        counts, names = health.confusion(work.scene.model.network, task), task.data.classes
         title = _("Test points") if len(task.test_rows) else _("Training points")
         chips = [Chip(title, tone="ink", bold=True), Chip(_("↓ true, → predicted"))]
         lines = lines_of(sheet, chips, sheet.rect.w)

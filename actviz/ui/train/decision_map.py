@@ -1,5 +1,6 @@
 """The data's points over what a network makes of the plane."""
 
+from bisect import bisect_left
 from functools import lru_cache
 
 import numpy as np
@@ -9,13 +10,21 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from actviz.core.arrays import Array
 from actviz.core.network import Network
-from actviz.core.training import Indices
 from actviz.i18n import N_, _
 from actviz.lesson.scene import Work
-from actviz.lesson.train import edits as train_edits
-from actviz.lesson.train import map as train_map
-from actviz.lesson.train.data import SAMPLE, Data, Task, data_name, obstacle, table_of, task_of
-from actviz.lesson.train.map import Plane, magnified, plane_of, sweep
+from actviz.lesson.train.data import (
+    SAMPLE,
+    Data,
+    Task,
+    data_name,
+    data_of,
+    obstacle,
+    row_of,
+    table_of,
+    task_of,
+)
+from actviz.lesson.train.edits import following, with_points
+from actviz.lesson.train.map import Plane, decisions, magnified, plane_of, refined, sweep, sweep_x
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Group, Rect
@@ -78,15 +87,15 @@ class DecisionMap(Plot):
             return
         over = sweep(network, task, plane)
         if unit:
-            pixels = signed(look, train_map.refined(over.z[unit[0] + 1][unit[1], None])[0], 0.55)
+            pixels = signed(look, refined(over.z[unit[0] + 1][unit[1], None])[0], 0.55)
         elif task.data.classes:
             tones = tuple(map(series, range(len(task.data.classes))))
-            best, lead = train_map.decisions(network, over)
+            best, lead = decisions(network, over)
             # However unsure the network is, its border shows.
             side = np.minimum(lead * (8 / max(float(lead.max()), 1e-6)), 1)
             pixels = shaded(look, tones, best, 0.3 * side + 0.7 * lead, _TINT)
         else:
-            level = train_map.refined(_level(task.data, task.quantity(over.z[-1])))[0].clip(-1, 1)
+            level = refined(_level(task.data, task.quantity(over.z[-1])))[0].clip(-1, 1)
             pixels = shaded(look, map_legend.LOW_HIGH, (level > 0).astype(np.intp), np.abs(level), 0.6)
         sheet.shapes.append(picture(frame.rect, pixels))
 
@@ -100,7 +109,7 @@ class DecisionMap(Plot):
         if network and plane.up is None and (unit or not task.data.classes):
             z = sweep(network, task, plane).z
             y = z[unit[0] + 1][unit[1], 0] if unit else task.quantity(z[-1][0, 0])
-            self._draw_fit(sheet, frame, train_map.sweep_x(plane), y)
+            self._draw_fit(sheet, frame, sweep_x(plane), y)
         if (row := self._followed()) is not None:
             x, y = frame.point(*plane.places(np.array([row]))[0])
             sheet.disc(x, y, 0.72 * em, stroke="ink", width=0.36)
@@ -123,11 +132,10 @@ class DecisionMap(Plot):
     # Following and placing points
 
     def _followed(self) -> int | None:
-        task, inputs = task_of(self.store.work), self.store.scene.model.inputs
-        return _row_of(task, inputs) if len(inputs) == len(task.data.features) else None
+        return row_of(data_of(self.store.work), self.store.scene.model.inputs)
 
     def _nearest(self, x: float, y: float) -> int | None:
-        rows = _drawn_rows(task_of(self.store.work))
+        rows = task_of(self.store.work).drawn_rows
         offsets = _pixels(self.frame, plane_of(self.store.work).places(rows)) - self.frame.point(x, y)
         distances = np.hypot(*offsets.T)
         return int(rows[distances.argmin()]) if (distances < self.store.look.em).any() else None
@@ -139,11 +147,11 @@ class DecisionMap(Plot):
         row = self._nearest(x, y)
         if event.button() != Qt.MouseButton.LeftButton:
             if placing(store.work) and row is not None:
-                store.edit(train_edits.with_points(store.work, train.points[:row] + train.points[row + 1 :]))
+                store.edit(with_points(store.work, train.points[:row] + train.points[row + 1 :]))
         elif placing(store.work) and train.pen is not None:
             return self._place(x, y, train.pen)
         elif row is not None and not obstacle(store.work):
-            store.edit(train_edits.following(store.work, row))
+            store.edit(following(store.work, row))
             if event.type() == event.Type.MouseButtonDblClick:
                 open_explore(store)
         return False
@@ -156,7 +164,7 @@ class DecisionMap(Plot):
     def _place(self, x: float, y: float, pen: int) -> bool:
         points = (*self.store.scene.train.points, (round(x, 2), round(y, 2), pen))
         try:
-            self.store.edit(train_edits.with_points(self.store.work, points))
+            self.store.edit(with_points(self.store.work, points))
         except ValueError as error:
             self.store.notify(str(error))
         return True
@@ -164,12 +172,12 @@ class DecisionMap(Plot):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Left and Right go through the points, and Enter to Explore."""
         if event.key() in _STEPS and not obstacle(self.store.work):
-            rows, row = sorted(_drawn_rows(task_of(self.store.work)).tolist()), self._followed()
+            rows, row = task_of(self.store.work).drawn_rows.tolist(), self._followed()
             x = task_of(self.store.work).data.x
-            index, step = 0 if row is None else rows.index(row), _STEPS[event.key()]
+            index, step = 0 if row is None else bisect_left(rows, row), _STEPS[event.key()]
             others = (rows[(index + step * k) % len(rows)] for k in range(1, len(rows) + 1))
             new = next((each for each in others if row is None or (x[each] != x[row]).any()), rows[0])
-            self.store.edit(train_edits.following(self.store.work, new))
+            self.store.edit(following(self.store.work, new))
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             open_explore(self.store)
         else:
@@ -178,17 +186,6 @@ class DecisionMap(Plot):
     def restyle(self) -> None:
         super().restyle()
         self.setAccessibleDescription(_("Left and Right pick a point. Enter follows it on Explore."))
-
-
-def _drawn_rows(task: Task) -> Indices:
-    return np.concatenate([task.train_rows[:SAMPLE], task.test_rows[:SAMPLE]])
-
-
-@lru_cache(maxsize=2)
-def _row_of(task: Task, inputs: tuple[float, ...]) -> int | None:
-    rows = _drawn_rows(task)
-    same = rows[(task.data.x[rows] == inputs).all(axis=1)]
-    return int(same.min()) if len(same) else None
 
 
 def _pixels(frame: Frame, places: Array) -> Array:
@@ -206,7 +203,7 @@ def _level(data: Data, quantity: Array) -> Array:
 @lru_cache(maxsize=8)
 def _points(look: Look, frame: Frame, task: Task, plane: Plane) -> Group:
     data, shapes = task.data, []
-    count = len(_drawn_rows(task))
+    count = len(task.drawn_rows)
     radius = min(frame.rect.w, frame.rect.h) / 100 * min(3, max(0.7, 4.6 / max(count, 1) ** 0.25))
     radius = max(0.2 * look.em, min(radius, 0.6 * look.em))
     if data.classes or plane.up is None:

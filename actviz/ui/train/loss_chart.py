@@ -9,9 +9,9 @@ from actviz.core.arrays import Array
 from actviz.i18n import N_, _
 from actviz.lesson import numbers
 from actviz.lesson.scene import Work
-from actviz.lesson.train import health as train_health
-from actviz.lesson.train import run as train_run
+from actviz.lesson.train import health
 from actviz.lesson.train.data import data_of, obstacle, task_of
+from actviz.lesson.train.run import at_moment, networks, run_of, timeline
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Line, Rect, Shape
@@ -37,11 +37,11 @@ class LossChart(Plot):
 
     def draw(self, sheet: Sheet) -> None:
         """Gathers the records and the present. Values are indexed [time, train or test, entrant]."""
-        work, run = self.store.work, train_run.run_of(self.store.scene)
-        task, entrants, accuracy = task_of(work), train_run.networks(work.scene), charts_accuracy(work)
+        work, run = self.store.work, run_of(self.store.scene)
+        task, entrants, accuracy = task_of(work), networks(work.scene), charts_accuracy(work)
         present = np.full((2, len(entrants)), np.nan)
         if not obstacle(work):
-            present = np.array([train_health.scores(each, task) for each in entrants])[:, :, int(accuracy)].T
+            present = np.array([health.scores(each, task) for each in entrants])[:, :, int(accuracy)].T
         self._now = run.now.epoch + min(1, run.now.row / max(1, len(task.train_rows))) if run else 0
         rows: dict[float, object] = {
             each.epoch: (each.train_accuracy, each.test_accuracy) if accuracy else (each.train, each.test)
@@ -55,7 +55,7 @@ class LossChart(Plot):
         super().draw(sheet)
 
     def _chips(self, look: Look, present: Array) -> list[Chip]:
-        entrants, accuracy = train_run.networks(self.store.scene), charts_accuracy(self.store.work)
+        entrants, accuracy = networks(self.store.scene), charts_accuracy(self.store.work)
         if len(entrants) > 1:
             title = _("Training accuracy (%) by epoch") if accuracy else _("Training loss by epoch")
             return [Chip(title, tone="ink", bold=True)] + [
@@ -117,9 +117,9 @@ class LossChart(Plot):
         return inside
 
     def dragged(self, x: float, y: float) -> None:
-        if moments := train_run.timeline(self.store.scene):
+        if moments := timeline(self.store.scene):
             nearest = min(moments, key=lambda moment: abs(moment.epoch + 0.5 * bool(moment.row) - x))
-            self.store.edit(train_run.at_moment(self.store.scene, nearest))
+            self.store.edit(at_moment(self.store.scene, nearest))
 
 
 def _stroke(look: Look, tone: str, width: float) -> Shape:

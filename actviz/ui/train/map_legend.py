@@ -6,7 +6,7 @@ from actviz.lesson import numbers
 from actviz.lesson.base import Function
 from actviz.lesson.explore import plotting
 from actviz.lesson.scene import Work
-from actviz.lesson.train import health as train_health
+from actviz.lesson.train import health
 from actviz.lesson.train.data import SAMPLE, Task, task_of
 from actviz.lesson.train.map import Plane, magnified, plane_of
 from actviz.ui.explore.names import unit_name
@@ -39,7 +39,7 @@ def lines(sheet: Sheet, work: Work, network: Network | None) -> tuple[Lines, Lin
 
 
 def _accuracy(network: Network, task: Task) -> list[Chip]:
-    train, test = (numbers.percent(each.accuracy) for each in train_health.scores(network, task))
+    train, test = (numbers.percent(each.accuracy) for each in health.scores(network, task))
     chips = [Chip(_("Accuracy"), tone="ink", bold=True), Chip(_("training"), train, 3.4)]
     return [*chips, Chip(_("test"), test, 3.4)] if len(task.test_rows) else chips
 

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 
 from actviz.i18n import N_, _
-from actviz.lesson.train import edits as train_edits
-from actviz.lesson.train import run as train_run
 from actviz.lesson.train.data import data_of, misfit, obstacle, table_of
+from actviz.lesson.train.edits import fitted
+from actviz.lesson.train.run import epoch_of, failure_text, halted, networks, rewound, run_of
 from actviz.lesson.train.state import MAX_EPOCHS, MAX_RIVALS
 from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.deferred import Deferred
@@ -42,13 +42,13 @@ class TrainPage(Page):
     def advance(self, direction: int) -> bool:
         """Forwards runs to the planned epoch, and a second press hurries there. Backwards rewinds."""
         scene, runner = self.store.scene, self.runner
-        epoch, planned = train_run.epoch_of(scene), scene.train.planned
+        epoch, planned = epoch_of(scene), scene.train.planned
         if direction < 0:
             if undone := bool(planned and (epoch or runner.running)):
                 runner.pause()
-                self.store.edit(train_run.rewound(scene))
+                self.store.edit(rewound(scene))
             return undone
-        if epoch >= planned or train_run.halted(scene) or obstacle(self.store.work):
+        if epoch >= planned or halted(scene) or obstacle(self.store.work):
             return False
         if runner.running:
             runner.goal, runner.hurrying = planned, True
@@ -65,14 +65,12 @@ class TrainPage(Page):
 
 
 def _trouble(store: Store) -> str:
-    scene, run = store.scene, train_run.run_of(store.scene)
+    scene, run = store.scene, run_of(store.scene)
     if reason := misfit(scene.model, data_of(store.work)):
         return reason
     if run and (failed := [k for k, learner in enumerate(run.now.learners) if learner.failure]):
-        names = ", ".join(entrant_name(train_run.networks(scene)[k]) for k in failed)
-        return (f"{names}: " if scene.train.rivals else "") + train_run.failure_text(
-            run.now.learners[failed[0]]
-        )
+        names = ", ".join(entrant_name(networks(scene)[k]) for k in failed)
+        return (f"{names}: " if scene.train.rivals else "") + failure_text(run.now.learners[failed[0]])
     if scene.train.table and not table_of(store.work):
         return _("This lesson lacks the scene’s table, so built-in data stands in.")
     return ""
@@ -85,7 +83,7 @@ def _controls(store: Store, runner: Runner) -> Card:
     fit = Button(
         store,
         N_("Fit the network to the data"),
-        lambda: store.edit(train_edits.fitted(store.work)),
+        lambda: store.edit(fitted(store.work)),
         style="primary",
     )
     trouble = Row(

@@ -181,13 +181,13 @@ class Preview(QDialog):
         if self.reading:
             grid, self.reading = self.reading.grid, self.reading._replace(choice=choice)
             self._work.start(lambda _check: _reading(grid, choice))
-            self.store.changed.emit()
+            self.store.announce()
 
     def _load(self, sheet: str = "") -> None:
         read, decimal = self._read, self._decimal
         self._sheet, self._question = sheet, ""
         self._work.start(lambda check: _reading(read(sheet, decimal, check)))
-        self.store.changed.emit()
+        self.store.announce()
 
     def _take(self, future: Future[Reading]) -> None:
         self._patience.stop()
@@ -205,7 +205,7 @@ class Preview(QDialog):
         else:
             self._sheet = self.reading.grid.sheet
             self.table.show_reading(self.reading, self.width() - 2 * self.store.look.em)
-        self.store.changed.emit()
+        self.store.announce()
         if not self.isVisible():
             self.open()
             self.table.setFocus()

@@ -7,7 +7,7 @@ from actviz.core.arrays import Array
 from actviz.core.network import Network
 from actviz.i18n import _
 from actviz.lesson import numbers
-from actviz.lesson.train import health as train_health
+from actviz.lesson.train import health
 from actviz.lesson.train.data import Task, obstacle, task_of
 from actviz.lesson.train.map import Plane, plane_of
 from actviz.lesson.train.run import networks
@@ -73,14 +73,14 @@ class EntrantMap(DecisionMap):
 
     def _figures(self, sheet: Sheet, network: Network) -> list[Chip]:
         task = task_of(self.store.work)
-        train, test = train_health.scores(network, task)
+        train, test = health.scores(network, task)
         chips = [Chip(_("loss"), sheet.look.notation.fixed(train.loss), 3.6)]
         if task.data.classes:
             chips.append(Chip(_("accuracy"), numbers.percent(train.accuracy), 3.2))
             if len(task.test_rows) and not sheet.look.presenting:
                 chips.append(Chip(_("test"), numbers.percent(test.accuracy), 3.2))
-        chips.append(Chip(_("zeros"), numbers.percent(train_health.zero_share(network, task), 2), 2.4))
-        return [*chips, Chip(_("dead"), str(train_health.count(network, task, "dead")), 1.2)]
+        chips.append(Chip(_("zeros"), numbers.percent(health.zero_share(network, task), 2), 2.4))
+        return [*chips, Chip(_("dead"), str(health.count(network, task, "dead")), 1.2)]
 
     def _draw_axis_names(self, sheet: Sheet, rect: Rect, plane: Plane) -> None:
         """The legend names them."""

@@ -5,8 +5,8 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from actviz.lesson.train import run as train_run
 from actviz.lesson.train.data import obstacle, task_of
+from actviz.lesson.train.run import advanced, epoch_of, halted
 from actviz.lesson.train.state import MAX_EPOCHS, Run
 from actviz.ui.kit.store import Store
 
@@ -37,17 +37,17 @@ class Runner(QObject):
         if self.running:
             self.pause()
         else:
-            self.start(scene.train.planned if train_run.epoch_of(scene) < scene.train.planned else MAX_EPOCHS)
+            self.start(scene.train.planned if epoch_of(scene) < scene.train.planned else MAX_EPOCHS)
 
     def one_epoch(self) -> None:
-        self.start(min(train_run.epoch_of(self._store.scene) + 1, MAX_EPOCHS), hurrying=True)
+        self.start(min(epoch_of(self._store.scene) + 1, MAX_EPOCHS), hurrying=True)
 
     def start(self, goal: int, hurrying: bool = False) -> None:
         """Run to the epoch `goal`. Only the first frame is an edit, so the run is one undo step."""
         store = self._store
         if not obstacle(store.work):
             self.goal, self.hurrying, self._owed = goal, hurrying, 0
-            store.edit(train_run.advanced(store.work, goal, None if hurrying else 1, _LEAST))
+            store.edit(advanced(store.work, goal, None if hurrying else 1, _LEAST))
             self._began, self._budget = time.perf_counter(), 0
             self._timer.start()
             self._check()
@@ -72,11 +72,11 @@ class Runner(QObject):
         # Training gets what the last frame left over, or gives up what it overran.
         self._budget = max(_LEAST, min(self._budget + _FRAME - elapsed, _MOST))
         if batches != 0:
-            self._store.view(train_run.advanced(work, self.goal, batches, self._budget))
+            self._store.view(advanced(work, self.goal, batches, self._budget))
             self._check()
 
     def _check(self) -> None:
         scene = self._store.scene
         self._written = scene.train.run
-        if train_run.halted(scene) or train_run.epoch_of(scene) >= self.goal:
+        if halted(scene) or epoch_of(scene) >= self.goal:
             self.pause()

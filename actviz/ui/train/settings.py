@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from actviz.core.initialisation import INITIALISATIONS
 from actviz.i18n import N_, _
 from actviz.lesson import numbers
-from actviz.lesson.train import edits as train_edits
 from actviz.lesson.train.data import obstacle
+from actviz.lesson.train.edits import with_scaling
 from actviz.lesson.train.state import MAX_BATCH, MAX_EPOCHS, MAX_TEST_SHARE
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices, choice, plain_tip
 from actviz.ui.kit.fields import Field
@@ -84,7 +84,7 @@ def settings_bar(store: Store) -> Bar:
         Button(
             store,
             N_("Scale the data"),
-            lambda: store.edit(train_edits.with_scaling(store.work, not store.scene.model.scaling)),
+            lambda: store.edit(with_scaling(store.work, not store.scene.model.scaling)),
             checked=lambda: store.scene.model.scaling,
             enabled=lambda: not obstacle(store.work),
             tip=N_("Before the network, subtract each input’s mean and divide by its standard deviation"),

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from actviz.i18n import N_, _
-from actviz.lesson.train import run as train_run
 from actviz.lesson.train.data import obstacle
+from actviz.lesson.train.run import at_moment, epoch_of, rewound, run_of, timeline
 from actviz.ui.kit.controls import HEIGHT, Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import Row
 from actviz.ui.kit.live import Drawn
@@ -25,13 +25,13 @@ _SPEEDS = (1, 5, 20, 100, 0)
 def transport(store: Store, runner: Runner) -> Row:
     def rewind() -> None:
         runner.pause()
-        store.edit(train_run.rewound(store.scene))
+        store.edit(rewound(store.scene))
 
     def can_run() -> bool:
         return not obstacle(store.work)
 
     def has_run() -> bool:
-        run = train_run.run_of(store.scene)
+        run = run_of(store.scene)
         return run is not None and run.now.place != (0, 0)
 
     def list_speeds(menu: Menu) -> None:
@@ -83,7 +83,7 @@ class _Epoch(Drawn, QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def depends(self) -> int:
-        return train_run.epoch_of(self.store.scene)
+        return epoch_of(self.store.scene)
 
     def draw(self, sheet: Sheet) -> None:
         x = 0.5 * sheet.em + sheet.text(0.5 * sheet.em, sheet.rect.cy, _("Epoch"), "muted") + 0.4 * sheet.em
@@ -101,17 +101,15 @@ class _Timeline(Slider):
         super().__init__(store, "timeline", Quantity(N_("Timeline"), self._place, self._go, step=1), 0, 0)
 
     def _place(self) -> int:
-        run = train_run.run_of(self.store.scene)
-        return sum(each.place < run.now.place for each in train_run.timeline(self.store.scene)) if run else 0
+        run = run_of(self.store.scene)
+        return sum(each.place < run.now.place for each in timeline(self.store.scene)) if run else 0
 
     def _go(self, index: float) -> None:
-        if moments := train_run.timeline(self.store.scene):
-            self.store.edit(
-                train_run.at_moment(self.store.scene, moments[max(0, min(int(index), len(moments) - 1))])
-            )
+        if moments := timeline(self.store.scene):
+            self.store.edit(at_moment(self.store.scene, moments[max(0, min(int(index), len(moments) - 1))]))
 
     def sync(self) -> None:
-        if self.high != (last := max(0, len(train_run.timeline(self.store.scene)) - 1)):
+        if self.high != (last := max(0, len(timeline(self.store.scene)) - 1)):
             self.high = last
             self.blockSignals(True)
             self.setMaximum(last)

@@ -15,7 +15,7 @@ from actviz.lesson import edits
 from actviz.lesson.explore import focus
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import MAX_UNITS, Model
-from actviz.lesson.train import health as train_health
+from actviz.lesson.train import health
 from actviz.lesson.train.data import obstacle, task_of
 from actviz.lesson.train.edits import scaled_text
 from actviz.lesson.train.health import Health
@@ -55,7 +55,7 @@ class UnitMaps(Canvas):
     def draw(self, sheet: Sheet) -> None:
         work, em = self.store.work, sheet.em
         model, fits = work.scene.model, not obstacle(work)
-        states = train_health.health(model.network, task_of(work)) if fits else ()
+        states = health.states(model.network, task_of(work)) if fits else ()
         editing = not (sheet.look.presenting or sheet.look.bare)
         left, right = self._label_widths(sheet)
         top, bottom = 3.2 * em, (0.3 + LINE) * em

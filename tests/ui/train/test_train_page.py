@@ -17,8 +17,8 @@ from actviz.lesson.explore.state import Cell
 from actviz.lesson.presets import iris, presets, start_scene
 from actviz.lesson.scene import Lesson, Scene, Work
 from actviz.lesson.tables.table import Table
-from actviz.lesson.train import edits as train_edits
 from actviz.lesson.train.data import DATA_TITLES, obstacle, task_of
+from actviz.lesson.train.edits import with_data, with_new_weights, with_table
 from actviz.lesson.train.run import advanced, epoch_of, halted, with_activation
 from actviz.ui.kit.axes import Curve
 from actviz.ui.kit.controls import Button
@@ -41,7 +41,7 @@ def work(scene=START):
 
 
 def made(data="moons", hidden=(4,), name="relu", **settings):
-    return train_edits.with_data(work(START.amend("train", **settings)), data, hidden, F(name))
+    return with_data(work(START.amend("train", **settings)), data, hidden, F(name))
 
 
 def table(rows, features, classes):
@@ -211,7 +211,7 @@ def test_a_dead_unit_is_marked_and_has_no_gradient(launch):
 
 
 def test_the_confusion_matrix_counts_true_classes_down_and_predicted_ones_across(launch):
-    scene = train_edits.with_new_weights(START)
+    scene = with_new_weights(START)
     user = launch(scene)
     user.click("Confusion")
     rows = task_of(user.store.work).test_rows
@@ -277,8 +277,8 @@ def states():
     yield work(made("points"))
     yield work(replace(START, model=presets()["neuron"]))
     yield work(START.amend("train", data="moons"))
-    yield train_edits.with_table(work(), table(50, 3, 0))
-    yield train_edits.with_table(work(START.amend("train", confusion=True)), table(3000, 64, 16), (16,) * 8)
+    yield with_table(work(), table(50, 3, 0))
+    yield with_table(work(START.amend("train", confusion=True)), table(3000, 64, 16), (16,) * 8)
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
@@ -309,10 +309,10 @@ def random_work(dice):
         confusion=dice.random() < 0.4,
     )
     if dice.random() < 0.5:
-        new = work(train_edits.with_data(work(scene), dice.choice(list(DATA_TITLES)), hidden))
+        new = work(with_data(work(scene), dice.choice(list(DATA_TITLES)), hidden))
     else:
         shape = dice.choice([1, 2, 40]), dice.choice([1, 2, 64]), dice.choice([0, 2, 16])
-        new = train_edits.with_table(work(scene), table(*shape), hidden)
+        new = with_table(work(scene), table(*shape), hidden)
     model = with_activation(new.scene.model, dice.choice(functions))
     if dice.random() < 0.3:
         model = edits.with_function(model, len(hidden), dice.choice([*functions, F("softmax")]))
@@ -351,6 +351,6 @@ def test_the_chart_shows_the_accuracy_of_each_epoch_on_request(launch):
     assert f"training{numbers.percent(right[-1].mean())}" in user.reads(chart)
     user.click("Race")
     assert "Training accuracy (%) by epoch" in user.texts()
-    user.store.edit(train_edits.with_data(user.store.work, "curve"))
+    user.store.edit(with_data(user.store.work, "curve"))
     user.settle()
     assert "Training loss by epoch" in user.texts() and "Accuracy" not in user.texts()
