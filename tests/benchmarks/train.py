@@ -16,9 +16,9 @@ from actviz.lesson.base import Function
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import Lesson, Work
 from actviz.lesson.tables.table import Table
-from actviz.lesson.train import edits as train_edits
-from actviz.lesson.train import run as train_run
 from actviz.lesson.train.data import data_of, misfit
+from actviz.lesson.train.edits import with_data, with_table
+from actviz.lesson.train.run import advanced, epoch_of
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.slider import Slider
 from actviz.ui.train.decision_map import DecisionMap
@@ -43,8 +43,8 @@ def _table(rows, features=64, classes=16):
 def _trained(user, epochs=3):
     """The largest network gets a table of its own size."""
     if misfit(user.scene.model, data_of(user.store.work)):
-        user.store.edit(train_edits.with_table(user.store.work, _table(2000)))
-    user.store.edit(train_run.advanced(user.store.work, epochs))
+        user.store.edit(with_table(user.store.work, _table(2000)))
+    user.store.edit(advanced(user.store.work, epochs))
     user.settle()
 
 
@@ -59,28 +59,28 @@ def _first_frame(user, name):
 
 
 def _along(user, key):
+    """A new value at each move, and more of them than any cache holds, as in a real drag."""
     slider = user.find(Slider, f"slider:{key}")
-    return _dragging(
-        user, slider, lambda i: QPoint(slider.width() * (1 + i % 3 * 4) // 10, slider.height() // 2)
-    )
+    stops = np.linspace(0.02, 0.98, min(21, slider.maximum() + 1)) * slider.width()
+    return _dragging(user, slider, lambda i: QPoint(round(stops[i % len(stops)]), slider.height() // 2))
 
 
 @gesture("train", continuous=True)
 def scrub_the_timeline(user):
-    _trained(user, 8)
+    _trained(user, 60)
     return _along(user, "timeline")
 
 
 @gesture("train", continuous=True)
 def drag_the_noise(user):
-    user.store.edit(train_edits.with_data(user.store.work, "spiral"))
+    user.store.edit(with_data(user.store.work, "spiral"))
     user.settle()
     return _along(user, "noise")
 
 
 @gesture("train", continuous=True)
 def place_points(user):
-    user.store.edit(train_edits.with_data(user.store.work, "points"))
+    user.store.edit(with_data(user.store.work, "points"))
     user.settle()
     plot = user.find(DecisionMap)
     return _dragging(
@@ -88,8 +88,14 @@ def place_points(user):
     )
 
 
+@gesture("explore")
+def open_train_for_the_first_time(user):
+    _trained(user)
+    return clicking(user, "Train", "Explore")
+
+
 @gesture("train")
-def open_the_page(user):
+def leave_for_explore_and_return(user):
     _trained(user)
     return lambda i: user.window.go_to("train" if i % 2 else "explore")
 
@@ -134,15 +140,13 @@ def enlarge_a_unit(user):
 
 @gesture("train")
 def change_the_data(user):
-    return lambda i: user.store.edit(
-        train_edits.with_data(user.store.work, ("spiral", "iris", "curve")[i % 3])
-    )
+    return lambda i: user.store.edit(with_data(user.store.work, ("spiral", "iris", "curve")[i % 3]))
 
 
 def _playground(hidden):
     """250 points, batches of 10, tanh, SGD."""
     work = Work.at(Lesson(scenes=(replace(start_scene(), page="train"),)))
-    scene = train_edits.with_data(work, "circles", hidden, Function.named("tanh"))
+    scene = with_data(work, "circles", hidden, Function.named("tanh"))
     return replace(
         work, scene=scene.amend("train", size=250, test_share=0, optimiser="sgd", rate=0.03, speed=0)
     )
@@ -159,7 +163,7 @@ def train_against_scikit_learn():
         peer = MLPClassifier(
             hidden, "tanh", solver="sgd", max_iter=epochs, n_iter_no_change=epochs, **options
         )
-        calls = partial(peer.fit, data.x, data.y), partial(train_run.advanced, work, epochs)
+        calls = partial(peer.fit, data.x, data.y), partial(advanced, work, epochs)
         with warnings.catch_warnings(action="ignore"):  # in turns, because the machine's speed drifts
             seconds = [[timeit(call, number=1) for call in calls] for _turn in range(7)]
         theirs, ours = 1000 * np.median(seconds, axis=0) / epochs
@@ -184,7 +188,7 @@ def train_flat_out():
         seconds, used, epochs = (
             time.perf_counter() - start,
             time.thread_time() - used,
-            train_run.epoch_of(user.scene),
+            epoch_of(user.scene),
         )
         user.quit()
         user.settle()
@@ -203,7 +207,7 @@ def train_pause_on_100000_rows():
         ("64 features, hidden 16×8", (16,) * 8, _table(100_000)),
     ):
         user, turns = User.launch(), []
-        user.store.edit(train_edits.with_table(user.store.work, table, hidden))
+        user.store.edit(with_table(user.store.work, table, hidden))
         user.store.amend_view("train", speed=0)
         user.click("Run")
         gc.collect()
@@ -234,9 +238,7 @@ def train_memory():
     tracemalloc.start()
     for _stage in range(4):
         _spin(8)
-        levels.append(
-            f"{tracemalloc.get_traced_memory()[0] / 1e6:.1f} MB at {train_run.epoch_of(user.scene):,}"
-        )
+        levels.append(f"{tracemalloc.get_traced_memory()[0] / 1e6:.1f} MB at {epoch_of(user.scene):,}")
     tracemalloc.stop()
     user.quit()
     user.settle()

@@ -171,7 +171,7 @@ def test_units_are_marked_by_the_rule_on_every_row(name):
 def test_the_map_shows_the_class_that_the_network_gives_with_the_other_features_at_their_means():
     scene = advanced(work(start_scene()), 20)
     network, plane = scene.model.network, plane_of(work(scene))
-    best, _lead = decisions(network, sweep(network, task_of(work(scene)), plane))
+    best, _lead = decisions(sweep(work(scene), network))
     assert (plane.along, plane.up) == (2, 3)
     shares = (np.arange(FINE) + 0.5) / FINE
     across, up = np.meshgrid(np.interp(shares, (0, 1), plane.x), np.interp(shares, (0, 1), plane.y[::-1]))

@@ -14,7 +14,7 @@ from actviz.lesson.model import Model, Scaling, input_name
 from actviz.lesson.presets import iris, presets
 from actviz.lesson.scene import Scene, Work
 from actviz.lesson.tables.table import Table
-from actviz.lesson.train.state import DataName, Placed
+from actviz.lesson.train.state import DataName, Placed, TrainState
 
 SAMPLE = 1000
 """The page measures and draws at most this many training rows, and as many test rows."""
@@ -72,7 +72,7 @@ def data_of(work: Work) -> Data:
         return _from_table(id(table), table)
     if name in datasets.SHAPES:
         return _generated(name, train.size, train.noise)
-    return _placed(train.points) if name == "points" else _fixed(name)
+    return _placed_in(train) if name == "points" else _fixed(name)
 
 
 @lru_cache(maxsize=2)
@@ -96,6 +96,12 @@ def _generated(name: str, size: int, noise: float) -> Data:
     if name == "curve":
         return Data(x, y, (Words("x"),), (), on_field=True)
     return Data(x, y, _PLANE, tuple(map(Words, LETTERS[: int(y.max()) + 1])), on_field=True)
+
+
+@lru_cache(maxsize=1)
+def _placed_in(train: TrainState) -> Data:
+    """The state keeps its hash. The points' own would be worked out again at each of a frame's many calls."""
+    return _placed(train.points)
 
 
 @lru_cache(maxsize=2)

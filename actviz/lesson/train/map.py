@@ -1,5 +1,6 @@
 """The plane that the maps show, and what a network gives over it."""
 
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
@@ -10,31 +11,32 @@ from actviz.core.arrays import Array
 from actviz.core.network import Network
 from actviz.core.training import Indices
 from actviz.lesson.explore.state import Span
+from actviz.lesson.model import Scaling
 from actviz.lesson.scene import Scene, Work
-from actviz.lesson.train.data import SAMPLE, Data, Task, data_of
+from actviz.lesson.train.data import SAMPLE, Data, data_of
 from actviz.lesson.train.state import FIELD
 
-FINE = 145
+FINE = 109
 """Points along each side of the decision map."""
+_BORDER = 2
+"""A colour takes at least this many points to rise from a border, which would otherwise look like a stair."""
 
 
 class Plane(NamedTuple):
-    data: Data
+    """It holds no rows, so what is computed over it outlasts a change of the points."""
+
     along: int
     up: int | None
     """None, for data with one feature, puts the target on the vertical axis."""
     x: Span
     y: Span
+    held: tuple[tuple[int, float], ...] = ()
+    """Each feature that is on neither axis, with its value."""
 
-    def places(self, rows: Indices) -> Array:
+    def places(self, data: Data, rows: Indices) -> Array:
         """Where those rows of the data lie."""
-        up = self.data.y[rows] if self.up is None else self.data.x[rows, self.up]
-        return np.column_stack([self.data.x[rows, self.along], up])
-
-    @property
-    def held(self) -> list[int]:
-        """The features that are on neither axis."""
-        return [k for k in range(len(self.data.features)) if k not in (self.along, self.up)]
+        up = data.y[rows] if self.up is None else data.x[rows, self.up]
+        return np.column_stack([data.x[rows, self.along], up])
 
 
 def plane_of(work: Work) -> Plane:
@@ -46,11 +48,12 @@ def _plane(data: Data, chosen: tuple[int, int] | None) -> Plane:
     count, field = len(data.features), (-FIELD, FIELD)
     if count == 1:
         spans = (field, (-2.5, 2.5)) if data.on_field else (_span(data.x[:, 0]), _span(data.y))
-        return Plane(data, 0, None, *spans)
+        return Plane(0, None, *spans)
     if data.on_field:
-        return Plane(data, 0, 1, field, field)
+        return Plane(0, 1, field, field)
     along, up = chosen if chosen and max(chosen) < count and chosen[0] != chosen[1] else _telling(data)
-    return Plane(data, along, up, _span(data.x[:, along]), _span(data.x[:, up]))
+    held = tuple((k, value) for k, value in enumerate(data.middle.tolist()) if k not in (along, up))
+    return Plane(along, up, _span(data.x[:, along]), _span(data.x[:, up]), held)
 
 
 def _span(values: Array) -> Span:
@@ -70,32 +73,40 @@ def _telling(data: Data) -> tuple[int, int]:
     return first, second
 
 
-class Sweep(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Sweep:
     """A forward pass over the plane. Each array is indexed [unit, row from the top, column]."""
 
     z: list[Array]
     """The inputs, then each layer's outputs."""
-    logits: Array
+    logits: Array | None
+    """If the output is softmax."""
+
+
+def sweep(work: Work, network: Network) -> Sweep:
+    """`network` must fit the data."""
+    return _sweep(network, plane_of(work), work.scene.model.scaling)
 
 
 @lru_cache(maxsize=4)
-def sweep(network: Network, task: Task, plane: Plane) -> Sweep:
+def _sweep(network: Network, plane: Plane, scaling: Scaling | None) -> Sweep:
     units = sum(len(layer.biases) for layer in network.layers)
     side = FINE if plane.up is None else 49 if units <= 64 else 25
-    x = _grid(task, plane, side)
+    x = _grid(plane, scaling, side)
     with np.errstate(all="ignore"):
         us, zs = network.propagate(x)
     *z, logits = (each.T.reshape(each.shape[1], -1, side) for each in (x, *zs, us[-1]))
-    return Sweep(z, logits)
+    return Sweep(z, logits if network.layers[-1].activation.name == "softmax" else None)
 
 
 @lru_cache(maxsize=2)
-def _grid(task: Task, plane: Plane, side: int) -> Array:
-    x = np.tile(plane.data.middle, (1 if plane.up is None else side, side, 1))
-    x[:, :, plane.along] = _centres(plane.x, side)
+def _grid(plane: Plane, scaling: Scaling | None, side: int) -> Array:
+    features = {k: np.array(value) for k, value in plane.held} | {plane.along: _centres(plane.x, side)[None]}
     if plane.up is not None:
-        x[:, :, plane.up] = _centres(plane.y, side)[::-1, None]
-    return task.inputs(x.reshape(-1, x.shape[-1]))
+        features[plane.up] = _centres(plane.y, side)[::-1, None]
+    x = np.stack(np.broadcast_arrays(*(features[k] for k in sorted(features))), axis=-1)
+    x = x.reshape(-1, len(features))
+    return scaling.apply(x) if scaling else x
 
 
 def _centres(span: Span, count: int) -> Array:
@@ -108,39 +119,50 @@ def sweep_x(plane: Plane) -> Array:
 
 
 def refined(maps: Array) -> Array:
-    """Interpolated to FINE points a side. What is not a number counts as 0."""
-    fine = np.nan_to_num(maps).clip(-1e30, 1e30).astype(np.float32)  # half the memory to go through
-    for axis in (2, 1) if maps.shape[1] > 1 else ():
-        before, share = _neighbours(maps.shape[axis])
-        rise = np.diff(fine, axis=axis).take(before, axis)
-        rise *= share if axis == 2 else share[:, None]
-        fine = fine.take(before, axis)
-        fine += rise
-    return cast(Array, fine)
+    """Interpolated to FINE points a side, in single precision. What is not a number counts as 0."""
+    coarse = np.where(np.isnan(maps), 0, maps.clip(-1e30, 1e30)).astype(np.float32, order="C")
+    if maps.shape[1] == 1:
+        return cast(Array, coarse)
+    shares = _interpolation(maps.shape[1])
+    return cast(Array, shares @ (coarse @ shares.T))
 
 
 @cache
-def _neighbours(count: int) -> tuple[Indices, NDArray[np.float32]]:
-    """For each fine point, the coarse one before it, and how far it lies towards the next."""
-    place = _centres((-0.5, count - 0.5), FINE)
-    before = place.clip(0, count - 2).astype(np.intp)
-    return before, (place - before).astype(np.float32)
+def _interpolation(count: int) -> NDArray[np.float32]:
+    """For each fine point, the share that each of `count` coarse points has in it."""
+    place, fine = _centres((-0.5, count - 0.5), FINE), np.arange(FINE)
+    before, shares = place.clip(0, count - 2).astype(np.intp), np.zeros((FINE, count), np.float32)
+    shares[fine, before], shares[fine, before + 1] = before + 1 - place, place - before
+    return shares
 
 
-def decisions(network: Network, over: Sweep) -> tuple[Indices, Array]:
-    """The class at each point of the map, and its lead over the next from 0 to 1.
+def decisions(over: Sweep) -> tuple[Indices, Array]:
+    """The class at each point of the map, and a strength from 0 to 1 that grows with its lead over the next.
 
     The logits are interpolated, not the classes, so borders are sharp although the sweep is coarse.
     """
-    softmax = network.layers[-1].activation.name == "softmax"
-    scores = refined(over.logits if softmax else over.z[-1])
+    scores = refined(over.z[-1] if over.logits is None else over.logits)
     if len(scores) == 1:
         scores = np.concatenate([1 - scores, scores])
-    best, top, second = np.zeros(scores.shape[1:], np.intp), scores[0], np.full_like(scores[0], -np.inf)
+    best, top, second = np.zeros(scores.shape[1:], np.uint8), scores[0], np.full_like(scores[0], -np.inf)
     for index, each in enumerate(scores[1:], start=1):
-        best[each > top] = index
+        np.maximum(best, (each > top) * np.uint8(index), out=best)
         top, second = np.maximum(top, each), np.maximum(second, np.minimum(top, each))
-    return best, np.tanh((top - second) / 2) if softmax else np.minimum(top - second, 1)
+    gap = top - second
+    lead = np.minimum(gap, 1) if over.logits is None else np.tanh(gap / 2)
+    side = np.minimum(lead * (8 / max(float(lead.max()), 1e-6)), 1)  # however unsure it is, its border shows
+    ramp = np.minimum(gap / (_BORDER * _steepness(gap) + 1e-6), 1)
+    return best.astype(np.intp), np.minimum(0.3 * side + 0.7 * lead, ramp * ramp * (3 - 2 * ramp))
+
+
+def _steepness(values: Array) -> Array:
+    """At each point, the largest step to a neighbour."""
+    steepest = np.zeros_like(values)
+    for grid, most in ((values, steepest), (values.T, steepest.T)):
+        step = np.abs(grid[1:] - grid[:-1])
+        np.maximum(most[1:], step, out=most[1:])
+        np.maximum(most[:-1], step, out=most[:-1])
+    return steepest
 
 
 def magnified(scene: Scene) -> tuple[int, int] | None:

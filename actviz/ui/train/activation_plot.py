@@ -1,6 +1,9 @@
 """A hidden layer's activation, over the sums that the training points really give it."""
 
+from functools import lru_cache
+
 import numpy as np
+from PySide6.QtGui import QColor, QPainter
 
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
@@ -14,9 +17,10 @@ from actviz.lesson.train.data import obstacle, task_of
 from actviz.lesson.train.map import magnified
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.plot import Plot
-from actviz.ui.kit.shapes import Box, Rect
+from actviz.ui.kit.shapes import Box, Rect, Shape
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
+from actviz.ui.kit.theme import Look
 from actviz.ui.train.chips import Chip, Lines, draw_lines, lines_of, under_lines
 
 _BINS = 32
@@ -70,12 +74,32 @@ class ActivationPlot(Plot):
             rect, (low, high) = frame.rect, frame.x
             bins = (seen[0][~np.isnan(seen[0])].clip(low, high) - low) * (_BINS / (high - low))
             counts = np.bincount(np.minimum(bins.astype(np.intp), _BINS - 1), minlength=_BINS)
-            heights = np.round(0.5 * rect.h * counts / max(1, counts.max())).tolist()
-            fill, w = sheet.look.tint("muted", _BARS), rect.w / _BINS
-            for index, h in enumerate(heights):
-                if h:
-                    sheet.box(Rect(rect.x + index * w, rect.bottom - h, w - 1, h), fill, radius=0)
+            heights = np.ceil(0.5 * rect.h * counts / max(1, counts.max())).astype(int).tolist()
+            sheet.shapes.append(_Bars(rect, tuple(heights), sheet.look.tint("muted", _BARS)))
 
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
-        curve(sheet, frame, *plotting.pieces(self._function().activation, frame.x, False), "accent")
+        sheet.shapes += _curves(sheet.look, frame, self._function())
         draw_lines(sheet, self._lines, sheet.rect)
+
+
+@lru_cache(maxsize=1)
+def _curves(look: Look, frame: Frame, function: Function) -> list[Shape]:
+    curve(sheet := Sheet(look), frame, *plotting.pieces(function.activation, frame.x, False), "accent")
+    return sheet.shapes
+
+
+class _Bars(Shape, frozen=True):
+    """Side by side on the bottom of `rect`, with their heights in pixels."""
+
+    rect: Rect
+    heights: tuple[int, ...]
+    colour: str
+
+    def bounds(self) -> Rect:
+        return self.rect._replace(y=self.rect.bottom - max(self.heights) - 1, h=max(self.heights) + 2)
+
+    def paint(self, painter: QPainter) -> None:
+        pitch, bottom, colour = self.rect.w / len(self.heights), round(self.rect.bottom), QColor(self.colour)
+        for index, height in enumerate(self.heights):
+            left = round(self.rect.x + index * pitch)
+            painter.fillRect(left, bottom - height, max(1, round(pitch - 1)), height, colour)

@@ -29,10 +29,10 @@ from actviz.ui.explore.layer_menu import fill_layer_menu
 from actviz.ui.explore.names import column_name
 from actviz.ui.kit.controls import Button, MenuButton, add_choices
 from actviz.ui.kit.fields import Field, list_functions
-from actviz.ui.kit.layout import Bar, Row
+from actviz.ui.kit.layout import Bar, Column, Row
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
-from actviz.ui.train.decision_map import open_explore, placing
+from actviz.ui.train.decision_map import open_explore, pen_of, placing
 from actviz.ui.train.map_legend import entrant_name
 
 # The data
@@ -54,7 +54,7 @@ def data_bar(store: Store) -> Bar:
             partial(open_explore, store),
             icon="next",
             tip=N_("Click a point on the map, then see the network work it out"),
-        ).when(lambda: not (placing(store.work) and store.scene.train.pen is not None)),
+        ).when(lambda: pen_of(store.work) is None),
     )
 
 
@@ -115,7 +115,7 @@ def paste_table(store: Store, widget: QWidget) -> None:
 
 def _fill_axes(store: Store, menu: Menu) -> None:
     plane = plane_of(store.work)
-    shown, names = (plane.along, plane.up or 0), list(enumerate(map(str, plane.data.features)))
+    shown, names = (plane.along, plane.up or 0), list(enumerate(map(str, data_of(store.work).features)))
 
     def choose(axis: int, feature: int) -> None:
         other = shown[axis] if feature == shown[1 - axis] else shown[1 - axis]
@@ -125,13 +125,21 @@ def _fill_axes(store: Store, menu: Menu) -> None:
         add_choices(menu.submenu(title), names, shown[axis], partial(choose, axis))
 
 
-def data_sliders(store: Store) -> Row:
-    noise = Field(store, "train", "noise").slider(N_("Noise"), 0.01, 0, 1, (0, 0.6))
-    size = Field(store, "train", "size").slider(N_("Points"), 10, 10, MAX_SIZE)
-    row = Row(store, (noise, 1), (size, 1), gap=0.8)
-    for each in (noise, size):
-        each.number.editing()
-    return row.control().when(lambda: data_name(store.scene) in SHAPES and not table_of(store.work))
+class DataSliders(Row):
+    """Side by side, except in a tall window, where they would be short and the map leaves room."""
+
+    def __init__(self, store: Store) -> None:
+        noise = Field(store, "train", "noise").slider(N_("Noise"), 0.01, 0, 1, (0, 0.6))
+        size = Field(store, "train", "size").slider(N_("Points"), 10, 10, MAX_SIZE)
+        super().__init__(store, (noise, 1), (size, 1), gap=0.6)
+        self.control().when(lambda: data_name(store.scene) in SHAPES and not table_of(store.work))
+
+    def sync(self) -> None:
+        self.box.setDirection((Row if is_wide(self.store) else Column).direction)
+
+
+def is_wide(store: Store) -> bool:
+    return store.size.width() > 1.5 * store.size.height()
 
 
 # The network

@@ -1,10 +1,12 @@
 """Lines of short labelled figures, such as a legend, that wrap and hold still while their numbers change."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from actviz.ui.kit.shapes import Rect, Shape
 from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.theme import Look
 from actviz.ui.train.marks import placed
 
 LINE = 1.45
@@ -37,11 +39,12 @@ def lines_of(sheet: Sheet, chips: Sequence[Chip], width: float, most: int = 2) -
     lines: Lines = []
     x = width
     for chip in chips:
-        if x + _width(sheet, chip) > width:
+        needed = _width(sheet, chip)
+        if x + needed > width:
             lines.append([])
             x = 0
         lines[-1].append(chip)
-        x += _width(sheet, chip) + _GAP * sheet.em
+        x += needed + _GAP * sheet.em
     return lines[:most]
 
 
@@ -52,15 +55,24 @@ def under_lines(sheet: Sheet, lines: Lines, left: float) -> Rect:
 
 
 def draw_lines(sheet: Sheet, lines: Lines, rect: Rect) -> None:
-    em = sheet.em
     for index, line in enumerate(lines):
-        x, y = rect.x, rect.y + (index + 0.5) * LINE * em
+        x, y = rect.x, rect.y + (index + 0.5) * LINE * sheet.em
         for chip in line:
-            left = x + (_KEY * em if chip.key else 0)
-            if chip.key:
-                sheet.shapes.append(placed(chip.key, x + 0.55 * em, y))
-            room = rect.right - left - chip.room * em
-            left += sheet.text(left, y, chip.label, chip.tone, bold=chip.bold, fit=room) + 0.35 * em
-            if chip.value:
-                sheet.figure(left, y, chip.value, (chip.room + _GAP / 2) * em, bold=True)
-            x += _width(sheet, chip) + _GAP * em
+            sheet.shapes += _shapes(sheet.look, chip, x, y, rect.right)
+            x += _width(sheet, chip) + _GAP * sheet.em
+
+
+@lru_cache(maxsize=128)
+def _shapes(look: Look, chip: Chip, x: float, y: float, right: float) -> list[Shape]:
+    sheet, em = Sheet(look), look.em
+    if chip.key:
+        sheet.shapes.append(placed(chip.key, (x + 0.55 * em, y)))
+        x += _KEY * em
+    if chip.label:
+        x += (
+            sheet.text(x, y, chip.label, chip.tone, bold=chip.bold, fit=right - x - chip.room * em)
+            + 0.35 * em
+        )
+    if chip.value:
+        sheet.figure(x, y, chip.value, (chip.room + _GAP / 2) * em, bold=True)
+    return sheet.shapes

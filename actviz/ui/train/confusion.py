@@ -34,10 +34,7 @@ class Confusion(Canvas):
         left = named + 1.3 * em + (sheet.rect.w - named - 1.3 * em - w * count) / 2
         for row, name in enumerate(names):
             mark, y = marker(look, row, series(row), max(1, min(0.38 * em, 0.4 * h))), top + (row + 0.5) * h
-            sheet.shapes += [
-                placed(mark, left - 0.7 * em, y),
-                placed(mark, left + (row + 0.5) * w, top - 0.6 * em),
-            ]
+            sheet.shapes.append(placed(mark, (left - 0.7 * em, y), (left + (row + 0.5) * w, top - 0.6 * em)))
             if named:
                 sheet.text(left - 1.4 * em, y, str(name), "muted", align="right")
             total = max(1, int(counts[row].sum()))

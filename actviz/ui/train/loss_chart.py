@@ -1,6 +1,7 @@
 """The curves of a run or a race: its loss, or its accuracy. Dragging along them scrubs the timeline."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QMouseEvent
@@ -12,6 +13,7 @@ from actviz.lesson.scene import Work
 from actviz.lesson.train import health
 from actviz.lesson.train.data import data_of, obstacle, task_of
 from actviz.lesson.train.run import at_moment, networks, run_of, timeline
+from actviz.lesson.train.state import Record
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Line, Rect, Shape
@@ -43,14 +45,13 @@ class LossChart(Plot):
         if not obstacle(work):
             present = np.array([health.scores(each, task) for each in entrants])[:, :, int(accuracy)].T
         self._now = run.now.epoch + min(1, run.now.row / max(1, len(task.train_rows))) if run else 0
-        rows: dict[float, object] = {
-            each.epoch: (each.train_accuracy, each.test_accuracy) if accuracy else (each.train, each.test)
-            for each in (run.records if run else ())
-        }
-        rows[self._now] = present.tolist()
-        self._epochs = np.array(sorted(rows), dtype=np.float64)
-        self._values = np.array([rows[epoch] for epoch in sorted(rows)], dtype=np.float64)
-        self._values *= 100 if accuracy else 1
+        epochs, values = _recorded(run.records if run else (), accuracy, len(entrants))
+        start, end = epochs.searchsorted(self._now), epochs.searchsorted(self._now, "right")
+        # Where the present is the record, the curves are left as they are, which makes scrubbing cheap.
+        if start == end or not np.allclose(values[start], present, rtol=1e-4, atol=0, equal_nan=True):
+            epochs = np.concatenate([epochs[:start], [self._now], epochs[end:]])
+            values = np.concatenate([values[:start], [present], values[end:]])
+        self._epochs, self._values = epochs, values * (100 if accuracy else 1)
         self._lines = lines_of(sheet, self._chips(sheet.look, present), sheet.rect.w, 3)
         super().draw(sheet)
 
@@ -66,8 +67,8 @@ class LossChart(Plot):
         room = max(3.2, 1.4 + 0.55 * look.notation.digits)
         chips = [
             Chip(_("Accuracy (%) by epoch") if accuracy else _("Loss by epoch"), tone="ink", bold=True),
-            Chip(_("training"), train, room, _stroke(look, "accent", 0.2)),
-            Chip(_("test"), test, room, _stroke(look, "muted", 0.08)),
+            Chip(_("training"), train, room, _stroke(look, "accent", 0.16)),
+            Chip(_("test"), test, room, _stroke(look, "muted", 0.06)),
         ]
         return chips if len(task_of(self.store.work).test_rows) else chips[:-1]
 
@@ -89,16 +90,19 @@ class LossChart(Plot):
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         look, count = sheet.look, self._values.shape[2]
         here = int(np.searchsorted(self._epochs, self._now))
-        drawn = [(k, self._values[:, 0, k], compared(k), 0.16) for k in range(count)][::-1]
+        drawn = [(k, self._values[:, 0, k], compared(k), 0.13) for k in range(count)][::-1]
         if count == 1:
-            drawn.insert(0, (-1, self._values[:, 1, 0], "muted", 0.08))
+            drawn.insert(0, (-1, self._values[:, 1, 0], "muted", 0.06))
         for _entrant, values, tone, width in drawn:
-            curve(sheet, frame, self._epochs[here:], values[here:], look.tint(tone, 0.3), width)
-            curve(sheet, frame, self._epochs[: here + 1], values[: here + 1], tone, width)
+            sheet.shapes += _curves(look, frame, self._epochs.tobytes(), values.tobytes(), tone, width)
+        if here < len(self._epochs) - 1:  # what is still to come lies under a veil
+            left, right = frame.px(self._now), min(frame.px(self._epochs[-1]) + 2, frame.rect.right + 1)
+            veil = "#a8" + look.colour("card")[1:]
+            sheet.box(frame.rect._replace(x=left + 1, w=right - left), veil, radius=0)
         for entrant, values, tone, _width in drawn:
             if entrant >= 0 and math.isfinite(values[here]):
                 place = frame.point(self._now, values[here])
-                sheet.shapes.append(placed(marker(look, entrant, tone, 0.4 * look.em), *place))
+                sheet.shapes.append(placed(marker(look, entrant, tone, 0.4 * look.em), place))
         draw_lines(sheet, self._lines, sheet.rect)
         if len(self._epochs) == 1 and not (look.presenting or look.bare or obstacle(self.store.work)):
             self._draw_hint(sheet, frame.rect)
@@ -120,6 +124,20 @@ class LossChart(Plot):
         if moments := timeline(self.store.scene):
             nearest = min(moments, key=lambda moment: abs(moment.epoch + 0.5 * bool(moment.row) - x))
             self.store.edit(at_moment(self.store.scene, nearest))
+
+
+@lru_cache(maxsize=1)
+def _recorded(records: tuple[Record, ...], accuracy: bool, entrants: int) -> tuple[Array, Array]:
+    """The epochs in order, and the values at each."""
+    rows = {each.epoch: each.parts[2:] if accuracy else each.parts[:2] for each in records}
+    values = np.array([rows[epoch] for epoch in sorted(rows)], dtype=np.float64)
+    return np.array(sorted(rows), dtype=np.float64), values.reshape(-1, 2, entrants)
+
+
+@lru_cache(maxsize=4)
+def _curves(look: Look, frame: Frame, epochs: bytes, values: bytes, tone: str, width: float) -> list[Shape]:
+    curve(sheet := Sheet(look), frame, np.frombuffer(epochs), np.frombuffer(values), tone, width)
+    return sheet.shapes
 
 
 def _stroke(look: Look, tone: str, width: float) -> Shape:

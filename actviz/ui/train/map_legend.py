@@ -1,5 +1,7 @@
 """The figures above a decision map, and the legend under it."""
 
+from functools import lru_cache
+
 from actviz.core.network import Network
 from actviz.i18n import _
 from actviz.lesson import numbers
@@ -27,15 +29,19 @@ def entrant_name(network: Network, settings: bool = False) -> str:
 
 
 def lines(sheet: Sheet, work: Work, network: Network | None) -> tuple[Lines, Lines]:
-    task, width, look = task_of(work), sheet.rect.w, sheet.look
+    task, width = task_of(work), sheet.rect.w
     above = _accuracy(network, task) if network and task.data.classes else []
     if network and (unit := magnified(work.scene)):
         above = [Chip(_("{unit}: its output").format(unit=unit_name(work.scene.model, *unit)), tone="ink")]
     if not len(task.data.y):
         above = [Chip(_("Click on the map to place points"), tone="accent", bold=True)]
-    plane = plane_of(work)
-    below = lines_of(sheet, key_chips(look, task, plane), width, 4) + note_lines(sheet, task, plane)
-    return lines_of(sheet, above, width), below
+    return lines_of(sheet, above, width), _legend(sheet.look, width, task, plane_of(work))
+
+
+@lru_cache(maxsize=1)
+def _legend(look: Look, width: float, task: Task, plane: Plane) -> Lines:
+    sheet = Sheet(look, width)
+    return lines_of(sheet, key_chips(look, task, plane), width, 4) + note_lines(sheet, task, plane)
 
 
 def _accuracy(network: Network, task: Task) -> list[Chip]:
@@ -61,13 +67,13 @@ def key_chips(look: Look, task: Task, plane: Plane) -> list[Chip]:
 def note_lines(sheet: Sheet, task: Task, plane: Plane) -> Lines:
     """Where the other features are held, and whether only some rows are shown."""
     data, notes = task.data, []
-    held = [f"{data.features[k]} = {numbers.short(data.middle[k], least=0)}" for k in plane.held]
-    if held:
+    if plane.held:
+        held = (f"{data.features[k]} = {numbers.short(value, least=0)}" for k, value in plane.held)
         each = _("Held at their means: {values}").format(values=", ".join(held))
-        short = len(sheet.wrap(each, sheet.rect.w)) <= 2
+        short = len(plane.held) < 20 and len(sheet.wrap(each, sheet.rect.w)) <= 2
         notes.append(each if short else _("The other features are held at their means"))
     if max(len(task.train_rows), len(task.test_rows)) > SAMPLE:
-        shown = sum(len(x) for x, _t in task.samples)
+        shown = len(task.drawn_rows)
         notes.append(
             _("Points and figures are from {shown:,} of the {rows:,} rows").format(
                 shown=shown, rows=len(data.y)

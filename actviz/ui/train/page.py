@@ -128,7 +128,7 @@ def _single(store: Store) -> Row:
         N_("Decision map"),
         bars.data_bar(store).editing(),
         (DecisionMap(store), 1),
-        bars.data_sliders(store),
+        bars.DataSliders(store),
     )
     network = Card(store, N_("Network"), bars.network_bar(store).editing(), (UnitMaps(store), 1))
     curves = Card(store, N_("Learning curves"), _measures(store, Bar), (LossChart(store), 1))
@@ -154,6 +154,5 @@ class _Race(Column):
 
     def sync(self) -> None:
         """Two maps would leave a wide window half empty, so there the chart stands beside them."""
-        size = self.store.size
-        beside = len(self.store.scene.train.rivals) == 1 and size.width() > 1.5 * size.height()
+        beside = len(self.store.scene.train.rivals) == 1 and bars.is_wide(self.store)
         self.box.setDirection((Row if beside else Column).direction)

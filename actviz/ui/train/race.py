@@ -17,13 +17,13 @@ from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import compared
-from actviz.ui.train.chips import LINE, Chip, draw_lines, lines_of
+from actviz.ui.train.chips import LINE, Chip, Lines, draw_lines, lines_of
 from actviz.ui.train.decision_map import DecisionMap
 from actviz.ui.train.map_legend import entrant_name, key_chips, note_lines
 from actviz.ui.train.marks import marker
 
-_BESIDE = 8.6
-"""The width, in em, of the figures when they stand beside the map."""
+_BESIDE, _FIGURE = 5.8, 3.0
+"""In em: the width of the figures when they stand beside the map, and the least height of each."""
 
 
 class EntrantMap(DecisionMap):
@@ -52,17 +52,21 @@ class EntrantMap(DecisionMap):
         chips, top = self._figures(sheet, network) if network else [], round((LINE + 0.2) * em)
         side, lines = min(h - top, w - _BESIDE * em), lines_of(sheet, chips, min(w, 17 * em), 5)
         over = min(w, h - top - (LINE * len(lines) + 0.2) * em)
-        if side > over:
-            rect = Rect(round((w - side - _BESIDE * em) / 2), top, round(side), round(side))
-            lines, text = [[chip] for chip in chips], Rect(rect.right + 0.5 * em, top, _BESIDE * em, h)
+        if side > over and h - top >= _FIGURE * em * len(chips):
+            rect = Rect(*map(round, ((w - side - _BESIDE * em) / 2, top, side, side)))
+            pitch = min((h - top) / max(1, len(chips)), 1.25 * _FIGURE * em)
+            figures = [
+                (_stacked(chip), Rect(rect.right + 0.6 * em, top + k * pitch, _BESIDE * em, h))
+                for k, chip in enumerate(chips)
+            ]
         else:
             width = min(w, max(over, 17 * em))
             rect = Rect(
                 round((w - width) / 2), top, max(1, round(min(width, 1.3 * over))), max(1, round(over))
             )
-            text = Rect(rect.x, rect.bottom + 0.2 * em, w - rect.x, h)
+            figures = [(lines, Rect(rect.x, rect.bottom + 0.2 * em, w - rect.x, h))]
         title = [[self._title(sheet, network, w - rect.x)]] if network else []
-        self._captions = [(title, Rect(rect.x, 0, w - rect.x, top)), (lines, text)]
+        self._captions = [(title, Rect(rect.x, 0, w - rect.x, top)), *figures]
         return rect
 
     def _title(self, sheet: Sheet, network: Network, room: float) -> Chip:
@@ -82,13 +86,17 @@ class EntrantMap(DecisionMap):
         chips.append(Chip(_("zeros"), numbers.percent(health.zero_share(network, task), 2), 2.4))
         return [*chips, Chip(_("dead"), str(health.count(network, task, "dead")), 1.2)]
 
-    def _draw_axis_names(self, sheet: Sheet, rect: Rect, plane: Plane) -> None:
+    def _draw_axis_names(self, sheet: Sheet, rect: Rect) -> None:
         """The legend names them."""
 
     def _draw_fit(self, sheet: Sheet, frame: Frame, x: Array, y: Array) -> None:
         if np.isfinite(y).all():
             points = map(frame.point, x[::2].tolist(), y[::2].tolist())
             sheet.path(points, stroke=compared(self._entrant), width=0.18)
+
+
+def _stacked(chip: Chip) -> Lines:
+    return [[Chip(chip.label)], [chip._replace(label="", room=_BESIDE - 1.2)]]
 
 
 class RaceLegend(Drawn, QWidget):
@@ -99,7 +107,7 @@ class RaceLegend(Drawn, QWidget):
 
     def draw(self, sheet: Sheet) -> None:
         task, plane = self.depends()
-        names, notes = plane.data.features, note_lines(sheet, task, plane)
+        names, notes = task.data.features, note_lines(sheet, task, plane)
         axes = [Chip(f"→ {names[plane.along]}  ↑ {names[plane.up or 0]}")] if plane.held else []
         chips = [*key_chips(sheet.look, task, plane), *axes, *(chip for line in notes for chip in line)]
         lines = lines_of(sheet, chips, sheet.rect.w, 3)

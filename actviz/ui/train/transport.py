@@ -1,6 +1,8 @@
 """Running, pausing and scrubbing."""
 
+from bisect import bisect_left
 from functools import partial
+from operator import attrgetter
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -102,7 +104,7 @@ class _Timeline(Slider):
 
     def _place(self) -> int:
         run = run_of(self.store.scene)
-        return sum(each.place < run.now.place for each in timeline(self.store.scene)) if run else 0
+        return bisect_left(run.moments, run.now.place, key=attrgetter("place")) if run else 0
 
     def _go(self, index: float) -> None:
         if moments := timeline(self.store.scene):

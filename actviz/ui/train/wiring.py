@@ -1,15 +1,18 @@
 """Where the units' small maps lie, and the edges between them."""
 
 from functools import lru_cache
+from itertools import starmap
 
 import numpy as np
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from actviz.core.arrays import Array
 from actviz.core.network import Network
 from actviz.ui.explore.edges import draw_edge
-from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.shapes import Rect, Shape
 from actviz.ui.kit.sheet import Sheet
-from actviz.ui.train.marks import Hairlines
+from actviz.ui.kit.theme import Look
 
 _THICK = 70
 """Past this many edges, they are hairlines."""
@@ -19,7 +22,6 @@ STRONGEST = 64
 Columns = tuple[tuple[Rect, ...], ...]
 
 
-@lru_cache(maxsize=4)
 def arrange(sizes: tuple[int, ...], area: Rect, em: int) -> Columns:
     """A square for each unit. A crowded hidden layer zigzags, which lets its squares be larger."""
     room = area.w / len(sizes)
@@ -40,26 +42,57 @@ def arrange(sizes: tuple[int, ...], area: Rect, em: int) -> Columns:
     return tuple(columns)
 
 
+def around(tiles: tuple[Rect, ...]) -> Rect:
+    left, right = min(tile.x for tile in tiles[:2]), max(tile.right for tile in tiles[:2])
+    return Rect(left, tiles[0].y, right - left, tiles[-1].bottom - tiles[0].y)
+
+
 def middle(tiles: tuple[Rect, ...]) -> float:
     return (tiles[0].cx + tiles[:2][-1].cx) / 2
 
 
-def draw_edges(sheet: Sheet, network: Network, columns: Columns, area: Rect) -> None:
-    edges = [
+@lru_cache(maxsize=1)
+def edges(look: Look, network: Network, columns: Columns, area: Rect) -> list[Shape]:
+    sheet = Sheet(look)
+    layers = [
         np.column_stack([_ends(columns[k], columns[k + 1]), layer.weights.ravel()])
         for k, layer in enumerate(network.layers)
     ]
-    if (count := sum(map(len, edges))) <= _THICK:
-        for x0, y0, x1, y1, weight in np.concatenate(edges).tolist():
-            draw_edge(sheet, (x0, y0), (x1, y1), round(weight, 1) or weight, 0.7, 0.8 if count < 40 else 0.5)
-        return
-    lines = np.concatenate([each[np.abs(each[:, 4]).argsort()[-STRONGEST:]] for each in edges])
+    if (count := sum(map(len, layers))) <= _THICK:
+        for x0, y0, x1, y1, weight in np.concatenate(layers).tolist():
+            draw_edge(sheet, (x0, y0), (x1, y1), round(weight, 1) or weight, 0.7, 0.8 if count < 40 else 0.4)
+        return sheet.shapes
+    lines = np.concatenate([each[np.abs(each[:, 4]).argsort()[-STRONGEST:]] for each in layers])
     levels = np.digitize(np.abs(lines[:, 4]), (0.25, 0.6, 1.2))
     for level in range(4):
         for tone, negative in (("positive", False), ("negative", True)):
             chosen = lines[(levels == level) & ((lines[:, 4] < 0) == negative), :4]
-            colour = sheet.look.tint(tone, 0.2 + 0.22 * level)
-            sheet.shapes.append(Hairlines(area, chosen.tobytes(), colour, negative))
+            sheet.shapes.append(
+                Hairlines(area, chosen.tobytes(), look.tint(tone, 0.2 + 0.22 * level), negative)
+            )
+    return sheet.shapes
+
+
+class Hairlines(Shape, frozen=True):
+    """Many thin lines of one colour inside `rect`: rows of four float64."""
+
+    rect: Rect
+    ends: bytes
+    colour: str
+    dashed: bool
+
+    def bounds(self) -> Rect:
+        return self.rect
+
+    def paint(self, painter: QPainter) -> None:
+        pen = QPen(QColor(self.colour), 1)
+        if self.dashed:
+            pen.setDashPattern([7, 3])
+        painter.setPen(pen)
+        painter.drawLines(list(starmap(_line, np.frombuffer(self.ends).reshape(-1, 4).tolist())))
+
+
+_line = lru_cache(maxsize=4096)(QLineF)  # making one takes about as long as drawing it
 
 
 @lru_cache(maxsize=16)

@@ -28,7 +28,8 @@ from actviz.ui.train.confusion import Confusion
 from actviz.ui.train.decision_map import DecisionMap
 from actviz.ui.train.loss_chart import LossChart
 from actviz.ui.train.race import EntrantMap
-from actviz.ui.train.unit_maps import Resize, UnitMaps
+from actviz.ui.train.unit_labels import Resize
+from actviz.ui.train.unit_maps import UnitMaps
 from tests.ui.audit import layout_faults, stale_pixels
 
 F = Function.named
