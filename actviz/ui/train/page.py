@@ -141,18 +141,24 @@ class _Race(Column):
         def racing(entrant: int) -> bool:
             return entrant <= len(store.scene.train.rivals)
 
+        super().__init__(store, gap=GUTTER)
         maps = Row(
             store,
             *((EntrantMap(store, k).when(partial(racing, k)), 1) for k in range(MAX_RIVALS + 1)),
             gap=1.2,
         )
         field = Card(store, N_("Race"), bars.race_bar(store).editing(), (maps, 1), RaceLegend(store))
-        curves = Card(
-            store, N_("Learning curves"), Row(store, (LossChart(store), 1), _measures(store, Column))
-        )
-        super().__init__(store, (field, 65), (curves, 35), gap=GUTTER)
+        above = _measures(store, Bar).when(self._beside)
+        chart = Row(store, (LossChart(store), 1), _measures(store, Column).when(lambda: not self._beside()))
+        self.add(field, Card(store, N_("Learning curves"), above, (chart, 1)))
+
+    def _beside(self) -> bool:
+        """Two maps would leave a wide window half empty, so there the chart stands beside them."""
+        return len(self.store.scene.train.rivals) == 1 and bars.is_wide(self.store)
 
     def sync(self) -> None:
-        """Two maps would leave a wide window half empty, so there the chart stands beside them."""
-        beside = len(self.store.scene.train.rivals) == 1 and bars.is_wide(self.store)
-        self.box.setDirection((Row if beside else Column).direction)
+        layout, share = (Row, 71) if self._beside() else (Column, 65)
+        if (layout.direction, share) != (self.box.direction(), self.box.stretch(0)):
+            self.box.setDirection(layout.direction)
+            self.box.setStretch(0, share)
+            self.box.setStretch(1, 100 - share)

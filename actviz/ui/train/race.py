@@ -47,10 +47,12 @@ class EntrantMap(DecisionMap):
         self.draw_data(sheet, frame)
 
     def data_rect(self, sheet: Sheet) -> Rect:
-        """The figures go beside the map or under it, whichever leaves it larger."""
+        """The figures go beside the map or under it, whichever leaves it larger, and fill what is left."""
         network, em, (_x, _y, w, h) = self._network(), sheet.em, sheet.rect
         chips, top = self._figures(sheet, network) if network else [], round((LINE + 0.2) * em)
         side, lines = min(h - top, w - _BESIDE * em), lines_of(sheet, chips, min(w, 17 * em), 5)
+        if h - top - w >= LINE * em * (len(chips) - 1):
+            lines = [[chip] for chip in chips]
         over = min(w, h - top - (LINE * len(lines) + 0.2) * em)
         if side > over and h - top >= _FIGURE * em * len(chips):
             rect = Rect(*map(round, ((w - side - _BESIDE * em) / 2, top, side, side)))

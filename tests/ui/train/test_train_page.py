@@ -15,8 +15,7 @@ from actviz.lesson import edits, numbers
 from actviz.lesson.base import Function
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.presets import iris, presets, start_scene
-from actviz.lesson.scene import Lesson, Scene, Work
-from actviz.lesson.tables.table import Table
+from actviz.lesson.scene import Scene
 from actviz.lesson.train.data import DATA_TITLES, obstacle, task_of
 from actviz.lesson.train.edits import with_data, with_new_weights, with_table
 from actviz.lesson.train.run import advanced, epoch_of, halted, with_activation
@@ -31,30 +30,7 @@ from actviz.ui.train.race import EntrantMap
 from actviz.ui.train.unit_labels import Resize
 from actviz.ui.train.unit_maps import UnitMaps
 from tests.ui.audit import layout_faults, stale_pixels
-
-F = Function.named
-START = replace(start_scene(), page="train")
-SMALL = (1280, 800)
-
-
-def work(scene=START):
-    return Work.at(Lesson(scenes=(scene,)))
-
-
-def made(data="moons", hidden=(4,), name="relu", **settings):
-    return with_data(work(START.amend("train", **settings)), data, hidden, F(name))
-
-
-def table(rows, features, classes):
-    generator = np.random.default_rng(0)
-    x = generator.normal(100, 30, (rows, features))
-    y = np.arange(rows) % classes if classes else 1e4 * x[:, 0]
-    names = tuple(f"size {k}" for k in range(features)), tuple(f"kind {k}" for k in range(classes))
-    return Table.of("Mine", names[0], "y", names[1], x, y)
-
-
-def at(plot, x, y):
-    return QPoint(*map(round, plot.frame.point(x, y)))
+from tests.ui.train.scenes import SMALL, START, F, at, made, table, work
 
 
 def enter(user, name, text):
