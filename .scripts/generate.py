@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from itertools import product
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -63,13 +64,12 @@ def pictures() -> None:
     from actviz.ui.lessons.gallery import cover_path
 
     windowless_application()
-    for name in built_in_names():
-        for language in ("en", "ja"):
-            cover = _cover(built_in(name), language, *COVERS[name])
-            cover.quantize(128).save(cover_path(name, language), optimize=True)
+    for name, language, theme in product(built_in_names(), ("en", "ja"), ("projector", "dark")):
+        cover = _cover(built_in(name), language, theme, *COVERS[name])
+        cover.quantize(128).save(cover_path(name, language, theme), optimize=True)
 
 
-def _cover(lesson, language, number, kind, ems):
+def _cover(lesson, language, theme, number, kind, ems):
     """One drawing on its own and small, so that it is bold enough for a thumbnail."""
     from msgspec.structs import replace
     from PIL import Image
@@ -85,6 +85,7 @@ def _cover(lesson, language, number, kind, ems):
     scene = replace(wordless(lesson.scenes[number - 1]), masked=())
     store = Store(Work(lesson, number - 1, scene), Settings(language), bare=True)
     store.fit(QSize(1920, 1080), presenting=True)
+    store.look = replace(store.look, theme=theme)
     stage = Stage(store)
     stage.resize(store.size)
     stage.show()

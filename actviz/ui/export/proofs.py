@@ -112,7 +112,7 @@ class LessonProofs(Proofs):
 
 def _draw_plate(sheet: Sheet, rect: Rect, plate: Plate) -> None:
     """A shape for each part, so that a notice on top has only what lies under it painted again."""
-    sheet.box(rect, "#ffffff", radius=0)
+    sheet.box(rect, plate.ground, radius=0)
     sheet.box(rect.grown(1), stroke="axis", width=0, radius=0)
     sheet.shapes += [_Proof(rect.x, rect.y, rect.w / plate.extent.width(), part) for part in plate.parts]
     if not plate.parts:

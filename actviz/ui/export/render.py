@@ -7,7 +7,7 @@ from typing import NamedTuple
 import shiboken6
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QLayout, QWidget
 
 from actviz import i18n
@@ -18,6 +18,7 @@ from actviz.ui.kit.layout import Card
 from actviz.ui.kit.live import Drawn, Wording, spoken
 from actviz.ui.kit.shapes import Shape
 from actviz.ui.kit.store import Store
+from actviz.ui.kit.theme import ThemeName
 from actviz.ui.stage import Stage
 
 SLIDE = QSize(1920, 1080)
@@ -40,16 +41,17 @@ class Part(NamedTuple):
 
 
 class Plate(NamedTuple):
-    """A finished drawing of `extent`, to be printed on white at `size`."""
+    """A finished drawing of `extent`, to be printed on `ground` at `size`."""
 
     extent: QSize
     size: QSize
     parts: tuple[Part, ...]
+    ground: str = "#ffffff"
 
     def paint(self, painter: QPainter) -> None:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillRect(QRect(QPoint(), self.size), Qt.GlobalColor.white)
+        painter.fillRect(QRect(QPoint(), self.size), QColor(self.ground))
         painter.scale(self.size.width() / self.extent.width(), self.size.height() / self.extent.height())
         for part in self.parts:
             part.paint(painter)
@@ -86,7 +88,14 @@ class Studio:
     the natural shape.
     """
 
-    def __init__(self, work: Work, settings: Settings, size: QSize = SLIDE, panel: str = "") -> None:
+    def __init__(
+        self,
+        work: Work,
+        settings: Settings,
+        size: QSize = SLIDE,
+        panel: str = "",
+        theme: ThemeName = "projector",
+    ) -> None:
         with speaking(i18n.language()):
             self._store = Store(work, replace(settings, zoom=1), bare=True)
             self._stage = Stage(self._store)
@@ -95,7 +104,7 @@ class Studio:
             self._stage.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
             self._stage.setUpdatesEnabled(False)
             self._stage.box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        self._panel = panel
+        self._panel, self._theme = panel, theme
         self._singled: tuple[Card, QSize] | None = None
         self.resize(size)
 
@@ -105,6 +114,8 @@ class Studio:
         if not self._stage.isVisible() or page != self._stage.size():
             with speaking(self._store.look.language), self._store.settling():
                 self._store.fit(page.boundedTo(QSize(page.width(), SLIDE.height())), presenting=True)
+                self._store.look = replace(self._store.look, theme=self._theme)
+                self._store.announce()
                 self._stage.setFixedSize(page)
                 self._stage.show()
                 self._lay_out()
@@ -114,7 +125,8 @@ class Studio:
             self._store.view(work)
             self._lay_out()
             subject = self._enlarged_panel() if self._panel else self._stage
-        return Plate(subject.size(), _printed(subject.size(), self._size), tuple(_parts(subject, QPoint())))
+        extent, parts = subject.size(), tuple(_parts(subject, QPoint()))
+        return Plate(extent, _printed(extent, self._size), parts, self._store.look.colour("card"))
 
     def panel_names(self) -> dict[str, Wording]:
         """By their English names, which `panel` takes in any language."""
@@ -167,9 +179,10 @@ def blank(size: QSize) -> Plate:
     return Plate(_printed(SLIDE, size), _printed(SLIDE, size), ())
 
 
-def picture(work: Work, settings: Settings, size: QSize) -> QImage:
+def picture(work: Work, settings: Settings, size: QSize, theme: ThemeName = "projector") -> QImage:
     """The scene's page under its caption, if any, in `size` pixels. Any size shows the same, scaled."""
-    return plate(work, settings, size).image()
+    with closing(Studio(work, settings, size, theme=theme)) as studio:
+        return studio.plate(work).image()
 
 
 def _english(card: Card) -> str:

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from actviz.formats.settings import Settings
 from actviz.lesson.scene import Lesson, Scene, Work
 from actviz.lesson.tables.table import Table
+from actviz.ui.kit.theme import ThemeName
 
 SIZE = QSize(480, 270)
 
@@ -20,6 +21,7 @@ SIZE = QSize(480, 270)
 class Order(msgspec.Struct, frozen=True):
     scene: Scene
     settings: Settings
+    theme: ThemeName
     table: Table | None = None
     """The scene's table, the first time that it is needed."""
 
@@ -35,7 +37,7 @@ def _serve() -> None:
             if order.table:
                 tables[order.scene.train.table] = order.table
             work = Work.at(Lesson(scenes=(order.scene,), tables=tables))
-            QImageWriter(png, b"png").write(picture(work, order.settings, SIZE))
+            QImageWriter(png, b"png").write(picture(work, order.settings, SIZE, order.theme))
         except ValueError:
             pass  # the scene keeps its empty frame
         print(bytes(png.data().toBase64().data()).decode(), flush=True)

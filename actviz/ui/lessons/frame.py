@@ -5,8 +5,14 @@ from PySide6.QtGui import QImage
 
 from actviz.ui.kit.shapes import Picture, Rect
 from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.theme import Look, ThemeName
 
 ASPECT = 16 / 9
+
+
+def picture_theme(look: Look) -> ThemeName:
+    """The projector's strong lines suit a small picture, so the light theme uses them too."""
+    return "dark" if look.theme == "dark" else "projector"
 
 
 class Thumbnail:
@@ -27,8 +33,8 @@ class Thumbnail:
 def draw_framed(
     sheet: Sheet, rect: Rect, thumbnail: Thumbnail | None, ratio: float, lit: bool = False
 ) -> None:
-    """Pictures are slides, so they are on white in every theme. `ratio` is the screen's pixels to a point."""
-    sheet.box(rect, "#ffffff" if thumbnail else "well", "accent" if lit else "line", 0.125 if lit else 0.05)
+    """`ratio` is the screen's pixels to a point."""
+    sheet.box(rect, "card" if thumbnail else "well", "accent" if lit else "line", 0.125 if lit else 0.05)
     if thumbnail:
         inner = rect.grown(-0.25 * sheet.em)
         width = min(inner.w, inner.h * ASPECT)

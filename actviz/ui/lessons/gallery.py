@@ -1,6 +1,5 @@
 """The built-in lessons as a grid of pictures."""
 
-import math
 from collections.abc import Callable, Hashable
 from pathlib import Path
 
@@ -12,16 +11,17 @@ from actviz.i18n import N_, _
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import LEADING, Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.lessons.frame import ASPECT, Thumbnail, draw_framed
+from actviz.ui.kit.theme import ThemeName
+from actviz.ui.lessons.frame import ASPECT, Thumbnail, draw_framed, picture_theme
 from actviz.ui.lessons.tiles import Tiles
 
 _GAP = 0.8  # em
 _TITLE = 0.95
 
 
-def cover_path(name: str, language: str) -> Path:
+def cover_path(name: str, language: str, theme: ThemeName) -> Path:
     """Made by `python .scripts/generate.py pictures`."""
-    return BUILT_IN_FOLDER / "pictures" / f"{name}.{language}.png"
+    return BUILT_IN_FOLDER / "pictures" / f"{name}.{language}{'.dark' * (theme == 'dark')}.png"
 
 
 class Gallery(Tiles):
@@ -33,7 +33,8 @@ class Gallery(Tiles):
         self._names = built_in_names()
         self._blurbs = [built_in_blurb(name) for name in self._names]
         self._covers: list[Thumbnail | None] = []
-        self._chosen, self._pointed, self._language = 0, False, ""
+        self._chosen, self._pointed = 0, False
+        self._edition: tuple[str, ThemeName] = "", "projector"
         # The page shows first, and its pictures follow between events.
         self._loader = QTimer(self, singleShot=True, interval=0)
         self._loader.timeout.connect(self._load_covers)
@@ -63,13 +64,13 @@ class Gallery(Tiles):
 
     def restyle(self) -> None:
         super().restyle()
-        if self._language != self.store.look.language:
-            self._language, self._covers = self.store.look.language, []
+        if self._edition != (edition := (self.store.look.language, picture_theme(self.store.look))):
+            self._edition, self._covers = edition, []
             self._loader.start()
 
     def _load_covers(self) -> None:
         for name in self._names[len(self._covers) :][:2]:
-            image = QImage(str(cover_path(name, self._language)))
+            image = QImage(str(cover_path(name, *self._edition)))
             self._covers.append(None if image.isNull() else Thumbnail(image))
         self.redraw()
         if not self.ready():
@@ -95,21 +96,23 @@ class Gallery(Tiles):
         else:
             sheet.paragraph(foot, str(self._blurbs[lit].summary))
         sheet.rule((0, foot.y - 0.4 * em), (rect.w, foot.y - 0.4 * em))
-        grid, rows = (
-            Rect(0, 2.4 * em, rect.w, foot.y - 3 * em),
-            max(4, math.ceil(self.count() / self.columns)),
-        )
-        width, height = (grid.w + _GAP * em) / self.columns - _GAP * em, grid.h / rows
-        titles = [str(blurb.title) for blurb in self._blurbs]
-        lines = max((len(sheet.wrap(title, width, _TITLE, bold=True)) for title in titles), default=1)
-        words = (min(lines, 3) * LEADING * sheet.font_size(_TITLE)) + 0.6 * em
+        self._draw_tiles(sheet, Rect(0, 2.4 * em, rect.w, foot.y - 3 * em), lit)
+
+    def _draw_tiles(self, sheet: Sheet, grid: Rect, lit: int | None) -> None:
+        """The pictures are equal, and share the height that the titles of each row leave."""
+        em, titles = sheet.em, [str(blurb.title) for blurb in self._blurbs]
+        width = (grid.w + _GAP * em) / self.columns - _GAP * em
+        pitch = LEADING * sheet.font_size(_TITLE)
+        lines = [min(3, len(sheet.wrap(title, width, _TITLE, bold=True))) for title in titles]
+        words = [pitch * max(lines[k : k + self.columns]) for k in range(0, len(lines), self.columns)]
+        share = (grid.h - sum(words)) / max(1, len(words))
+        tall = max(em, min(share - 0.6 * em, width / ASPECT + 1.5 * em))
         for index, title in enumerate(titles):
             row, column = divmod(index, self.columns)
-            tile = Rect(column * (width + _GAP * em), grid.y + row * height, width, height)
-            frame = tile._replace(h=max(em, min(height - words, width / ASPECT + 1.5 * em)))
+            x, y = column * (width + _GAP * em), grid.y + row * share + sum(words[:row])
             cover = self._covers[index] if index < len(self._covers) else None
-            draw_framed(sheet, frame, cover, self.devicePixelRatioF(), index == lit)
-            under = Rect(tile.x, frame.bottom + 0.2 * em, width, words - 0.6 * em)
+            draw_framed(sheet, Rect(x, y, width, tall), cover, self.devicePixelRatioF(), index == lit)
+            under = Rect(x, y + tall + 0.2 * em, width, words[row])
             sheet.paragraph(under, title, "accent" if index == lit else "ink", _TITLE, bold=True)
-            sheet.spot(index, tile)
+            sheet.spot(index, Rect(x, y, width, share + words[row]))
         self.setAccessibleDescription(titles[self._chosen] if titles else "")

@@ -11,12 +11,13 @@ from actviz.formats.settings import Settings
 from actviz.lesson.authoring import wordless
 from actviz.lesson.scene import Scene
 from actviz.ui.kit.store import Store
+from actviz.ui.kit.theme import ThemeName
 from actviz.ui.lessons import darkroom
-from actviz.ui.lessons.frame import Thumbnail
+from actviz.ui.lessons.frame import Thumbnail, picture_theme
 
 _MOST_KEPT = 60
 
-_Subject = tuple[Scene, Settings]
+_Subject = tuple[Scene, Settings, ThemeName]
 
 
 class Pictures(QObject):
@@ -43,7 +44,7 @@ class Pictures(QObject):
         """Those that are ready. The others are ordered, in place of any that were wanted before."""
         look = self._store.look
         settings = Settings(language=look.language, notation=look.notation)
-        self._wanted = [(wordless(scene), settings) for scene in scenes]
+        self._wanted = [(wordless(scene), settings, picture_theme(look)) for scene in scenes]
         if self.pending():
             self._timer.start()
         return [self._made.get(subject) for subject in self._wanted]
@@ -60,7 +61,7 @@ class Pictures(QObject):
     def _order(self) -> None:
         if self._ordered or not self.pending():
             return
-        self._ordered = scene, settings = self.pending()[0]
+        self._ordered = scene, settings, theme = self.pending()[0]
         if self._process.state() == QProcess.ProcessState.NotRunning:
             self._sent_tables.clear()
             self._process.start(sys.executable, ["-m", darkroom.__name__])
@@ -68,7 +69,7 @@ class Pictures(QObject):
             key = scene.train.table
             table = None if key in self._sent_tables else self._store.work.lesson.tables.get(key)
             self._sent_tables.add(key)
-            self._process.write(msgspec.json.encode(darkroom.Order(scene, settings, table)) + b"\n")
+            self._process.write(msgspec.json.encode(darkroom.Order(scene, settings, theme, table)) + b"\n")
 
     def _receive(self) -> None:
         if self._process.canReadLine():

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
@@ -81,6 +82,18 @@ def test_each_scene_gets_its_own_picture(launch):
     user.wait()
     drawn = pictures(user.find(SceneList))
     assert len(set(drawn)) == 3 and all(len(set(each)) > 50 for each in drawn)
+
+
+def test_the_pictures_follow_the_theme(author):
+    def brightness():
+        author.wait()
+        drawn = pictures(author.find(Gallery)) + pictures(author.find(SceneList))
+        assert len(drawn) > len(built_in_names())
+        return [np.frombuffer(each, np.uint8)[1::4].mean() for each in drawn]
+
+    assert min(brightness()) > 128
+    author.store.configure(theme="dark")
+    assert max(brightness()) < 128
 
 
 def test_the_view_that_is_added_is_the_page_last_seen(author):
