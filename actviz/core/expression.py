@@ -8,11 +8,12 @@ import ast
 import math
 import operator
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
+from actviz.core import trees
 from actviz.core.arrays import Array
 
 Values = Mapping[str, Any]
@@ -89,7 +90,27 @@ class Expression:
             return self.evaluate({**parameters, "x": x}) + np.zeros(x.shape)  # type: ignore[no-any-return]
 
 
-def compiled(node: ast.expr, operators: Operators = OPERATORS) -> _Evaluate:
+def compiled(tree: ast.expr, operators: Operators = OPERATORS) -> _Evaluate:
+    """A part that occurs again, as most do in a derivative, is built once and computed once."""
+    repeated, built = trees.repeated(tree), dict[str, _Evaluate]()
+
+    def build(node: ast.expr) -> _Evaluate:
+        if (key := trees.fingerprint(node)) not in built:
+            step = _step(node, operators, build)
+            built[key] = partial(_once, key, step) if key in repeated else step
+        return built[key]
+
+    whole = build(tree)
+    return (lambda values: whole(dict(values))) if repeated else whole
+
+
+def _once(key: str, step: _Evaluate, values: Any) -> Any:
+    if key not in values:
+        values[key] = step(values)
+    return values[key]
+
+
+def _step(node: ast.expr, operators: Operators, build: Callable[[ast.expr], _Evaluate]) -> _Evaluate:
     match node:
         case ast.Constant(value=int() | float() as number):
             constant = np.array(float(number))  # numpy would convert a float at every call
@@ -99,7 +120,7 @@ def compiled(node: ast.expr, operators: Operators = OPERATORS) -> _Evaluate:
         case ast.Name(id=name):
             return operator.itemgetter(name)
     function, operands = operation(node, operators)
-    match [compiled(operand, operators) for operand in operands]:
+    match list(map(build, operands)):
         case [only]:
             return lambda values: function(only(values))
         case [first, second]:

@@ -1,6 +1,7 @@
 """Looking into expression trees, and making new ones from them. A tree is never changed in place."""
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
 
@@ -50,6 +51,16 @@ def fingerprint(tree: ast.expr) -> str:
         case ast.BinOp(op=kind) | ast.Compare(ops=[kind]) | kind:
             label = type(kind).__name__
     return f"{label}({','.join(map(fingerprint, operands(tree)))})"
+
+
+def repeated(tree: ast.expr) -> set[str]:
+    """The fingerprints of the operations that more than one place uses."""
+    uses, waiting = Counter[str](), [tree]
+    while waiting:
+        if inside := operands(node := waiting.pop()):
+            uses[key := fingerprint(node)] += 1
+            waiting += inside if uses[key] == 1 else ()
+    return {key for key, count in uses.items() if count > 1}
 
 
 def same(a: ast.expr, b: ast.expr) -> bool:

@@ -75,8 +75,9 @@ class Window(Column):
             shortcut.activated.connect(action)
 
     def go_to(self, page: PageName) -> None:
-        self.store.view(replace(self.store.scene, page=page))
-        self.stage.show()  # Practice or an export's preview may have taken its place
+        with self.store.settling():
+            self.store.view(replace(self.store.scene, page=page))
+            self.stage.show()  # Practice or an export's preview may have taken its place
 
     def zoom(self, direction: int) -> None:
         """One notch larger or smaller, or with 0 back to normal. It stops where the layout would break."""

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,7 @@ _SLOPES = {
 }
 
 
+@lru_cache(maxsize=512)
 def derivative(node: ast.expr) -> ast.expr:
     if not trees.varies(node):
         return ZERO

@@ -31,15 +31,15 @@ def _fitted(definition: Definition, pins: tuple[Function, ...]) -> Axes:
     f = Activation(definition)
     shown = [f, *(pin.activation for pin in pins)]
     ends = [f.with_parameters(**{p.name: end}) for p in definition.parameters for end in (p.low, p.high)]
-    far_break = any(abs(point.x) > 3.5 for g in shown for point in breaks(g, -7, 7))
-    levels_off = all(traits.saturated(g, np.array([-7.0, 7.0])).all() for g in shown)
-    reach = 8 if far_break and not definition.typed else 6 if levels_off else 4
+    if not definition.typed and any(abs(point.x) > 3.5 for g in shown for point in breaks(g, -7, 7)):
+        reach = 8
+    else:
+        reach = 6 if all(traits.saturated(g, np.array([-7.0, 7.0])).all() for g in shown) else 4
     x = reach * (2 * _ACROSS - 1)
-    low, high = _extent([g.value(x) for g in shown])
-    lowest, highest = _extent([g.value(x) for g in shown + ends])
+    values, slopes = [g.value(x) for g in shown + ends], [g.slope(x) for g in shown + ends]
+    (low, high), (lowest, highest) = _extent(values[: len(shown)]), _extent(values)
     value = (low + max(lowest, low - 4)) / 2, (high + min(highest, high + 4)) / 2
-    low, high = _extent([g.slope(x) for g in shown])
-    lowest, highest = _extent([g.slope(x) for g in shown + ends])
+    (low, high), (lowest, highest) = _extent(slopes[: len(shown)]), _extent(slopes)
     return Axes(
         (-reach, reach),
         _padded(value, 0.09, 0.09),

@@ -1,13 +1,12 @@
 """The selected unit's arithmetic, as large as fits."""
 
-from typing import NamedTuple
+from functools import partial
 
 from actviz.i18n import N_, _
 from actviz.lesson.arithmetic.lines import working_lines
-from actviz.lesson.arithmetic.working import Line
 from actviz.lesson.explore import focus, stepper
-from actviz.lesson.notation import Runs
 from actviz.ui.explore.diagram import undefined_at
+from actviz.ui.explore.line_fitting import fit
 from actviz.ui.explore.names import unit_name
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.controls import Button
@@ -26,21 +25,6 @@ _STAGE_NAMES = {
     "delta": N_("Find δ by the chain rule"),
     "gradient": N_("Find the gradients"),
 }
-
-
-class _Fit(NamedTuple):
-    size: float
-    most: int = 64
-    symbols: bool = True
-    joined: bool = False
-    """Whether a line that continues the one above starts on the same row."""
-
-
-# From the fullest and largest to the most frugal.
-_FITS = (
-    *(_Fit(size, joined=joined) for size in (1.45, 1.3, 1.15, 1) for joined in (False, True)),
-    *(_Fit(1, most, symbols) for most in (16, 8, 4, 2, 1) for symbols in (True, False)),
-)
 
 
 class Arithmetic(Canvas):
@@ -71,24 +55,14 @@ class Arithmetic(Canvas):
         functions = [layer.function.name for layer in scene.model.layers]
         situation = (sheet.look, sheet.rect, scene.model.sizes, functions, view)
         start, slack = (self._fitted[1], 0) if self._fitted[0] == situation else (0, 1.5 * em)
-        lines: dict[tuple[int, bool], list[Line]] = {}
-        for index, (size, most, symbols, joined) in enumerate(_FITS[start:], start):
-            if (most, symbols) not in lines:
-                lines[most, symbols] = working_lines(scene, sheet.look.notation, most, symbols)
-            shown = _joined(lines[most, symbols]) if joined else lines[most, symbols]
-            rows = broken_rows(sheet, shown, size, sheet.rect.w - (slack if size > 1 else 0))
-            pitch = max(1.45 * size * em, 2.05 * sheet.look.floor)
-            wide = joined and any(x + sheet.measure_runs(runs, size) > sheet.rect.w for x, runs in rows)
-            if len(rows) * pitch <= sheet.rect.h - top and not wide:
-                self._fitted = (situation, index)
-                break
-        rows = rows[: int((sheet.rect.h - top) / pitch)]
-        pitch = min((sheet.rect.h - top) / max(1, len(rows)), 2.1 * size * em)
-        for index, (x, runs) in enumerate(rows):
-            width = sheet.runs(x, top + (index + 0.47) * pitch, runs, size)
+        area = sheet.rect._replace(y=top, h=sheet.rect.h - top)
+        fitted = fit(sheet, area, partial(working_lines, scene, sheet.look.notation), start, slack)
+        self._fitted = (situation, fitted.way)
+        for x, y, runs in fitted.pieces:
+            width = sheet.runs(x, y, runs, fitted.size)
             # A line's result is its last run.
-            for line in (line for line in shown if line.mask and line.chunks[-1][-1] is runs[-1]):
-                sheet.spot(None, Rect(x, top + index * pitch, width, pitch), mask=line.mask)
+            for line in (line for line in fitted.lines if line.mask and line.chunks[-1][-1] is runs[-1]):
+                sheet.spot(None, Rect(x, y - fitted.pitch / 2, width, fitted.pitch), mask=line.mask)
 
     def _draw_title(self, sheet: Sheet) -> float:
         scene, look, y = self.store.scene, sheet.look, 0.7 * sheet.em
@@ -112,29 +86,3 @@ class Arithmetic(Canvas):
             if sheet.measure(hint, 0.9) < room - sheet.em:
                 sheet.text(right, y, hint, "muted", 0.9, align="right")
         return 1.5 * sheet.em
-
-
-def _joined(lines: list[Line]) -> list[Line]:
-    """Each continuation becomes one unbreakable chunk of its line, so it moves down whole if it must."""
-    joined: list[Line] = []
-    for line in lines:
-        joined.append(Line((*joined.pop().chunks, line.runs), mask=line.mask) if line.continues else line)
-    return joined
-
-
-def broken_rows(sheet: Sheet, lines: list[Line], size: float, width: float) -> list[tuple[float, Runs]]:
-    """The lines broken into rows, each with its indent."""
-    rows: list[tuple[float, Runs]] = []
-    indent = 0.0
-    for line in lines:
-        if not line.continues:
-            indent = sheet.measure_runs(line.chunks[0][:1], size)
-        x = indent if line.continues else 0.1 * sheet.em
-        rows.append((x, ()))
-        for chunk in line.chunks:
-            extent = sheet.measure_runs(chunk, size)
-            if rows[-1][1] and x + extent > width:
-                x = indent + sheet.em
-                rows.append((x, ()))
-            rows[-1], x = (rows[-1][0], rows[-1][1] + chunk), x + extent
-    return rows

@@ -83,8 +83,8 @@ class FunctionPlot(Plot):
         scene, marks = self.store.scene, Marks(sheet, frame, self.slope)
         function, explore = focus.function(scene), scene.explore
         pins = [(pin, compared(index)) for index, pin in enumerate(explore.pins, 1) if pin != function]
-        curves = [(function, "accent"), *pins]  # thinner and on top, a pin shows even where they coincide
-        for each, tone in curves:
+        curves = [(function, "accent"), *pins]
+        for each, tone in reversed(curves):  # a thin line on a thick one would blend into a third colour
             sheet.shapes += _curve(sheet.look, frame, each.activation, self.slope, tone)
         for each, tone in reversed(curves):
             marks.ends(each.activation, tone)

@@ -30,6 +30,10 @@ class Request(NamedTuple):
     name_widths: tuple[float, float, float]
     """In em: of the longest name of an input and of an output, and of the inputs' names on two lines."""
 
+    def focus(self, column: int) -> int:
+        """The unit of a column that must have a box."""
+        return {self.column: self.unit, self.column - 1: self.source}.get(column, 0)
+
 
 class Place(NamedTuple):
     rect: Rect
@@ -113,6 +117,18 @@ class _Sizes:
         """A box with its bias below or its name above."""
         return self.box(column)[1] + (0 if not column and self.tier.names_beside else self.label) + 0.25
 
+    def shift(self, column: int, slot: float) -> float:
+        """How far a box stands below the middle of its slot, to leave room for that bias or name."""
+        if not column and not self.tier.names_beside:
+            return self.label / 2
+        return -self.label / 2 if column or slot >= self.input_box[1] + self.label else 0
+
+    def room(self, column: int) -> float:
+        """The last column leaves a line free for the sum of the probabilities, if it can."""
+        counts, slot = self.request.sizes, self.slot(column)
+        spare = column == len(counts) - 1 and counts[column] * slot < self.height - 1.5
+        return max(slot, self.height - 1.5 * spare)
+
     def needs(self, detailed: set[int]) -> float:
         columns = range(len(self.request.sizes))
         widths = sum(self.box(c)[0] if c in detailed else _DOT for c in columns)
@@ -157,36 +173,27 @@ def arrange(request: Request) -> Geometry:
 
 
 def _column(sizes: _Sizes, column: int, x: float, detailed: bool) -> tuple[Place, ...]:
-    request, slot, em = sizes.request, sizes.slot(column), sizes.request.look.em
-    count, (width, height) = request.sizes[column], sizes.box(column)
-    # The last column leaves a line free for the sum of the probabilities.
-    room = max(
-        slot,
-        sizes.height - (1.5 if column == len(request.sizes) - 1 and count * slot < sizes.height - 1.5 else 0),
-    )
-    boxes = count if detailed else 0
-    if boxes * slot > room:
-        least = min(0.8, 0.45 * room / count)
-        boxes = max(1, int((room - count * least) / (slot - least)))
-    focus = (
-        request.unit if column == request.column else request.source if column == request.column - 1 else 0
-    )
-    shown = window(count, boxes, focus)
+    """Boxes around the selection, as many as fit, and dots for the other units."""
+    em, count, slot = sizes.request.look.em, sizes.request.sizes[column], sizes.slot(column)
+    room = sizes.room(column)
+    boxes = _boxes_that_fit(count, slot, room) if detailed else 0
     if boxes == count:
         slot = min(room / count, 1.25 * sizes.slot(1) + 1.5)
-    pitch = min(2.4, (room - boxes * slot) / max(1, count - boxes))
-    y = sizes.top + (room - boxes * slot - (count - boxes) * pitch) / 2
-    offset = -sizes.label / 2 if column or sizes.tier.names_beside else sizes.label / 2
-    if not column and sizes.tier.names_beside and slot < height + sizes.label:
-        offset = 0
-    places = []
+    pitch = min(2.4, (room - boxes * slot) / max(1, count - boxes))  # of the dots
+    used = boxes * slot + (count - boxes) * pitch
+    y = sizes.top + min((sizes.height - used) / 2, room - used)  # level with the others, if it can be
+    (width, height), dot = sizes.box(column), max(2, min(_DOT, 0.85 * pitch) * em)
+    shown, places = window(count, boxes, sizes.request.focus(column)), []
     for unit in range(count):
         if unit in shown:
-            places.append(
-                Place(Rect.around(x * em, (y + slot / 2 + offset) * em, width * em, height * em), True)
-            )
+            middle = y + slot / 2 + sizes.shift(column, slot)
+            places.append(Place(Rect.around(x * em, middle * em, width * em, height * em), True))
         else:
-            dot = max(2, min(_DOT, 0.85 * pitch) * em)
             places.append(Place(Rect.around(x * em, (y + pitch / 2) * em, dot, dot), False))
         y += slot if unit in shown else pitch
     return tuple(places)
+
+
+def _boxes_that_fit(count: int, slot: float, room: float) -> int:
+    dot = min(0.8, 0.45 * room / count)
+    return count if count * slot <= room else max(1, int((room - count * dot) / (slot - dot)))

@@ -30,7 +30,8 @@ def draw_outputs(sheet: Sheet, geometry: Geometry, figures: Figures, selection: 
         name, box = str(model.output_names[unit]), places[unit].rect
         # Beside its box if every output has one; else evenly down the side.
         height = min(box.h, (3.2 if geometry.size > 1 else 2.8) * size * em) if roomy else 0.95 * pitch
-        rect = Rect(area.x, box.y if roomy else area.y + unit * pitch, area.w, height)
+        top = box.y if gives_probabilities(model) or geometry.request.backward else box.cy - height / 2
+        rect = Rect(area.x, top if roomy else area.y + unit * pitch, area.w, height)
         if gives_probabilities(model):
             _draw_share(sheet, rect, name, z, series(unit), size, unit == best)
         elif rect.h >= sheet.font_size(size):

@@ -43,6 +43,8 @@ class ExplorePage(Page):
         widest, tall = max(scene.model.sizes), self.store.size.height() / look.em
         if scene.explore.matrices:
             height = min(4.4 + 1.85 * widest, 0.42 * tall)
+        elif widest <= 2:  # the diagram needs little room
+            height = max(9.2, min(17.5, tall - (31 if scene.caption else 28) - 3 * (not look.presenting)))
         elif look.presenting:
             diagram = (28.5 if scene.explore.backward else 23.5) + (5 if scene.caption else 0)
             height = max(9.2, min(12.4, tall - diagram))

@@ -15,9 +15,9 @@ from actviz.lesson.notation import Notation, Runs, math
 from actviz.lesson.practice.exercise import Blank, blanks, exercise, posed, working
 from actviz.lesson.scene import Lesson, Scene, Work
 from actviz.ui.explore import edges
-from actviz.ui.explore.arithmetic import broken_rows
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.explore.geometry import Geometry, arrange
+from actviz.ui.explore.line_fitting import broken_rows
 from actviz.ui.explore.outputs import gives_probabilities
 from actviz.ui.export import layer_table
 from actviz.ui.export.render import Part, Plate

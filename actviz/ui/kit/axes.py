@@ -113,6 +113,9 @@ def ticks(span: Span, pixels: float, apart: float, whole: bool = False) -> list[
     least = max((span[1] - span[0]) * apart / max(pixels, 1), 1 if whole else 1e-300)
     decade = 10.0 ** math.floor(math.log10(least))
     step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= least)
+    if span[0] <= 0 <= span[1] and (reach := max(-span[0], span[1])) < step:  # 0 alone would give no scale
+        decade = 10.0 ** math.floor(math.log10(reach))
+        step = max(decade * max(1, math.floor(reach / decade)), 1 if whole else 0)
     return [k * step for k in range(math.ceil(span[0] / step - 1e-9), math.floor(span[1] / step + 1e-9) + 1)]
 
 

@@ -1,6 +1,6 @@
 """A pyqtgraph plot. Its view box zooms, pans and draws the curves; all else on it is shapes."""
 
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import ClassVar
 
 import pyqtgraph as pg
@@ -9,41 +9,13 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QSizePolicy, QWidget
 
 from actviz.ui.kit.axes import Curve, Frame, Span, grid
+from actviz.ui.kit.curve_item import CurveItem, style
 from actviz.ui.kit.live import Drawn, Wording, spoken
 from actviz.ui.kit.shapes import Rect, Shape, show_all
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
 pg.setConfigOptions(antialias=True, mouseRateLimit=0)
-
-
-class _CurveItem(pg.PlotCurveItem):  # type: ignore[misc]
-    """Claims the whole view, which spares pyqtgraph measuring it: the Plot knows what to repaint."""
-
-    def __init__(self) -> None:
-        self.extent = QRectF()
-        super().__init__(skipFiniteCheck=True)
-
-    def boundingRect(self) -> QRectF:
-        return self.extent
-
-    def informViewBoundsChanged(self) -> None:
-        """The view never fits itself to its curves."""
-
-    def show_curve(self, new: Curve, old: Curve | None, ratio: float, thin: bool) -> None:
-        """A `thin` curve is drawn as loose segments, which is much quicker, and its joints do not show."""
-        if not old or old.frame != new.frame:
-            (left, right), (low, high) = new.frame.x, new.frame.y
-            self.prepareGeometryChange()
-            self.extent = QRectF(left, low, right - left, high - low)
-        if not old or (old.colour, old.width, old.dashed) != (new.colour, new.width, new.dashed):
-            style = Qt.PenStyle.DashLine if new.dashed else Qt.PenStyle.SolidLine
-            pen = pg.mkPen(new.colour, width=new.width * ratio, style=style)  # cosmetic: in device pixels
-            pen.setCapStyle(Qt.PenCapStyle.FlatCap if new.dashed or thin else Qt.PenCapStyle.RoundCap)
-            self.setSegmentedLineMode("on" if thin and not new.dashed else "off")
-            self.setPen(pen)
-        if not old or old.data != new.data:
-            self.setData(*new.xy)
 
 
 class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
@@ -57,8 +29,7 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
     whole_x = False
 
     def __init__(self, store: Store, name: Wording) -> None:
-        self._curves: list[Curve] = []
-        self._items: list[_CurveItem] = []
+        self._items: list[CurveItem] = []
         self._under: list[Shape] = []
         self._over: list[Shape] = []
         self._name, self._holding = name, False
@@ -124,24 +95,24 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
         self._show_curves([shape for shape in sheet.shapes if isinstance(shape, Curve)])
 
     def _show_curves(self, curves: list[Curve]) -> None:
-        while len(self._items) < len(curves):
-            self._items.append(_CurveItem())
+        # With an item each, a piece that stays costs nothing. But making a hundred items takes too long.
+        lines = [tuple(pieces) for _key, pieces in groupby(curves, style if len(curves) > 16 else id)]
+        while len(self._items) < len(lines):
+            self._items.append(CurveItem())
             self.view_box.addItem(self._items[-1], ignoreBounds=True)
-        for item, new, old in zip_longest(self._items, curves, self._curves):
-            if new and new != old:
-                item.show_curve(new, old, self.devicePixelRatioF(), new.width <= self.store.look.stroke(0.13))
-            if bool(new) != bool(old):
-                item.setVisible(bool(new))
-        self._curves = curves
+        for item, pieces in zip_longest(self._items, lines):
+            item.show_pieces(pieces or (), self.store.look)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         shapes = self.touching(event.region())
         first = next((k for k, shape in enumerate(shapes) if isinstance(shape, Curve)), len(shapes))
-        self._under, self._over = (
-            shapes[:first],
-            [each for each in shapes[first:] if not isinstance(each, Curve)],
-        )
-        pg.GraphicsView.paintEvent(self, event)
+        self._under = shapes[:first]
+        self._over = [each for each in shapes[first:] if not isinstance(each, Curve)]
+        if first < len(shapes):
+            pg.GraphicsView.paintEvent(self, event)
+        else:
+            with QPainter(self.viewport()) as painter:
+                self.drawBackground(painter, event.rect())
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.fillRect(rect, QColor(self.store.look.colour(self.ground)))

@@ -128,6 +128,8 @@ class Store(QObject):
             held, self._held = self._held, None
             for draw in held:
                 draw()
+            # Qt would paint what was just shown a second time.
+            QGuiApplication.sendPostedEvents(None, QEvent.Type.UpdateLater)
 
     def once_settled(self, draw: Callable[[], None]) -> None:
         if self._held is None:

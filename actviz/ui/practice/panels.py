@@ -13,7 +13,7 @@ from actviz.lesson.model import Model
 from actviz.lesson.notation import Notation, Run, Runs
 from actviz.lesson.practice.attempt import Attempt
 from actviz.lesson.practice.exercise import Blank, posed, working
-from actviz.ui.explore.arithmetic import broken_rows
+from actviz.ui.explore.line_fitting import broken_rows
 from actviz.ui.export import layer_table
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.live import Wording

@@ -4,11 +4,14 @@ import pytest
 from msgspec.structs import replace
 
 from actviz.core.catalogue import CATALOGUE
+from actviz.formats.lesson_file import built_in
 from actviz.lesson.base import Function, Words
 from actviz.lesson.explore import focus, samples, stepper
 from actviz.lesson.explore.state import Cell, Spread
 from actviz.lesson.notation import Notation
 from actviz.lesson.presets import start_scene
+from actviz.ui.explore.arithmetic import Arithmetic
+from actviz.ui.explore.diagram import Diagram
 from tests.benchmarks.harness import largest_scene
 from tests.ui.audit import layout_faults
 
@@ -72,3 +75,19 @@ def test_the_start_network_shows_every_value_under_a_caption(launch, size, prese
         user.settle()
         assert {"1.160", "−0.800", "−2.360", "0.217", "b = 2.8", "b = 1.5", "68.1%"} <= set(user.texts())
         assert layout_faults(user.window) == []
+
+
+@pytest.mark.parametrize(("size", "present"), SCREENS)
+def test_the_backpropagation_lesson_always_shows_the_update(launch, size, present):
+    user = launch(built_in("backpropagation"), size, present)
+    for index in range(5):
+        user.store.view(user.store.work.turned_to(index))
+        user.settle()
+        assert "←" in user.reads(user.find(Arithmetic))
+
+
+def test_columns_of_equal_size_stand_level(launch):
+    user = launch(samples.with_preset(START, "textbook"))
+    diagram = user.find(Diagram)
+    hidden, output = ([user.spot(diagram, Cell("unit", k, j)).y() for j in (0, 1)] for k in (0, 1))
+    assert hidden == output

@@ -1,0 +1,126 @@
+"""The selected layer drawn as u = Wz + b. Of a large one, only the part around the selection shows."""
+
+from collections.abc import Callable
+from itertools import product
+from typing import NamedTuple
+
+from actviz.lesson.arithmetic.working import Figures, result, window
+from actviz.lesson.explore import focus, stepper
+from actviz.lesson.explore.state import Cell
+from actviz.lesson.notation import Run, math
+from actviz.lesson.scene import Scene
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import Sheet
+
+_TOP = 2.3  # em, for the matrices' names
+_BETWEEN = 9.2  # em, for all the signs and brackets
+
+
+class _Matrix(NamedTuple):
+    sign: str
+    """What stands before it."""
+    name: Run
+    shape: tuple[int, int]
+    rows: range
+    columns: range
+    cell: Callable[[int, int], Cell]
+
+    def title(self) -> tuple[list[Run], float]:
+        """Its name and that name's size, with the rows and columns shown if they are not all."""
+        if (len(self.rows), len(self.columns)) == self.shape:
+            return [self.name], 1.3
+        spans = (self.rows, self.columns) if self.shape[1] > 1 else (self.rows,)
+        return [self.name, Run(" " + " × ".join(f"{s.start + 1}–{s.stop}" for s in spans), "muted")], 1
+
+
+class Equation:
+    def __init__(self, sheet: Sheet, scene: Scene, marked: set[Cell]) -> None:
+        self._sheet, self._scene, self._marked = sheet, scene, marked
+        self._figures, self._selection = Figures(scene, sheet.look.notation), focus.selection(scene)
+        self._layer, self._unit = focus.selected_unit(scene)
+        self._sources, self._units = scene.model.sizes[self._layer : self._layer + 2]
+        self._area = sheet.rect._replace(y=_TOP * sheet.em, h=sheet.rect.h - _TOP * sheet.em)
+        by_height = self._area.h / (1.5 * max(self._sources, self._units) * sheet.em)
+        by_width = self._area.w / ((3.6 * self._sources + 20) * sheet.em)
+        self._size = max(1, min(1.25, by_height, by_width))
+        self._width = (2.1 + 0.5 * sheet.look.notation.digits) * self._size * sheet.em  # of an entry
+        self._height = 1.5 * self._size * sheet.em
+
+    def draw(self) -> None:
+        sheet, area, em, matrices = self._sheet, self._area, self._sheet.em, self._matrices()
+        x = max(0, (area.w - sum(len(each.columns) for each in matrices) * self._width - _BETWEEN * em) / 2)
+        for matrix in matrices:
+            if matrix.sign:
+                sheet.runs(x + 1.1 * em, area.cy, [math(matrix.sign)], 1.3, "centre")
+            x += (2.7 if matrix.sign else 0.8) * em
+            height = len(matrix.rows) * self._height
+            rect = Rect(x, area.cy - height / 2, len(matrix.columns) * self._width, height)
+            self._draw_brackets(rect)
+            for (down, row), (across, column) in product(enumerate(matrix.rows), enumerate(matrix.columns)):
+                place = Rect(
+                    x + across * self._width, rect.y + down * self._height, self._width, self._height
+                )
+                self._draw_entry(place, matrix.cell(row, column))
+            sheet.runs(rect.cx, rect.y - 1.1 * em, *matrix.title(), "centre")
+            x = rect.right + 0.55 * em
+
+    def _matrices(self) -> list[_Matrix]:
+        layer, units, sources, notation = self._layer, self._units, self._sources, self._figures.notation
+        most_rows = max(1, int(self._area.h / self._height + 0.01))
+        most_columns = max(1, int((self._area.w - _BETWEEN * self._sheet.em) / self._width) - 3)
+        rows, source = window(units, most_rows, self._unit), focus.selected_source(self._scene)
+        columns, inputs = window(sources, most_columns, source), window(sources, most_rows, source)
+
+        def unit(j: int, _column: int) -> Cell:
+            return Cell("unit", layer, j)
+
+        def weight(j: int, i: int) -> Cell:
+            return Cell("weight", layer, j, i)
+
+        def feeding(i: int, _column: int) -> Cell:
+            return Cell("unit", layer - 1, i) if layer else Cell("input", 0, i)
+
+        def bias(j: int, _column: int) -> Cell:
+            return Cell("bias", layer, j)
+
+        relation = _relation(self._figures, layer)
+        return [
+            _Matrix("", notation.u(layer), (units, 1), rows, range(1), unit),
+            _Matrix(relation, notation.symbol("W", layer), (units, sources), rows, columns, weight),
+            _Matrix("", notation.z(layer - 1), (sources, 1), inputs, range(1), feeding),
+            _Matrix("+", notation.symbol("b", layer), (units, 1), rows, range(1), bias),
+        ]
+
+    def _draw_brackets(self, rect: Rect) -> None:
+        em, top, bottom = self._sheet.em, rect.y + 1, rect.bottom - 1
+        for side, turn in ((rect.x - 0.3 * em, 0.4 * em), (rect.right + 0.3 * em, -0.4 * em)):
+            corners = (side + turn, top), (side, top), (side, bottom), (side + turn, bottom)
+            self._sheet.path(corners, stroke="ink", width=0.09)
+
+    def _draw_entry(self, place: Rect, cell: Cell) -> None:
+        sheet, figures, computed = self._sheet, self._figures, cell.kind == "unit"
+        if cell.kind in ("weight", "bias"):
+            figure = figures.cell(cell)
+        elif computed and cell.layer == self._layer:
+            figure = figures.u(self._layer, cell.unit)
+        else:
+            figure = figures.z(self._layer - 1, cell.unit)
+        if cell in self._marked:
+            sheet.box(place.grown(-1), "selected", "ink" if cell == self._selection else "", radius=0.25)
+        tone, right = "ink" if cell in self._marked else figure.tone, place.right - 0.25 * sheet.em
+        sheet.figure(
+            right, place.cy, figure.text, place.w - 0.4 * sheet.em, tone, self._size, not computed, "right"
+        )
+        sheet.spot(cell, place, mask="" if computed else stepper.cell_key(cell))
+
+
+def _relation(figures: Figures, layer: int) -> str:
+    """ "≈" if, in any row, the figures shown miss the u that is shown."""
+    sources, units = map(range, figures.model.sizes[layer : layer + 2])
+    zs = [figures.z(layer - 1, i).value for i in sources]
+    for unit in units:
+        products = (figures.cell(Cell("weight", layer, unit, i)).value * zs[i] for i in sources)
+        by_hand = sum(products) + figures.cell(Cell("bias", layer, unit)).value
+        if "≈" in result(by_hand, figures.u(layer, unit))[0].text:
+            return "≈"
+    return "="

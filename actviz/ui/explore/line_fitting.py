@@ -1,0 +1,100 @@
+"""Fitting lines of arithmetic into a rectangle, as large and as full as there is room for."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from actviz.lesson.arithmetic.working import Line
+from actviz.lesson.notation import Runs
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import Sheet
+
+_TALL = 10.5  # em: only a card this tall gets the largest sizes
+
+
+class _Way(NamedTuple):
+    size: float
+    most: int = 64
+    symbols: bool = True
+    joined: bool = False
+    """Whether a line that continues the one above starts on the same row."""
+    paired: bool = False
+    """Whether short lines may stand side by side."""
+
+
+# From the fullest and largest to the most frugal.
+_WAYS = (
+    *(_Way(size) for size in (1.9, 1.65)),
+    *(_Way(size, joined=joined) for size in (1.45, 1.3, 1.15, 1) for joined in (False, True)),
+    *(_Way(1, most, symbols, paired=True) for most in (16, 8, 4, 2, 1) for symbols in (True, False)),
+)
+
+_Row = list[tuple[float, Runs]]
+
+
+class Fitted(NamedTuple):
+    way: int
+    size: float
+    pitch: float
+    lines: list[Line]
+    pieces: list[tuple[float, float, Runs]]
+    """Each with its left edge and the middle of its row."""
+
+
+def fit(
+    sheet: Sheet, area: Rect, write: Callable[[int, bool], list[Line]], start: int, slack: float
+) -> Fitted:
+    """The first way from `start` on that fits. `write(most, symbols)` gives the lines."""
+    written: dict[tuple[int, bool], list[Line]] = {}
+    for way in range(max(start, 0 if area.h >= _TALL * sheet.em else 2), len(_WAYS)):
+        size, most, symbols, joined, paired = _WAYS[way]
+        if (most, symbols) not in written:
+            written[most, symbols] = write(most, symbols)
+        lines = _joined(written[most, symbols]) if joined else written[most, symbols]
+        broken = broken_rows(sheet, lines, size, area.w - (slack if size > 1 else 0))
+        room = int(area.h / max(1.45 * size * sheet.em, 2.05 * sheet.look.floor))
+        rows = _paired(sheet, broken, area.w, room) if paired else [[row] for row in broken]
+        wide = joined and any(x + sheet.measure_runs(runs, size) > area.w for x, runs in broken)
+        if len(rows) <= room and not wide:
+            break
+    rows = rows[:room]
+    pitch = min(area.h / max(1, len(rows)), 2.1 * size * sheet.em)
+    pieces = [(x, area.y + (k + 0.47) * pitch, runs) for k, row in enumerate(rows) for x, runs in row]
+    return Fitted(way, size, pitch, lines, pieces)
+
+
+def _paired(sheet: Sheet, broken: _Row, width: float, room: int) -> list[_Row]:
+    """From the bottom up, a row moves beside the one above, until there are no more rows than `room`."""
+    rows, em = [[row] for row in broken], sheet.em
+    for k in range(len(rows) - 1, 0, -1):
+        (left, above), (indent, runs) = broken[k - 1], broken[k]
+        whole = len(rows[k]) == 1 and all(x <= broken[0][0] for x, _runs in broken[k : k + 2])
+        least, most = left + sheet.measure_runs(above) + 1.2 * em, width - sheet.measure_runs(runs) - indent
+        if len(rows) > room and whole and least <= most:
+            rows[k - 1 : k + 1] = [[(left, above), (max(least, min(most, width / 2)), runs)]]
+    return rows
+
+
+def _joined(lines: list[Line]) -> list[Line]:
+    """Each continuation becomes one unbreakable chunk of its line, so it moves down whole if it must."""
+    joined: list[Line] = []
+    for line in lines:
+        joined.append(Line((*joined.pop().chunks, line.runs), mask=line.mask) if line.continues else line)
+    return joined
+
+
+def broken_rows(sheet: Sheet, lines: list[Line], size: float, width: float) -> list[tuple[float, Runs]]:
+    """The lines broken into rows, each with its indent."""
+    rows: list[tuple[float, Runs]] = []
+    indent = 0.0
+    for line in lines:
+        if not line.continues:
+            indent = sheet.measure_runs(line.chunks[0][:1], size)
+        x = indent if line.continues else 0.1 * sheet.em
+        rows.append((x, ()))
+        for chunk in line.chunks:
+            extent = sheet.measure_runs(chunk, size)
+            if rows[-1][1] and x + extent > width:
+                x = indent + sheet.em
+                rows.append((x, ()))
+            rows[-1], x = (rows[-1][0], rows[-1][1] + chunk), x + extent
+    return rows
