@@ -20,6 +20,7 @@ from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import Work
 from actviz.ui.keeper import Keeper
 from actviz.ui.kit import file_dialog
+from actviz.ui.kit.guard import guarded
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.store import Store
@@ -242,6 +243,7 @@ class Documents(QObject):
         if (unsaved := self.current.unsaved(work)) != self._window.isWindowModified():
             self._window.setWindowModified(unsaved)  # each call is a round trip to the window manager
 
+    @guarded
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() not in _DRAGGING or not isinstance(event, QDropEvent):
             return False

@@ -1,7 +1,7 @@
 """Widgets that follow the store, and widgets that repaint only the shapes that changed."""
 
 from collections.abc import Callable
-from functools import reduce, wraps
+from functools import reduce
 from inspect import isfunction
 from itertools import compress
 from operator import call
@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QRegion, QR
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from actviz.i18n import _
+from actviz.ui.kit.guard import guarded
 from actviz.ui.kit.relay import Relay
 from actviz.ui.kit.shapes import Shape, show_all
 from actviz.ui.kit.sheet import Sheet, Spot
@@ -31,19 +32,6 @@ def spoken(wording: Wording) -> str:
     return wording() if callable(wording) else _(wording)
 
 
-def _guarded(handler: Callable[..., Any]) -> Callable[..., Any]:
-    """On Python 3.11, PySide 6.12 crashes on an exception that C code raised and no `except` has seen."""
-
-    @wraps(handler)
-    def guarded(*arguments: Any, **options: Any) -> Any:
-        try:
-            return handler(*arguments, **options)
-        except Exception:
-            raise
-
-    return guarded
-
-
 class Live(_Widget):
     """Mix in before a widget class. While visible, it gets `sync` after every change to the store."""
 
@@ -51,7 +39,7 @@ class Live(_Widget):
         super().__init_subclass__()
         for name, member in list(vars(cls).items()):
             if isfunction(member) and not name.startswith("_") and hasattr(QGraphicsView, name):
-                setattr(cls, name, _guarded(member))  # it overrides one of Qt's methods
+                setattr(cls, name, guarded(member))  # it overrides one of Qt's methods
 
     def __init__(self, store: Store, *arguments: Any, **options: Any) -> None:
         self.store = store
@@ -91,7 +79,7 @@ class Live(_Widget):
         store = self.store
         return self._only(lambda: not (store.look.presenting or store.look.bare), store.restyled)
 
-    @_guarded
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         if not self._following:
             self._following = True
@@ -99,7 +87,7 @@ class Live(_Widget):
         self._follow()
         super().showEvent(event)
 
-    @_guarded
+    @guarded
     def hideEvent(self, event: QHideEvent) -> None:
         if self._following:
             self._following = False
