@@ -206,29 +206,30 @@ def train_pause_on_100000_rows():
         ("4 features, hidden 4,2", (4, 2), _table(100_000, 4, 3)),
         ("64 features, hidden 16×8", (16,) * 8, _table(100_000)),
     ):
-        user, turns = User.launch(), []
+        user = User.launch()
         user.store.edit(with_table(user.store.work, table, hidden))
         user.store.amend_view("train", speed=0)
         user.click("Run")
         gc.collect()
         gc.freeze()  # as the application does
-        for _turn in range(150):
-            start = time.perf_counter()
-            QApplication.processEvents()
-            turns.append(time.perf_counter() - start)
-        button, start = user.find(Button, "Pause"), time.perf_counter()
-        user.click(button, wait=False)
-        QApplication.processEvents()
-        click = time.perf_counter() - start
+        turns = [_timed(QApplication.processEvents) for _turn in range(150)]
+        click = _timed(partial(user.click, user.find(Button, "Pause")))
         user.quit()
         user.settle()
         gc.unfreeze()
-        yield f"pause on 100,000 rows, {name}", _waits(turns, click)
+        (usual, _used), (worst, used) = np.percentile(turns, (50, 100), axis=0) + click
+        yield (
+            f"pause on 100,000 rows, {name}",
+            f"{usual:.0f} ms after a usual frame begins, {worst:.0f} ms after the slowest "
+            f"({used:.0f} ms of processor time)",
+        )
 
 
-def _waits(turns, click):
-    median, worst = 1000 * (np.percentile(turns, (50, 100)) + click)
-    return f"{median:.0f} ms after a usual frame begins, {worst:.0f} ms after the slowest"
+def _timed(call):
+    """Milliseconds by the clock, and of processor time."""
+    start, used = time.perf_counter(), time.thread_time()
+    call()
+    return 1000 * (time.perf_counter() - start), 1000 * (time.thread_time() - used)
 
 
 @job

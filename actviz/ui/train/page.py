@@ -17,6 +17,7 @@ from actviz.ui.kit.store import Store
 from actviz.ui.train import bars
 from actviz.ui.train.activation_plot import ActivationPlot
 from actviz.ui.train.confusion import Confusion
+from actviz.ui.train.data_bar import DataSliders, data_bar, is_wide, paste_table
 from actviz.ui.train.decision_map import DecisionMap
 from actviz.ui.train.loss_chart import LossChart
 from actviz.ui.train.map_legend import entrant_name
@@ -37,7 +38,7 @@ class TrainPage(Page):
             (Deferred(store, _Race, lambda: store.scene.train.rivals), 1),
         )
         self.runner.setParent(self)
-        QShortcut(QKeySequence.StandardKey.Paste, self, partial(bars.paste_table, store, self))
+        QShortcut(QKeySequence.StandardKey.Paste, self, partial(paste_table, store, self))
 
     def advance(self, direction: int) -> bool:
         """Forwards runs to the planned epoch, and a second press hurries there. Backwards rewinds."""
@@ -98,7 +99,7 @@ def _controls(store: Store, runner: Runner) -> Card:
             store, N_("Settings"), toggle_settings, checked=lambda: store.scene.train.settings_open
         ).editing(),
     )
-    settings = settings_bar(store).editing().when(lambda: store.scene.train.settings_open)
+    settings = Deferred(store, settings_bar, lambda: store.scene.train.settings_open).editing()
     return Card(store, "", row, settings, trouble.when(partial(_trouble, store)))
 
 
@@ -126,9 +127,9 @@ def _single(store: Store) -> Row:
     data = Card(
         store,
         N_("Decision map"),
-        bars.data_bar(store).editing(),
+        data_bar(store).editing(),
         (DecisionMap(store), 1),
-        bars.DataSliders(store),
+        DataSliders(store),
     )
     network = Card(store, N_("Network"), bars.network_bar(store).editing(), (UnitMaps(store), 1))
     curves = Card(store, N_("Learning curves"), _measures(store, Bar), (LossChart(store), 1))
@@ -138,13 +139,10 @@ def _single(store: Store) -> Row:
 
 class _Race(Column):
     def __init__(self, store: Store) -> None:
-        def racing(entrant: int) -> bool:
-            return entrant <= len(store.scene.train.rivals)
-
         super().__init__(store, gap=GUTTER)
         maps = Row(
             store,
-            *((EntrantMap(store, k).when(partial(racing, k)), 1) for k in range(MAX_RIVALS + 1)),
+            *((EntrantMap(store, k).when(partial(bars.racing, store, k)), 1) for k in range(MAX_RIVALS + 1)),
             gap=1.2,
         )
         field = Card(store, N_("Race"), bars.race_bar(store).editing(), (maps, 1), RaceLegend(store))
@@ -154,7 +152,7 @@ class _Race(Column):
 
     def _beside(self) -> bool:
         """Two maps would leave a wide window half empty, so there the chart stands beside them."""
-        return len(self.store.scene.train.rivals) == 1 and bars.is_wide(self.store)
+        return len(self.store.scene.train.rivals) == 1 and is_wide(self.store)
 
     def sync(self) -> None:
         layout, share = (Row, 71) if self._beside() else (Column, 65)
