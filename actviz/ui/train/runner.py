@@ -10,9 +10,9 @@ from actviz.lesson.train.run import advanced, epoch_of, halted
 from actviz.lesson.train.state import MAX_EPOCHS, Run
 from actviz.ui.kit.store import Store
 
-_FRAME = 0.031
+_FRAME = 0.027
 """Seconds of training and drawing together, when training takes all the time that it can get."""
-_LEAST, _MOST = 0.006, 0.025
+_LEAST, _MOST = 0.005, 0.022
 
 
 class Runner(QObject):
