@@ -22,9 +22,11 @@ def dead(f: Activation, u: Array) -> NDArray[np.bool_]:
 def saturated(f: Activation, u: Array) -> NDArray[np.bool_]:
     """Where the slope is nearly 0 and fades further out: not a steady leak, not a turning point."""
     slope = np.abs(f.slope(u))
-    if not (flat := np.asarray(slope < FLAT)).any():
+    flat: NDArray[np.bool_] = slope < FLAT
+    if not flat.any():
         return flat
-    return flat & (np.abs(f.slope(2 * u)) <= slope / 2) & ((slope != 0) | (f.value(u) != 0))
+    fading = np.abs(f.slope(2 * u)) <= slope / 2
+    return np.asarray(flat & fading & ((slope != 0) | (f.value(u) != 0)))
 
 
 class Traits(NamedTuple):
