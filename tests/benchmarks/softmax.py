@@ -6,7 +6,7 @@ from itertools import cycle
 from PySide6.QtCore import QPoint
 
 from actviz.lesson.presets import start_scene
-from actviz.lesson.softmax import edits as softmax_edits
+from actviz.lesson.softmax.edits import with_masks
 from actviz.lesson.softmax.state import ANIMALS, MAX_DRAWS, MAX_FRUIT, Bag, sweep_frames
 from actviz.ui.kit.slider import Slider
 from actviz.ui.softmax.bag import FruitBag
@@ -85,7 +85,7 @@ def drag_a_count(user):
 @gesture("softmax", continuous=True)
 def reveal_a_column(user):
     _stage(user)
-    hidden = softmax_edits.with_masks(user.scene, "exp", "total", "z")
+    hidden = with_masks(user.scene, "exp", "total", "z")
     return lambda i: user.window.stage.advance(1) if i % 4 else user.store.view(hidden)
 
 

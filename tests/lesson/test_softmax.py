@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from actviz.lesson import edits as model_edits
+from actviz.lesson import edits
 from actviz.lesson.notation import Notation
 from actviz.lesson.presets import start_scene
-from actviz.lesson.softmax import bag as softmax_bag
-from actviz.lesson.softmax import edits as softmax_edits
+from actviz.lesson.softmax.bag import contents, tally, with_draws
+from actviz.lesson.softmax.edits import logits, network_problem, with_logit, without_class
 from actviz.lesson.softmax.figures import SoftmaxFigures
 from actviz.lesson.softmax.state import MAX_DRAWS, SWEEP, Bag, SoftmaxState, sweep_frames
 from actviz.lesson.softmax.working import equations
@@ -121,35 +121,33 @@ def test_any_scene_has_finite_arithmetic(scene, digits, fullness):
 def test_logits_follow_the_network_until_they_are_edited():
     scene = scene_of(source="network")
     assert SoftmaxFigures(scene, Notation()).zs == pytest.approx(scene.model.trace.z[-1])
-    edited = softmax_edits.with_logit(scene, 0, value=4.0)
+    edited = with_logit(scene, 0, value=4.0)
     assert edited.softmax.source == "own" and edited.model == scene.model
     assert [logit.value for logit in edited.softmax.logits] == pytest.approx([4, -0.469, -1.6145])
 
 
 @pytest.mark.parametrize("outputs", [1, 11])
 def test_an_unsuitable_network_leaves_the_own_logits(outputs):
-    scene = replace(scene_of(source="network"), model=model_edits.resized(start_scene().model, 2, outputs))
-    assert "2 to 10 outputs" in softmax_edits.network_problem(scene)
-    assert softmax_edits.logits(scene) == scene.softmax.logits
+    scene = replace(scene_of(source="network"), model=edits.resized(start_scene().model, 2, outputs))
+    assert "2 to 10 outputs" in network_problem(scene)
+    assert logits(scene) == scene.softmax.logits
 
 
 def test_removing_a_class_keeps_the_marks_on_the_others():
     scene = replace(
         scene_of(1, 2, 3, true_class=2), masked=("softmax:z:0", "softmax:z:2", "softmax:exp", "u:0:1")
     )
-    after = softmax_edits.without_class(scene, 0)
+    after = without_class(scene, 0)
     assert (after.softmax.true_class, after.masked) == (1, ("softmax:z:1", "softmax:exp", "u:0:1"))
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_draws_continue_one_sequence_and_approach_the_shares(seed):
-    for before, after in pairwise(softmax_bag.tally(Bag(draws=draws, seed=seed)) for draws in range(20)):
-        kind = softmax_bag.contents((3, 5, 2))[after.last]
+    for before, after in pairwise(tally(Bag(draws=draws, seed=seed)) for draws in range(20)):
+        kind = contents((3, 5, 2))[after.last]
         assert after.drawn == tuple(count + (k == kind) for k, count in enumerate(before.drawn))
-    many = softmax_bag.with_draws(scene_of(bag=Bag(draws=5, seed=seed)), MAX_DRAWS).softmax.bag
-    assert [count / MAX_DRAWS for count in softmax_bag.tally(many).drawn] == pytest.approx(
-        [0.3, 0.5, 0.2], abs=0.006
-    )
+    many = with_draws(scene_of(bag=Bag(draws=5, seed=seed)), MAX_DRAWS).softmax.bag
+    assert [count / MAX_DRAWS for count in tally(many).drawn] == pytest.approx([0.3, 0.5, 0.2], abs=0.006)
 
 
 def test_a_sweep_starts_here_covers_the_range_and_loops():

@@ -1,7 +1,7 @@
 """The compared activations, each measured through the same layers, and how the figures are written."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -39,10 +39,11 @@ class Survey:
         values: Array = getattr(self.profiles[index][1], measure)
         return 100 * values if measure in ("zeros", "saturated") else values
 
-    def span(self, measure: Measure) -> tuple[float, float]:
+    def span(self, measure: Measure, shown: Iterable[int]) -> tuple[float, float]:
+        """Around the lines that show, so that it gives no hidden one away."""
         if measure in ("zeros", "saturated"):
             return -5, 105
-        values = np.concatenate([[0], *(self.series(k, measure) for k in range(len(self.profiles)))])
+        values = np.concatenate([[0], *(self.series(k, measure) for k in shown)])
         values = values[np.isfinite(values)]
         if measure in LOGARITHMIC:
             low, high = min(-2, math.floor(values.min())), max(1, math.ceil(values.max()))

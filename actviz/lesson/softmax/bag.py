@@ -34,9 +34,9 @@ def tally(bag: Bag) -> Tally:
 def with_count(scene: Scene, kind: int, count: int) -> Scene:
     """Another bag starts another tally."""
     bag = scene.softmax.bag
-    peaches, apples, grapes = (count if k == kind else old for k, old in enumerate(bag.counts))
     if bag.counts[kind] == count:
         return scene
+    peaches, apples, grapes = (count if k == kind else old for k, old in enumerate(bag.counts))
     return scene.amend("softmax", bag=Bag((peaches, apples, grapes), 0, bag.seed))
 
 

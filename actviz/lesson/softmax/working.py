@@ -1,8 +1,8 @@
 """The Softmax page's arithmetic, in symbols and then with the numbers put in."""
 
-import math as maths
 from collections.abc import Sequence
 from itertools import chain
+from math import log, tanh
 from typing import NamedTuple
 
 from actviz.lesson import numbers
@@ -103,7 +103,7 @@ def _sigmoid(figures: SoftmaxFigures, k: int) -> Equation:
         Step((output_symbol(figures, k),)),
         Step((EQUALS, *call("σ", *_over(figures, difference, math("T"))))),
         Step((_sign([lead]), *call("σ", lead.run))),
-        Step(equals((1 + maths.tanh(lead.value / 2)) / 2, figures.z(k))),
+        Step(equals((1 + tanh(lead.value / 2)) / 2, figures.z(k))),
     ]
 
 
@@ -137,19 +137,17 @@ def _slope(figures: SoftmaxFigures, fullness: int) -> Equation:
 
 def _loss(figures: SoftmaxFigures, fullness: int) -> list[Equation]:
     true, k, t = figures.true_class, figures.selected, figures.temperature
-    z, loss = (
-        figures.z(true),
-        [Step((math("E"),)), Step((EQUALS, math("−ln "), output_symbol(figures, true)))],
-    )
+    z = figures.z(true)
+    loss = [Step((math("E"),)), Step((EQUALS, math("−ln "), output_symbol(figures, true)))]
     if z.exact >= 0.1:
-        loss += [Step((_sign([z]), math("−ln "), z.run)), Step(equals(-maths.log(z.value), figures.loss()))]
+        loss += [Step((_sign([z]), math("−ln "), z.run)), Step(equals(-log(z.value), figures.loss()))]
     else:  # a small probability has too few figures for its logarithm
         total, x = figures.total(), figures.x(true)
         symbol = logit_symbol(figures, true) if figures.plain else _indexed("x", true)
         loss += [
             Step((EQUALS, math("ln S"), MINUS, symbol)),
             Step((_sign([total, x]), math("ln "), total.run, MINUS, x.operand)),
-            Step(equals(maths.log(total.value) - x.value, figures.loss())),
+            Step(equals(log(total.value) - x.value, figures.loss())),
         ]
     zk, target = figures.z(k), int(k == true)
     rule = _over(figures, (output_symbol(figures, k), MINUS, _indexed("t", k)), math("T"))

@@ -44,10 +44,14 @@ class Chart(Plot):
         scene = self.store.scene
         return self._surveyor.survey, self._surveyor.layer, scene.depth.measure, scene.masked
 
+    def _shown(self) -> tuple[int, ...]:
+        indices = range(len(self._surveyor.survey.profiles))
+        return tuple(index for index in indices if mask(index) not in self.store.scene.masked)
+
     def spans(self) -> tuple[Span, Span]:
         """The vertical axis holds still until the mouse button is let go."""
         measure = self.store.scene.depth.measure
-        wanted = measure, self._surveyor.survey.span(measure)
+        wanted = measure, self._surveyor.survey.span(measure, self._shown())
         self.log_y = measure in LOGARITHMIC
         if not QGuiApplication.mouseButtons() or measure != self._fitted[0] or self.store.look.bare:
             self._fitted = wanted
@@ -65,7 +69,7 @@ class Chart(Plot):
         sheet.text(rect.x, y, _("input side"), "muted")
         sheet.text(rect.cx, y, _("hidden layer"), "ink", align="centre")
         sheet.text(rect.right, y, _("output side"), "muted", align="right")
-        shown = tuple(k for k in range(len(survey.profiles)) if mask(k) not in self.store.scene.masked)
+        shown = self._shown()
         sheet.shapes += _lines(survey, measure, shown, frame, sheet.look)
         for index in shown:
             _draw_dots(sheet, frame, survey.series(index, measure), index, [self._surveyor.layer])

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtGui import QHideEvent
 
-from actviz.core.initialisation import INITIALISATIONS
+from actviz.core.initialisation import INITIALISATIONS, Initialisation
 from actviz.i18n import N_, _
 from actviz.lesson import numbers
 from actviz.lesson.base import Function
@@ -41,7 +41,7 @@ class LayersView(Column):
         def weights() -> str:
             stack = surveyor.survey.stack
             gain = f" × {numbers.short(stack.gain, least=0)}" * (stack.gain != 1)
-            return _("Weights: {scheme}").format(scheme=_(INITIALISATIONS[stack.initialisation]) + gain)
+            return _weights(stack.initialisation) + gain
 
         title = Row(store, Label(store, heading, "ink", 1.1, bold=True), None, Label(store, weights))
         outputs = Card(store, N_("Outputs of each layer"), title, (Distributions(store, surveyor), 1), gap=0)
@@ -81,6 +81,10 @@ class LayersView(Column):
                     widget.sync()
 
 
+def _weights(scheme: Initialisation) -> str:
+    return _("Weights: {scheme}").format(scheme=_(INITIALISATIONS[scheme]))
+
+
 def _compares(store: Store, index: int) -> bool:
     return index < len(store.scene.depth.functions)
 
@@ -118,11 +122,7 @@ def _choices(store: Store) -> Bar:
         MenuButton(store, N_("Compare another activation"), partial(fill, MAX_COMPARED), icon="plus").when(
             lambda: not _compares(store, MAX_COMPARED - 1)
         ),
-        MenuButton(
-            store,
-            lambda: _("Weights: {scheme}").format(scheme=_(INITIALISATIONS[scheme.get()])),
-            list_schemes,
-        ),
+        MenuButton(store, lambda: _weights(scheme.get()), list_schemes),
         Button(
             store,
             N_("Other random weights"),

@@ -75,9 +75,7 @@ class PixelSum(Canvas):
     def draw(self, sheet: Sheet) -> None:
         scene, rect = self.store.scene, sheet.rect
         symbols, figures, output = arithmetic(scene.depth, scene.masked, sheet.look.notation)
-        size = max(
-            1, min(1.6, rect.w / sheet.em / 15)
-        )  # it follows the room, not the figures, so nothing jumps
+        size = max(1, min(1.6, rect.w / sheet.em / 15))  # by the room, not the figures, so nothing jumps
         indent = sheet.measure_runs(symbols[:1], size)
         lines = [(0, symbols), (indent, figures), (0, output)]
         if indent + sheet.measure_runs(figures, size) > rect.w:

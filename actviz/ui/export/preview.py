@@ -86,7 +86,7 @@ class Preview(Cover):
         if "animation" in options:
             yield self._list("animation", N_("What moves"), lambda: animations(store.work.view))
         if "panel" in options:
-            yield self._list("panel", N_("The page or one panel"), self._panel_titles, self._find_panels)
+            yield self._list("panel", N_("The page or one panel"), self._panel_titles)
         if "size" in options:
             yield MenuButton(store, N_("Size"), self._list_sizes)
             yield self._side(0, N_("Width in pixels"))
@@ -145,11 +145,10 @@ class Preview(Cover):
     def _panel_titles(self) -> dict[str, str]:
         return {"": _("Whole page")} | {name: spoken(title) for name, title in self._panels.items()}
 
-    def _list(
-        self, field: str, tip: str, titles: Callable[[], dict[str, str]], update: Callable[[], object] = int
-    ) -> MenuButton:
+    def _list(self, field: str, tip: str, titles: Callable[[], dict[str, str]]) -> MenuButton:
         def fill(menu: Menu) -> None:
-            update()
+            if field == "panel":
+                self._find_panels()
             add_choices(menu, titles().items(), getattr(self._chosen, field), partial(self._choose, field))
 
         return MenuButton(self.store, lambda: titles().get(getattr(self._chosen, field), ""), fill, tip=tip)

@@ -117,9 +117,8 @@ class Feedback(_Panel):
     def _words(self) -> tuple[str, str]:
         last, notation = self._attempt().last, self.store.look.notation
         if not last:
-            return _(
-                "Work out the value by hand, type it and press Enter. Click any “?” to go there."
-            ), "muted"
+            hint = _("Work out the value by hand, type it and press Enter. Click any “?” to go there.")
+            return hint, "muted"
         blank, verdict = last
         text = _(_WRONG_OUTPUT if (blank.kind, verdict) == ("z", "wrong") else _VERDICTS[verdict])
         tone = series(0) if verdict == "right" else "muted" if verdict == "shown" else "error"
@@ -135,10 +134,8 @@ class Feedback(_Panel):
         if attempt.last and attempt.last[0] not in attempt.open:
             lines = working(attempt.model, attempt.last[0], sheet.look.notation)
             for size in (1.3, 1.15, 1):
-                rows, pitch = (
-                    broken_rows(sheet, lines, size, sheet.rect.w),
-                    max(1.7 * size * em, 2.05 * sheet.look.floor),
-                )
+                rows = broken_rows(sheet, lines, size, sheet.rect.w)
+                pitch = max(1.7 * size * em, 2.05 * sheet.look.floor)
                 if top + len(rows) * pitch <= sheet.rect.h:
                     break
             for index, (x, runs) in enumerate(rows):

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from actviz.i18n import N_, _
-from actviz.lesson.softmax import bag as softmax_bag
+from actviz.lesson.softmax.bag import contents, tally, with_count
 from actviz.lesson.softmax.state import FRUIT_NAMES, MAX_FRUIT
 from actviz.ui.kit.quantity import Quantity
 from actviz.ui.kit.shapes import Rect
@@ -54,11 +54,11 @@ class FruitBag(SoftmaxCanvas):
     def _draw_sack(self, sheet: Sheet, square: Rect) -> None:
         bag = self.store.scene.softmax.bag
         sheet.shapes.append(sack(sheet.look, square, bag.counts))
-        last = softmax_bag.tally(bag).last
+        last = tally(bag).last
         if last is not None and not self.figures.hides("draws"):
             place = fruit_places(square, sum(bag.counts))[last]
             sheet.disc(place.cx, place.cy, 0.6 * place.w, "selected", "ink", 0.1)
-            draw_fruit(sheet, softmax_bag.contents(bag.counts)[last], place.cx, place.cy, 0.92 * place.w)
+            draw_fruit(sheet, contents(bag.counts)[last], place.cx, place.cy, 0.92 * place.w)
 
     def _draw_count(self, sheet: Sheet, kind: int, row: Row) -> None:
         rect, unit, count = row.rect, row.size * sheet.em, self.store.scene.softmax.bag.counts[kind]
@@ -91,7 +91,7 @@ class FruitBag(SoftmaxCanvas):
         probability = draw(expected, "bag", bag.counts[kind], sum(bag.counts))
         bar = observed.bar
         if bag.draws:
-            draw(observed, "draws", softmax_bag.tally(bag).drawn[kind], bag.draws)
+            draw(observed, "draws", tally(bag).drawn[kind], bag.draws)
         else:
             draw_bar(sheet, observed, 0, tone)
         if probability and not observed.flat:  # what the tally should approach
@@ -111,7 +111,7 @@ class FruitBag(SoftmaxCanvas):
         return Quantity(
             lambda: str(FRUIT_NAMES[kind]),
             lambda: store.scene.softmax.bag.counts[kind],
-            lambda count: store.edit(softmax_bag.with_count(store.scene, kind, int(count))),
+            lambda count: store.edit(with_count(store.scene, kind, int(count))),
             step=1,
             least=1,
             most=MAX_FRUIT,

@@ -1,11 +1,12 @@
 """The cards that unfold on request."""
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import N_, _
-from actviz.lesson.softmax import bag as softmax_bag
+from actviz.lesson.softmax.bag import cleared, with_draws
 from actviz.lesson.softmax.state import MAX_DRAWS, Detail
-from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
+from actviz.ui.kit.controls import HEIGHT, Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import Card, Row
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.play import PlayButton
@@ -15,6 +16,16 @@ from actviz.ui.softmax.controls import DETAILS
 from actviz.ui.softmax.jacobian import Jacobian
 from actviz.ui.softmax.plots import Curves, LossCurve
 from actviz.ui.softmax.view import figures_in
+
+
+class _Title(Label):
+    """As tall as a button, so that it stands in one place with or without them."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), self.store.look.px(HEIGHT))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
 
 
 def detail_card(store: Store, detail: Detail) -> Card:
@@ -36,7 +47,7 @@ def detail_card(store: Store, detail: Detail) -> Card:
     )
     controls = _bag_buttons(store) if detail == "bag" else [_true_class(store)] if detail == "loss" else []
     view = {"bag": FruitBag, "curves": Curves, "jacobian": Jacobian, "loss": LossCurve}[detail](store)
-    top = Row(store, Label(store, title, size=1.15, bold=True), None, *controls, fill.editing())
+    top = Row(store, _Title(store, title, size=1.15, bold=True), None, *controls, fill.editing())
     return Card(store, DETAILS[detail][0], top, (view, 1), gap=0.3)
 
 
@@ -45,7 +56,7 @@ def _bag_buttons(store: Store) -> list[QWidget]:
         return store.scene.softmax.bag.draws
 
     def draw(more: int) -> bool:
-        store.edit(softmax_bag.with_draws(store.scene, more))
+        store.edit(with_draws(store.scene, more))
         return can_draw()
 
     def can_draw() -> bool:
@@ -58,7 +69,7 @@ def _bag_buttons(store: Store) -> list[QWidget]:
         Button(
             store,
             N_("Clear the tally"),
-            lambda: store.edit(softmax_bag.cleared(store.scene)),
+            lambda: store.edit(cleared(store.scene)),
             enabled=draws,
             icon="reset",
             quiet=True,

@@ -69,12 +69,8 @@ class Flow(SoftmaxCanvas):
                 origin = f"ln {count} {'=' if count == 1 else '≈'} "
                 if used + sheet.measure(origin, 0.87 * size) < label.right:
                     sheet.text(label.right, label.cy, origin, "muted", 0.87 * size, align="right")
-            sheet.box(
-                box,
-                "selected" if k == figures.selected else "card",
-                "ink",
-                0.1 if k == figures.selected else 0.06,
-            )
+            fill, edge = ("selected", 0.1) if k == figures.selected else ("card", 0.06)
+            sheet.box(box, fill, "ink", edge)
             sheet.text(box.cx, box.cy, figures.u(k).text, "ink", size, True, "centre")
             sheet.spot(("u", k), box, _("Drag, or click and type"), figures.mask("u", k))
             if track.w > 3 * em:
@@ -89,9 +85,8 @@ class Flow(SoftmaxCanvas):
             x += 1.2 * rect.h
         width = sheet.text(x, rect.cy, str(name), "ink", size, k == figures.selected, fit=rect.right - x)
         if self.current() == ("name", k) and not sheet.look.presenting:
-            sheet.rule(
-                (x, rect.cy + 0.65 * size * sheet.em), (x + width, rect.cy + 0.65 * size * sheet.em), "accent"
-            )
+            under = rect.cy + 0.65 * size * sheet.em
+            sheet.rule((x, under), (x + width, under), "accent")
         sheet.spot(("name", k), rect._replace(w=max(x + width - rect.x, 2 * sheet.em)), _("Click to rename"))
         return x + width
 
@@ -120,13 +115,15 @@ class Flow(SoftmaxCanvas):
         if problem or figures.subtracts:
             largest = figures.largest().text
             text = problem or _("The maximum, m = {largest}, is subtracted.").format(largest=largest)
+            tone = "error" if problem else "accent"
             if len(sheet.wrap(text, room.w)) == 1:
-                sheet.text(0, room.cy, text, "error" if problem else "accent")
+                sheet.text(0, room.cy, text, tone)
             elif room.h > 2.5 * sheet.em:
-                sheet.paragraph(room, text, "error" if problem else "accent")
+                sheet.paragraph(room, text, tone)
             else:
-                brief = _("The network gives no logits.") if problem else f"m = {largest}"
-                sheet.text(0, room.cy, brief, "error" if problem else "accent")
+                sheet.text(
+                    0, room.cy, _("The network gives no logits.") if problem else f"m = {largest}", tone
+                )
 
     # What the keys mean
 

@@ -1,6 +1,6 @@
 """The flow from the exponentials on: into the total, out to the probabilities, and the other outputs."""
 
-import math as maths
+from math import cos, exp, pi
 
 from actviz.i18n import N_, _
 from actviz.lesson.arithmetic.working import EQUALS, Figure, call
@@ -21,7 +21,7 @@ COMPARISONS: dict[Comparison, str] = {
     "argmax": N_("argmax"),
 }
 _FULL_BAR = 10  # exponentials up to this keep one scale
-_EASE = [(k / 16, (1 - maths.cos(maths.pi * k / 16)) / 2) for k in range(17)]
+_EASE = [(k / 16, (1 - cos(pi * k / 16)) / 2) for k in range(17)]
 
 
 class FlowPicture:
@@ -72,7 +72,7 @@ class FlowPicture:
             x, cell = figures.x(k), row.within(geometry.exps)
             sheet.icon(geometry.arrows.cx, row.bar.cy, "next", "axis", 0.95 * row.size)
             self._bar(cell, "exp", k, known(power) / full)
-            draw_figure(sheet, cell, power, f"exp({x.text})", maths.exp(x.value))
+            draw_figure(sheet, cell, power, f"exp({x.text})", exp(x.value))
 
     def _bar(self, cell: Row, kind: str, k: int, share: float | None) -> None:
         if share is not None:

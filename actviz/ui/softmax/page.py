@@ -22,7 +22,9 @@ def _detail(store: Store, detail: Detail) -> Deferred:
 
 class SoftmaxPage(Page):
     def __init__(self, store: Store) -> None:
-        flow = Card(store, N_("Softmax"), flow_bar(store).editing(), (Flow(store), 1), sliders(store))
+        flow = Card(
+            store, N_("Softmax"), flow_bar(store).editing(), (Flow(store), 1), sliders(store), gap=0.7
+        )
         working = Card(store, N_("Arithmetic"), Working(store))
         details = ((_detail(store, detail), 1) for detail in DETAILS)
         self._lower = Row(store, (working, 1), *details, gap=GUTTER)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from actviz.i18n import N_, _
 from actviz.lesson.softmax.figures import figures_of
 from actviz.lesson.softmax.working import FULLEST, Equation, Step, equations
+from actviz.ui.kit.controls import HEIGHT
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import LEADING, Sheet
 from actviz.ui.kit.store import Store
@@ -33,8 +34,8 @@ class Working(SoftmaxCanvas):
         self._fitted: tuple[Hashable, int] = (None, 0)
 
     def draw(self, sheet: Sheet) -> None:
-        figures, top = self.figures, 1.6 * sheet.em
-        self._draw_title(sheet)
+        figures = self.figures
+        top = self._draw_title(sheet)
         size, fullness = self._fit(sheet, sheet.rect.h - top)
         setter = _Setter(sheet, size)
         rows = setter.rows(equations(figures, fullness))
@@ -54,29 +55,22 @@ class Working(SoftmaxCanvas):
         """So that nothing flickers, the size suits the revealed values, and never grows again in a drag."""
         figures = figures_of(replace(self.store.scene, masked=()), sheet.look.notation)
         detail = figures.state.detail
-        situation = (
-            sheet.look,
-            sheet.rect,
-            figures.classes,
-            detail,
-            figures.subtracts,
-            self.store.work.index,
-        )
+        scene_index = self.store.work.index
+        situation = sheet.look, sheet.rect, figures.classes, detail, figures.subtracts, scene_index
         start = self._fitted[1] if self._fitted[0] == situation else int(sheet.look.presenting)
         for index, (size, fullness) in enumerate(_FITS[start:], start):
-            self._fitted, setter, lines = (
-                (situation, index),
-                _Setter(sheet, size),
-                equations(figures, fullness),
-            )
+            self._fitted = situation, index
+            setter, lines = _Setter(sheet, size), equations(figures, fullness)
             rows = setter.rows(lines)
             whole = detail or len(rows) == len(lines)  # across the page, an equation needs no break
             if whole and sum(map(setter.height, rows)) <= height and all(map(setter.fits, rows)):
                 break
         return size, fullness
 
-    def _draw_title(self, sheet: Sheet) -> None:
-        figures, look, y = self.figures, sheet.look, 0.7 * sheet.em
+    def _draw_title(self, sheet: Sheet) -> float:
+        """Level with that of the detail beside it. Returns where it ends."""
+        figures, look = self.figures, sheet.look
+        y = (HEIGHT / 2 if figures.state.detail else 0.7) * sheet.em
         name, column, true = (
             figures.logits[k].name for k in (figures.selected, figures.column, figures.true_class)
         )
@@ -93,6 +87,7 @@ class Working(SoftmaxCanvas):
             and sheet.measure(hint) < sheet.rect.w - width - sheet.em
         ):
             sheet.text(sheet.rect.w, y, hint, "muted", align="right")
+        return y + 0.9 * sheet.em
 
 
 class _Setter:

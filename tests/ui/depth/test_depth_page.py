@@ -136,6 +136,14 @@ def test_the_axis_holds_still_in_a_drag(launch):
     user.wait(lambda: chart.frame.y[0] < before[0])
 
 
+def test_the_axis_gives_no_hidden_line_away(launch):
+    user = launch(replace(depth_scene(functions=named("sigmoid")), masked=("depth:0",)))
+    user.wait()
+    assert "10⁻⁶" not in user.texts(user.find(Chart))
+    user.click(user.find(Distributions))
+    assert "10⁻⁶" in user.texts(user.find(Chart))
+
+
 def test_a_figure_is_complete_at_once(user):
     parts = plate(replace(user.store.work, scene=depth_scene()), user.store.settings).parts
     size = surveyed(DepthState()).text(0, "gradient", 0, user.store.look.notation)

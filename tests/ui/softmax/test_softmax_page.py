@@ -14,7 +14,7 @@ from actviz.lesson.notation import Notation
 from actviz.lesson.scene import Lesson, Scene, Work
 from actviz.lesson.softmax.state import ANIMALS, Bag
 from actviz.ui.export.render import Studio
-from actviz.ui.kit.controls import Button
+from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.shapes import Box
 from actviz.ui.kit.slider import Slider
@@ -275,3 +275,13 @@ def test_a_figure_draws_the_logits_without_knobs(user):
     assert knobs(user.find(Flow).shapes) == 3
     with closing(Studio(user.store.work, user.store.settings)) as studio:
         assert knobs(shape for part in studio.plate(user.store.work).parts for shape in part.shapes) == 0
+
+
+@pytest.mark.parametrize("present", [False, True])
+def test_the_titles_of_the_lower_cards_are_level(launch, present):
+    user = launch(scene_of(detail="jacobian"), present=present)
+    titles = user.find(Working), user.find(Label, "Jacobian")
+    left, right = (
+        each.mapTo(user.window, QPoint(0, next(text_shapes(each.shapes)).baseline)).y() for each in titles
+    )
+    assert abs(left - right) <= 1
