@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import N_
 from actviz.lesson.scene import Work
@@ -42,7 +42,6 @@ class Cover(Page):
             self.setGeometry(self._stage.geometry())
             self.show()
         self.setFocus()
-        QApplication.sendPostedEvents(None, QEvent.Type.UpdateLater)  # or Qt would paint it twice
 
     def leave(self) -> None:
         self.window().setFocus()
