@@ -32,7 +32,7 @@ class Chart(Plot):
     margins = (3.4, 0.6, 0.6, 3.1)
 
     def __init__(self, store: Store, surveyor: Surveyor) -> None:
-        self._fitted: tuple[str, Span] = ("", (0, 1))
+        self._fitted: tuple[object, Span] = (None, (0, 1))
         self._surveyor = surveyor
         super().__init__(store, N_("Layer by layer"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -50,10 +50,10 @@ class Chart(Plot):
 
     def spans(self) -> tuple[Span, Span]:
         """The vertical axis holds still until the mouse button is let go."""
-        measure = self.store.scene.depth.measure
-        wanted = measure, self._surveyor.survey.span(measure, self._shown())
+        measure, shown = subject = self.store.scene.depth.measure, self._shown()
+        wanted = subject, self._surveyor.survey.span(measure, shown)
         self.log_y = measure in LOGARITHMIC
-        if not QGuiApplication.mouseButtons() or measure != self._fitted[0] or self.store.look.bare:
+        if not QGuiApplication.mouseButtons() or subject != self._fitted[0] or self.store.look.bare:
             self._fitted = wanted
         elif wanted != self._fitted:
             self._refit.start()
