@@ -12,7 +12,7 @@ from actviz.ui.kit.shapes import Picture, Rect
 from actviz.ui.kit.theme import Look
 
 _GRAIN = 0.085  # em, at most, of the steps in which stripes are drawn
-_STRIPE = 0.38  # the place on the scale that a stripe is never darker than
+_FADE = 0.4  # how far along the scale a stripe is paler, at most. Faint values have faint stripes
 
 
 def blended(shares: Array, *colours: str) -> NDArray[np.uint32]:
@@ -39,10 +39,12 @@ def _shaded(rect: Rect, data: bytes, columns: int, span: Span, look: Look) -> Pi
     shares = (np.nan_to_num(values).clip(low, high) - low) / (high - low)
     pixels = blended(shares, *colours)
     pixels[np.isnan(values)] = blended(np.zeros(1), look.colour("axis"))
-    if low and (strong := shares < _STRIPE).any():
+    if low and shares.min() < 0.5:
+        below = np.maximum(0, 1 - 2 * shares)  # from 0 at zero to 1 at the negative end
+        pale = np.where(below, blended(shares + _FADE * below**3, *colours), pixels)
         times = math.ceil(max(1, rect.w / columns / (_GRAIN * look.em)))
-        pixels, strong = (each.repeat(times, axis=1).repeat(times, axis=0) for each in (pixels, strong))
-        pixels[strong & _stripes(*pixels.shape)] = blended(np.array(_STRIPE), *colours)
+        pixels, pale = (each.repeat(times, axis=1).repeat(times, axis=0) for each in (pixels, pale))
+        np.copyto(pixels, pale, where=_stripes(*pixels.shape))
     return Picture(rect, pixels.tobytes(), pixels.shape[1], smooth=False)
 
 
