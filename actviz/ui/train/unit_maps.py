@@ -154,7 +154,7 @@ def _maps(look: Look, over: Sweep, columns: Columns, held: frozenset[int]) -> li
             for inside, values in zip(insides, maps[:, 0, ::6], strict=True):
                 _draw_sparkline(sheet, inside.grown(-0.08 * inside.w), values)
         elif tiles[0].w >= 6:
-            every = 1 if tiles[0].w > 1.2 * maps.shape[1] else 2
+            every = 1 if tiles[0].w > 0.8 * maps.shape[1] else 2
             shown = maps[units, ::every, ::every]
             if column == len(columns) - 1 and over.logits is not None:
                 which = np.array(units)[:, None, None]

@@ -15,6 +15,7 @@ from actviz.lesson.train.run import advanced, at_moment, timeline, with_activati
 from actviz.ui.kit.axes import Curve
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.slider import Slider
+from actviz.ui.train.activation_plot import ActivationPlot
 from actviz.ui.train.decision_map import DecisionMap
 from actviz.ui.train.loss_chart import LossChart
 from actviz.ui.train.race import EntrantMap
@@ -134,3 +135,14 @@ def test_after_each_kind_of_change_the_page_is_as_a_new_window_draws_it(launch):
         fresh = launch(user.scene, SMALL)
         assert list(user.find(UnitMaps).shapes) == list(fresh.find(UnitMaps).shapes)
         fresh.quit()
+
+
+@pytest.mark.parametrize("name", ["identity", "leaky_relu", "softshrink"])
+def test_a_short_activation_plot_still_has_a_scale(launch, name):
+    user = launch(built_in("dying-relu"), (1024, 768))
+    user.store.edit(made(name=name, settings_open=True))
+    user.settle()
+    plot = user.find(ActivationPlot)
+    rect = plot.frame.rect
+    beside = [text for text in text_shapes(plot.shapes) if text.x + text.width < rect.x]
+    assert len([text for text in beside if rect.y < text.baseline < rect.bottom + 7]) > 1
