@@ -15,6 +15,7 @@ from actviz.lesson.tables.tabulate import Tabulated, kept_rows, tabulated
 from actviz.lesson.train.edits import with_table
 from actviz.ui.kit.background import Background
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
+from actviz.ui.kit.guard import guarded
 from actviz.ui.kit.layout import Bar, Column, Row
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
@@ -218,12 +219,14 @@ class Preview(QDialog):
             self.store.edit(with_table(self.store.work, result.table))
             self.store.notify("\n".join(map(_brief, (result.summary, *result.notes))))
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._use.click()
         else:
             super().keyPressEvent(event)
 
+    @guarded
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
             self._work.cancel()

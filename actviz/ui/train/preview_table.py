@@ -11,6 +11,7 @@ from actviz.lesson.numbers import MINUS
 from actviz.lesson.tables.columns import Choice, Grid, objection
 from actviz.lesson.tables.tabulate import Mask, Tabulated
 from actviz.ui.kit.fonts import Face, font
+from actviz.ui.kit.guard import guarded
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.text import elide
 from actviz.ui.kit.theme import Look
@@ -49,12 +50,15 @@ class _Cells(QAbstractTableModel):
         self._struck = QFont(font("regular", look.em))
         self._struck.setStrikeOut(True)
 
+    @guarded
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.reading.grid.lines)
 
+    @guarded
     def columnCount(self, parent: _Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.reading.grid.columns)
 
+    @guarded
     def data(self, index: _Index, role: int = _TEXT) -> object:
         reading, row, column = self.reading, index.row(), index.column()
         if role == _TEXT:
@@ -69,6 +73,7 @@ class _Cells(QAbstractTableModel):
             return self._struck
         return Qt.AlignmentFlag.AlignCenter if role == _ALIGN else None
 
+    @guarded
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> object:
         if role not in (_TEXT, _INK, _FONT):
             return None
