@@ -77,10 +77,10 @@ def _examined(f: Activation, xs: list[float]) -> list[Break]:
 
 
 def _limit(nearest: float, near: float, far: float) -> float:
-    """Where three values lead, by Aitken's extrapolation: √x gives 0, and ln x gives −∞."""
+    """Where three values lead, by Aitken's extrapolation: √x gives 0, and ln x gives −∞. sin(1/x) has none."""
     last, before = nearest - near, near - far
     if not last * before > 0:
-        return nearest
+        return math.nan if last * before < 0 and abs(last) > 1e-3 * max(1, abs(nearest)) else nearest
     if abs(last) < 0.9 * abs(before):
         return nearest + last * last / (before - last)
     return math.copysign(math.inf, last) if abs(last) > 1e-3 else nearest

@@ -74,6 +74,12 @@ def drag_slider_of_formula_with_poles(user):
     return sliding(user, "k")
 
 
+@gesture("explore", continuous=True)
+def drag_slider_of_wavy_formula(user):
+    showing(user, "sin(10*k*x)")
+    return sliding(user, "k")
+
+
 def timed(run):
     start = time.process_time()
     with contextlib.suppress(ValueError):

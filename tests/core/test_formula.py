@@ -359,3 +359,9 @@ def test_a_repeated_part_is_computed_once_and_not_kept_for_the_next_call(monkeyp
     for x in (0.1, 0.2):
         assert f(x) == pytest.approx(math.cosh(7 * x) + math.cosh(7 * x) ** 2)
     assert len(calls) == 2
+
+
+def test_no_limit_is_claimed_where_a_function_oscillates_without_end():
+    (point,) = breaks(actviz.formula("sin(1/x) if x > 0 else 0"), -4, 4)
+    assert point.limits[0] == 0 and math.isnan(point.limits[1])
+    assert not has_slope(actviz.formula("sin(1/x)"), 0)

@@ -6,11 +6,13 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 
-from actviz.ui.kit.axes import Curve
+from actviz.core.arrays import Array
+from actviz.ui.kit.axes import Curve, Span
 from actviz.ui.kit.theme import Look
 
 style = attrgetter("colour", "width", "dashed")
 _GAP = np.full((2, 1), np.nan)
+_JAGGED, _DENSE = 12, 30  # in heights of travel. A dense line is all but vertical, and needs no smoothing
 
 
 class CurveItem(pg.PlotCurveItem):  # type: ignore[misc]
@@ -19,6 +21,7 @@ class CurveItem(pg.PlotCurveItem):  # type: ignore[misc]
     def __init__(self) -> None:
         self._extent = QRectF()
         self._pieces: tuple[Curve, ...] = ()
+        self._pen_for: object = None
         super().__init__(skipFiniteCheck=True)
 
     def boundingRect(self) -> QRectF:
@@ -37,16 +40,23 @@ class CurveItem(pg.PlotCurveItem):  # type: ignore[misc]
             (left, right), (low, high) = pieces[0].frame.x, pieces[0].frame.y
             self.prepareGeometryChange()
             self._extent = QRectF(left, low, right - left, high - low)
-        if not before or style(before[0]) != style(pieces[0]):
-            self._take_pen(pieces[0], thin=pieces[0].width <= look.stroke(0.13))
-        parts = [part for piece in pieces for part in (_GAP, piece.xy)][1:]
-        self.setData(*np.concatenate(parts, axis=1), connect="finite" if len(pieces) > 1 else "all")
+        xy = np.concatenate([part for piece in pieces for part in (_GAP, piece.xy)][1:], axis=1)
+        travel = _travel(xy[1], pieces[0].frame.y)
+        loose = pieces[0].width <= look.stroke(0.13) or travel > _JAGGED
+        if self._pen_for != (pen_for := (*style(pieces[0]), loose)):
+            self._pen_for = pen_for
+            self._take_pen(*pen_for)
+        self.setData(*xy, connect="finite" if len(pieces) > 1 else "all", antialias=travel < _DENSE)
 
-    def _take_pen(self, curve: Curve, thin: bool) -> None:
-        """A `thin` curve is drawn as loose segments, which is much quicker, and its joints do not show."""
-        width = curve.width * self.getViewWidget().devicePixelRatioF()  # a cosmetic pen's is in device pixels
-        dashes = Qt.PenStyle.DashLine if curve.dashed else Qt.PenStyle.SolidLine
-        pen = pg.mkPen(curve.colour, width=width, style=dashes)
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap if curve.dashed or thin else Qt.PenCapStyle.RoundCap)
-        self.setSegmentedLineMode("on" if thin and not curve.dashed else "off")
+    def _take_pen(self, colour: str, width: float, dashed: bool, loose: bool) -> None:
+        """`loose` segments are much quicker than a path, and on a thin or jagged line no joint shows."""
+        width *= self.getViewWidget().devicePixelRatioF()  # a cosmetic pen's is in device pixels
+        pen = pg.mkPen(colour, width=width, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap if dashed or loose else Qt.PenCapStyle.RoundCap)
+        self.setSegmentedLineMode("on" if loose and not dashed else "off")
         self.setPen(pen)
+
+
+def _travel(y: Array, span: Span) -> float:
+    """How many times a line climbs or falls the plot's height. A line of few points is not measured."""
+    return float(np.nansum(np.abs(np.diff(y.clip(*span)))) / (span[1] - span[0])) if len(y) > 100 else 0
