@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
 from actviz import i18n
+from actviz.formats.lesson_file import save_lesson
 from actviz.formats.settings import Settings
 from actviz.lesson.base import Words
 from actviz.lesson.presets import start_scene
@@ -223,6 +224,33 @@ def test_quitting_during_an_export_exits_cleanly(tmp_path, name):
         [sys.executable, "-c", _QUITTING, name, tmp_path / "a"], capture_output=True, timeout=60
     )
     assert done.returncode == 0 and b"Error" not in done.stderr and not list(tmp_path.iterdir())
+
+
+_QUITTING_A_PREVIEW = """
+import sys
+from PySide6.QtCore import QTimer
+from actviz.cli import main
+from actviz.ui.app import application
+from actviz.ui.export.preview import open_preview
+from actviz.ui.window import Window
+
+def preview():
+    window = next(each for each in application().topLevelWidgets() if isinstance(each, Window))
+    open_preview(window.store, window, sys.argv[1])
+    QTimer.singleShot(150, window.close)
+
+QTimer.singleShot(0, application(), preview)
+sys.exit(main([sys.argv[2]]))
+"""
+
+
+@pytest.mark.parametrize("name", ["figure", "lesson"])
+def test_quitting_in_a_preview_exits_cleanly(tmp_path, name):
+    scene = replace(start_scene(), page="train").amend("train", planned=10_000)
+    save_lesson(Lesson(scenes=(scene,)), tmp_path / "a.json")
+    command = [sys.executable, "-c", _QUITTING_A_PREVIEW, name, tmp_path / "a.json"]
+    done = subprocess.run(command, capture_output=True, timeout=60)
+    assert done.returncode == 0 and b"Error" not in done.stderr
 
 
 def test_a_picture_leaves_the_language_alone(user):
