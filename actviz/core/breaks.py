@@ -77,7 +77,7 @@ def _examined(f: Activation, xs: list[float]) -> list[Break]:
 
 
 def _limit(nearest: float, near: float, far: float) -> float:
-    """Where three values lead, by Aitken's extrapolation: √x gives 0, and ln x gives −∞. sin(1/x) has none."""
+    """Where three values lead, by Aitken's extrapolation: √x to 0, ln x to −∞, and sin(1/x) nowhere."""
     last, before = nearest - near, near - far
     if not last * before > 0:
         return math.nan if last * before < 0 and abs(last) > 1e-3 * max(1, abs(nearest)) else nearest

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -25,7 +26,9 @@ def _pick(user, entry):
 
 
 def _opening(user, entry):
-    return lambda i: user.press("Esc") if i % 2 else _pick(user, entry)
+    """Each click is timed by itself."""
+    steps = (partial(user.click, "Export"), partial(user.choose, entry), partial(user.press, "Esc"))
+    return lambda i: steps[i % 3]()
 
 
 def _practising(user):
@@ -57,7 +60,7 @@ def export_size(user):
 
 @gesture("explore")
 def export_to_the_clipboard(user):
-    return lambda i: _pick(user, "Copy the page")
+    return _opening(user, "Copy the page")
 
 
 @gesture("explore")
