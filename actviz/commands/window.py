@@ -1,6 +1,8 @@
 """`actviz [LESSON]` and `actviz.show`: open the window."""
 
+import builtins
 import gc
+import importlib
 import threading
 from argparse import ArgumentParser, Namespace
 
@@ -42,6 +44,8 @@ def run(arguments: Namespace) -> None:
         opened = document, replace(work, scene=document.view)
     settings = load_settings()
     settings = replace(settings, language=arguments.lang or settings.language)
+    check_display()
+    _load_qt_without_its_import_hook()
     _open(opened, settings, arguments.page, arguments.present)
 
 
@@ -50,7 +54,9 @@ def show_network(network: Network, x: ArrayLike) -> None:
         raise ValueError(_("network must be an actviz.Network"))
     if threading.current_thread() is not threading.main_thread():
         raise ValueError(_("The window can be opened from the main thread only"))
-    _open(new_document(Scene(model=Model.of(network, x))), load_settings())
+    opened = new_document(Scene(model=Model.of(network, x)))
+    check_display()
+    _open(opened, load_settings())
 
 
 def _showing(scene: Scene, function: Function) -> Scene:
@@ -59,10 +65,19 @@ def _showing(scene: Scene, function: Function) -> Scene:
     return focus.picked(replace(scene, page="explore"), function)
 
 
+def _load_qt_without_its_import_hook() -> None:
+    """The hook serves `from __feature__` by reading the source of each later import: a tenth of start-up.
+
+    `actviz.show` leaves it alone, because there the process is the user's.
+    """
+    plain = builtins.__import__
+    importlib.import_module("PySide6.QtCore")
+    builtins.__import__ = plain
+
+
 def _open(
     opened: Opened | None, settings: Settings, page: PageName | None = None, present: bool = False
 ) -> None:
-    check_display()
     gc.disable()  # start-up makes many objects and no garbage; the window turns it on again
     from actviz.ui import app
 
