@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from actviz.i18n import N_
@@ -46,6 +46,8 @@ class Caption(Row):
         onwards = Button(store, N_("Next"), partial(advance, 1), icon="next", style="primary")
         back.ground = onwards.ground = "window"
         super().__init__(store, (_Words(store), 1), back.editing(), onwards.editing(), gap=0.5)
+        for button in (back, onwards):
+            self.box.setAlignment(button, Qt.AlignmentFlag.AlignTop)  # level with the title and the count
         self.when(lambda: has_caption(store))
 
     def restyle(self) -> None:
@@ -72,8 +74,8 @@ class _Words(Canvas):
         super().redraw()
 
     def _size(self, sheet: Sheet) -> float:
-        """The same for every scene. Present's em is large already, and a narrow window has no room."""
-        return 1.15 if self.width() > 75 * sheet.em and not sheet.look.presenting else 1
+        """The same for every scene. A narrow window has no room for more."""
+        return 1.15 if self.width() > 75 * sheet.em else 1
 
     def draw(self, sheet: Sheet) -> None:
         title, caption, index, count = self.depends()

@@ -10,6 +10,7 @@ from actviz.ui.kit.fonts import Face, text_width
 from actviz.ui.kit.icons import icon
 from actviz.ui.kit.shapes import Box, Drawing, Group, Line, Path, Point, Rect, Shape, Text
 from actviz.ui.kit.theme import Look
+from actviz.ui.kit.wrapping import wrap
 from actviz.ui.kit.typeset import Formula
 
 Align = Literal["left", "centre", "right"]
@@ -73,7 +74,7 @@ class Sheet:
         return shape.width
 
     def wrap(self, text: str, width: float, size: float = 1, bold: bool = False) -> tuple[str, ...]:
-        return typography.wrap(text, _face(bold), self.font_size(size), width)
+        return wrap(text, _face(bold), self.font_size(size), width)
 
     def paragraph(
         self,
@@ -195,6 +196,8 @@ def _text(
 
 @lru_cache(maxsize=1024)
 def _box(look: Look, rect: Rect, fill: str, stroke: str, width: float, radius: float) -> Box:
+    if (fill, stroke) == ("selected", "ink"):
+        stroke = "selected_edge"
     fill, stroke = fill and look.colour(fill), stroke and look.colour(stroke)
     return Box(_snapped(rect), fill, stroke, look.stroke(width), radius * look.em)
 

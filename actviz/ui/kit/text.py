@@ -1,11 +1,8 @@
-"""Laying out text: lines of mathematics with scripts, wrapped paragraphs, and elision."""
+"""Laying out text: lines of mathematics with scripts, and elision."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
-
-from PySide6.QtCore import QTextBoundaryFinder
 
 from actviz.lesson.notation import Run
 from actviz.ui.kit.fonts import Face, text_width
@@ -53,34 +50,3 @@ def elide(text: str, face: Face, size: int, width: float) -> str:
     while text and text_width(text + "…", face, size) > width:
         text = text[:-1]
     return text.rstrip() + "…"
-
-
-@lru_cache(maxsize=256)
-def wrap(text: str, face: Face, size: int, width: float) -> tuple[str, ...]:
-    """Lines no wider than `width`, broken where English or Japanese allows."""
-    lines = []
-    for paragraph in text.split("\n"):
-        filled = _filled(paragraph, face, size, width)
-        if len(filled) > 1 and width > 30 * size and text_width(filled[-1], face, size) < 5 * size:
-            evener = _filled(paragraph, face, size, width - 5 * size)  # so that no word stands alone
-            filled = evener if len(evener) == len(filled) else filled
-        lines += filled
-    return tuple(lines)
-
-
-def _filled(paragraph: str, face: Face, size: int, width: float) -> list[str]:
-    lines = [""]
-    for word in _words(paragraph):
-        for part in word if text_width(word.rstrip(), face, size) > width else [word]:
-            if lines[-1] and text_width((lines[-1] + part).rstrip(), face, size) > width:
-                lines.append("")
-            lines[-1] += part
-    return [line.rstrip() for line in lines]
-
-
-def _words(text: str) -> Iterator[str]:
-    finder, start = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Line, text), 0
-    units = text.encode("utf-16-le", "replace")  # Qt counts UTF-16 units
-    while (end := finder.toNextBoundary()) != -1:
-        yield units[2 * start : 2 * end].decode("utf-16-le")
-        start = end

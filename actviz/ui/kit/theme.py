@@ -43,8 +43,8 @@ _DARK = {
     "on_accent": "#160b36",
     "positive": "#6db8f7",
     "negative": "#ff9f5a",
-    "selected": "#473a0b",
-    "selected_edge": "#ffd95e",  # a dark fill alone does not read as yellow
+    "selected": "#363e58",  # a dark yellow would be brown, so only the edge is yellow
+    "selected_edge": "#ffd95e",
     "error": "#ff9a91",
 }
 _PROJECTOR = _LIGHT | {

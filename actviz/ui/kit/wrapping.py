@@ -1,0 +1,73 @@
+"""Breaking paragraphs into lines: English between words, Japanese between phrases."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from itertools import accumulate
+
+from PySide6.QtCore import QTextBoundaryFinder
+
+from actviz.ui.kit.fonts import Face, text_width
+
+_JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
+_SIGNS = ("=", "≈", "+", "−")
+
+
+@lru_cache(maxsize=256)
+def wrap(text: str, face: Face, size: int, width: float) -> tuple[str, ...]:
+    """Lines no wider than `width`."""
+    lines = []
+    for paragraph in text.split("\n"):
+        filled = _filled(paragraph, face, size, width)
+        if len(filled) > 1 and width > 30 * size and text_width(filled[-1], face, size) < 5 * size:
+            evener = _filled(paragraph, face, size, width - 5 * size)  # so that no word stands alone
+            filled = evener if len(evener) == len(filled) else filled
+        lines += filled
+    return tuple(lines)
+
+
+def _filled(paragraph: str, face: Face, size: int, width: float) -> list[str]:
+    def fits(text: str) -> bool:
+        return text_width(text.rstrip(), face, size) <= width
+
+    pieces = [paragraph]
+    for split in (_phrases, _words, list):  # each only for what is still wider than a line
+        pieces = [part for piece in pieces for part in ([piece] if fits(piece) else split(piece))]
+    lines = [""]
+    for piece in pieces:
+        if lines[-1] and not fits(lines[-1] + piece):
+            lines.append("")
+        lines[-1] += piece
+    return [line.rstrip() for line in lines]
+
+
+@lru_cache(maxsize=64)
+def _phrases(text: str) -> list[str]:
+    """Its words, with those of one Japanese phrase or of “a = 1” joined."""
+    ends = set(accumulate(map(len, _japanese_parser()(text)))) if _JAPANESE.search(text) else set()
+    phrases, start = list[str](), 0
+    for word in _words(text):
+        before = phrases[-1].rstrip()[-1:] if phrases else ""
+        in_phrase = _JAPANESE.search(before + word[0]) and not ends & {start, len(text[:start].rstrip())}
+        if before and before not in "、。" and (in_phrase or before in _SIGNS or word.rstrip() in _SIGNS):
+            phrases[-1] += word
+        else:
+            phrases.append(word)
+        start += len(word)
+    return phrases
+
+
+@cache
+def _japanese_parser() -> Callable[[str], list[str]]:
+    import budoux
+
+    return budoux.load_default_japanese_parser().parse
+
+
+def _words(text: str) -> Iterator[str]:
+    """What Unicode allows a line to end after. In Japanese that is nearly any character."""
+    finder, start = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Line, text), 0
+    units = text.encode("utf-16-le", "replace")  # Qt counts UTF-16 units
+    while (end := finder.toNextBoundary()) != -1:
+        yield units[2 * start : 2 * end].decode("utf-16-le")
+        start = end
