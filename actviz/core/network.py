@@ -191,7 +191,10 @@ class Network:
                 delta = pull
             else:
                 values = f.parameters | {"x": us[k]}
-                delta = pull * f.definition.slope.evaluate(values)
+                slope = f.definition.slope.evaluate(values)
+                if f.definition.typed and np.isnan(slope).any():  # it may be 0 × ∞, which counts as 0
+                    slope = f.slope(us[k])
+                delta = pull * slope
                 if f.definition.learned:
                     sums.learned[k][:] = np.vdot(pull, f.definition.learned[1].evaluate(values))
             # On arrays this small, `dot` takes half the time of `@` and a quarter of that of `sum`.

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from actviz import Layer, Network, activation
+from actviz import Layer, Network, activation, formula
 from actviz.core.catalogue import CATALOGUE
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "data" / "networks.json").read_text())
@@ -81,3 +81,12 @@ def test_a_sum_that_cancels_on_paper_is_exactly_zero():
 def test_bad_arguments_name_the_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.parametrize(
+    ("text", "u", "slope"), [("sqrt(|x|)", 0, 0), ("exp(-exp(x))", 800, 0), ("x * tanh(exp(x))", 800, 1)]
+)
+def test_the_backward_pass_takes_zero_times_infinity_as_the_derivative_does(text, u, slope):
+    f = formula(text)
+    gradients = Network([Layer([[1]], [0], f)]).backward([u], [f(u) - 1])
+    assert gradients.biases[0][0] == f.derivative(u) == slope
