@@ -16,10 +16,12 @@ def replacing(path: Path) -> Iterator[Path]:
 
     On any failure the old file stays whole. One from the system becomes a ValueError with the cause.
     """
-    target = path.resolve()
-    temporary = target.with_name(f".actviz-{secrets.token_hex(4)}{target.suffix}")
+    target = Path(os.path.realpath(path))  # before Python 3.13, `resolve` raises on a loop of links
+    temporary = target.parent / f".actviz-{secrets.token_hex(4)}{target.suffix}"
     try:
         if target.exists():
+            if not target.is_file():  # such as /dev/null, or NUL and CON on Windows
+                raise OSError(_("it is not a file"))
             target.open("r+b").close()  # replacing alone would get round a read-only file
         temporary.touch(exist_ok=False)
         yield temporary
