@@ -1,4 +1,4 @@
-"""The command and the package, in processes of their own."""
+"""The command and the package, mostly in processes of their own."""
 
 import os
 import subprocess
@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import actviz
+from actviz.cli import main
 from actviz.ui import display
 
 ROOT = Path(__file__).parents[2]
@@ -80,3 +81,9 @@ def test_a_missing_library_is_named_with_its_package(monkeypatch):
     monkeypatch.setenv("DISPLAY", ":0")
     with pytest.raises(ValueError, match="sudo apt install libxcb-cursor0"):
         display.check_display()
+
+
+def test_it_runs_without_a_console(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    monkeypatch.setattr(sys, "stderr", None)
+    assert (main(["lessons"]), main(["no-such-lesson"])) == (0, 1)
