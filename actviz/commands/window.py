@@ -64,6 +64,9 @@ def _open(
 ) -> None:
     check_display()
     gc.disable()  # start-up makes many objects and no garbage; the window turns it on again
-    from actviz.ui import app
+    try:
+        from actviz.ui import app
 
-    app.run(opened, settings, page, present)
+        app.run(opened, settings, page, present)
+    finally:
+        gc.enable()  # also if it never opened, because a notebook goes on

@@ -1,5 +1,6 @@
 """The command and the package, mostly in processes of their own."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -87,3 +88,14 @@ def test_it_runs_without_a_console(monkeypatch):
     monkeypatch.setattr(sys, "stdout", None)
     monkeypatch.setattr(sys, "stderr", None)
     assert (main(["lessons"]), main(["no-such-lesson"])) == (0, 1)
+
+
+def test_a_window_that_fails_to_open_leaves_garbage_collection_on(monkeypatch):
+    def fail(*_arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("actviz.ui.app.run", fail)
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    with pytest.raises(KeyboardInterrupt):
+        actviz.show(actviz.Network([actviz.Layer([[1]], [0], actviz.activation("relu"))]), [1])
+    assert gc.isenabled()
