@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from actviz.core.detector import LEVELS, SIDE
+from actviz.formats.text import encodable
 from actviz.i18n import _
 from actviz.lesson.depth.state import Photo
 
@@ -34,4 +35,4 @@ def read_photo(path: Path) -> Photo:
         raise ValueError(_("Could not read {name}: {cause}").format(name=path.name, cause=cause)) from error
     grey, opacity = np.moveaxis(np.asarray(image) / 255, -1, 0)
     levels = (LEVELS * (grey * opacity + 1 - opacity)).round().astype(np.uint8)
-    return Photo(path.stem.encode(errors="replace").decode()[:200], image.width, levels.tobytes())
+    return Photo(encodable(path.stem)[:200], image.width, levels.tobytes())

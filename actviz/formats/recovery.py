@@ -12,6 +12,7 @@ from msgspec.structs import asdict, replace
 from actviz.formats.document import Document, Opened, Stamp
 from actviz.formats.files import write_bytes
 from actviz.formats.lesson_file import tables_in_use
+from actviz.formats.text import encodable
 from actviz.i18n import _
 from actviz.lesson.scene import Scene, Work
 from actviz.lesson.tables.table import Table
@@ -53,7 +54,7 @@ def write(folder: Path, document: Document, work: Work, set_aside: bool) -> None
         if not _values_path(folder, key).exists():
             write_bytes(_values_path(folder, key), table.values)
     state = _State(
-        name=document.name(work).encode(errors="replace").decode(),
+        name=encodable(document.name(work)),
         set_aside=set_aside,
         work=replace(work, lesson=replace(work.lesson, tables={})),
         tables={key: asdict(table) | {"values": None} for key, table in tables.items()},

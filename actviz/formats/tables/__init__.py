@@ -7,6 +7,7 @@ from actviz.formats.tables.cells import AmbiguousNumber, Mark
 from actviz.formats.tables.delimited import delimited_rows
 from actviz.formats.tables.layout import Check, as_grid
 from actviz.formats.tables.spreadsheet import sheet_rows
+from actviz.formats.text import encodable
 from actviz.i18n import _
 from actviz.lesson.tables.columns import Grid
 
@@ -26,7 +27,7 @@ def read_file(path: Path, sheet: str = "", decimal: Mark | None = None, check: C
         message = _("Could not read {name}: {cause}")
         raise ValueError(message.format(name=path.name, cause=error.strerror or error)) from error
     _check_size(len(data))
-    name = path.stem.encode(errors="replace").decode()
+    name = encodable(path.stem)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError(_("This workbook is an old xls or has a password. Save it as plain xlsx or CSV"))
     if data.startswith(b"PK\x03\x04"):
