@@ -16,6 +16,9 @@ from actviz.lesson.tables.columns import Whole
 Mark = Literal[".", ","]
 """The decimal mark."""
 
+_OTHER: dict[Mark, Mark] = {".": ",", ",": "."}
+"""The mark that is then left to group thousands."""
+
 END = "\0"
 """Between the cells of a column, which is kept as one string: millions of short ones would be heavy."""
 
@@ -30,7 +33,7 @@ _DIGITS = {
     mark: re.compile(
         rf"([+-]?) ?((?:[1-9]\d{{0,2}}(?:[{group} ]\d{{3}})+|\d*)(?:[{mark}]\d*)?(?:[eE][+-]?\d+)?) ?(%?)"
     )
-    for mark, group in ((".", ","), (",", "."))
+    for mark, group in _OTHER.items()
 }
 _AROUND = r"(?<![^\0])[^\w\0.,]{{0,3}}({})[^\w\0.,]{{0,3}}(?![^\0])"
 _EITHER = {mark: re.compile(_AROUND.format(rf"[1-9]\d{{0,2}}[{mark}]\d{{3}}")) for mark in ".,"}
@@ -42,7 +45,7 @@ _ONLY_DECIMAL = {
             rf"|\d{{1,3}}(?:[{group}]\d{{3}}){{2,}}"
         )
     )
-    for mark, group in ((".", ","), (",", "."))
+    for mark, group in _OTHER.items()
 }
 
 
@@ -64,7 +67,7 @@ def number(cell: str, mark: Mark = ".") -> float:
     plain = cell.translate(_PLAIN).strip()
     if plain[:1] == "(" and plain[-1:] == ")":  # as accountants write a loss
         plain = "-" + plain[1:-1]
-    for each in (mark, "," if mark == "." else "."):
+    for each in (mark, _OTHER[mark]):
         if match := len(plain) < 50 and _DIGITS[each].fullmatch(plain):
             digits = re.sub(f"[^-+eE0-9{each}]", "", match[2]).replace(",", ".")
             with suppress(ValueError):
@@ -93,12 +96,12 @@ def decimal_marks(
 
 
 def _shown_marks(text: str) -> set[Mark]:
-    marks: tuple[Mark, ...] = (".", ",")
-    possible = {mark: mark in text or ("," if mark == "." else ".") in text[:2000] for mark in marks}
+    """A mark that is absent can still show, as in 1,234,567. Only the column's start is searched for that."""
+    start = text[:2000] + "x"  # the x keeps a cell that was cut short from reading as a number
     return {
         mark
-        for mark in marks
-        if possible[mark] and _ONLY_DECIMAL[mark].search(text if mark in text else text[:2000] + "x")
+        for mark, group in _OTHER.items()
+        if (mark in text or group in start) and _ONLY_DECIMAL[mark].search(text if mark in text else start)
     }
 
 

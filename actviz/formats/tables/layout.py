@@ -51,9 +51,9 @@ def as_grid(name: str, rows: Rows, delimiter: str, decimal: Mark | None, check: 
     texts, lines = _transposed(chain(head[start:], rows), max(width, len(header)), check)
     marks = decimal_marks(texts, delimiter, decimal, lines.__getitem__)
     columns: list[Column] = []
-    for mark, title in zip_longest(marks, header, fillvalue=""):
+    for mark, title in zip(marks, header + [""] * (len(marks) - len(header)), strict=True):
         check()
-        numbers, codes, words = parsed(texts.pop(0), "," if mark == "," else ".")
+        numbers, codes, words = parsed(texts.pop(0), mark)
         if title or words or np.isfinite(numbers).any():
             # A nameless first column under a header holds the row names of R or pandas.
             title = title or ("#" if header and not columns else "")
