@@ -16,6 +16,7 @@ from actviz.formats.tables import AmbiguousNumber, read_file
 from actviz.i18n import _
 from actviz.lesson import numbers
 from actviz.lesson.base import Function, Words
+from actviz.lesson.model import MAX_UNITS
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import Lesson, Work
 from actviz.lesson.tables.columns import suggested
@@ -70,7 +71,7 @@ def run(arguments: Namespace) -> None:
         batch_size=batch_size,
         rate=arguments.rate,
     )
-    roomy = (min(16, max(8, len(table.features), 2 * len(table.classes))),)
+    roomy = (min(MAX_UNITS, max(8, len(table.features), 2 * len(table.classes))),)
     hidden = roomy if arguments.hidden is None else arguments.hidden
     work = with_table(Work.at(Lesson(scenes=(scene,))), table, hidden, function)
     steps = math.ceil(len(task_of(work).train_rows) / batch_size)
@@ -156,4 +157,4 @@ def _as_json(read: Tabulated, work: Work, outcome: Outcome) -> str:
 
 def _sizes(text: str) -> tuple[int, ...]:
     words = re.findall(r"[^\s,、]+", unicodedata.normalize("NFKC", text))
-    return () if words == ["0"] else tuple(map(whole(1, 16), words))
+    return () if words == ["0"] else tuple(map(whole(1, MAX_UNITS), words))

@@ -1,6 +1,5 @@
 """An activation function: its definition, together with values for its parameters."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
@@ -120,7 +119,7 @@ def _checked(definition: Definition, given: Mapping[str, float]) -> dict[str, fl
         )
     for parameter in definition.parameters:
         value: object = given.get(parameter.name, parameter.default)
-        if not isinstance(value, Real) or not parameter.least <= value <= LIMIT or math.isnan(value):  # type: ignore[operator]
+        if not isinstance(value, Real) or not parameter.least <= value <= LIMIT:  # type: ignore[operator]
             raise ValueError(
                 _("{name} must be a number from {low} to {high}").format(
                     name=parameter.name, low=f"{parameter.least:,.10g}", high=f"{LIMIT:,.0f}"
