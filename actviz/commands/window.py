@@ -79,6 +79,9 @@ def _open(
     opened: Opened | None, settings: Settings, page: PageName | None = None, present: bool = False
 ) -> None:
     gc.disable()  # start-up makes many objects and no garbage; the window turns it on again
-    from actviz.ui import app
+    try:
+        from actviz.ui import app
 
-    app.run(opened, settings, page, present)
+        app.run(opened, settings, page, present)
+    finally:
+        gc.enable()  # also if it never opened, because a notebook goes on

@@ -1,5 +1,6 @@
-"""The command and the package, in processes of their own."""
+"""The command and the package, mostly in processes of their own."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import actviz
+from actviz.cli import main
 from actviz.ui import display
 
 ROOT = Path(__file__).parents[2]
@@ -80,3 +82,20 @@ def test_a_missing_library_is_named_with_its_package(monkeypatch):
     monkeypatch.setenv("DISPLAY", ":0")
     with pytest.raises(ValueError, match="sudo apt install libxcb-cursor0"):
         display.check_display()
+
+
+def test_it_runs_without_a_console(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    monkeypatch.setattr(sys, "stderr", None)
+    assert (main(["lessons"]), main(["no-such-lesson"])) == (0, 1)
+
+
+def test_a_window_that_fails_to_open_leaves_garbage_collection_on(monkeypatch):
+    def fail(*_arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("actviz.ui.app.run", fail)
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    with pytest.raises(KeyboardInterrupt):
+        actviz.show(actviz.Network([actviz.Layer([[1]], [0], actviz.activation("relu"))]), [1])
+    assert gc.isenabled()
