@@ -5,10 +5,11 @@ calls. The same tree gives the kinks, the worked arithmetic, the workbook cells 
 """
 
 import ast
+import importlib
 import math
 import operator
 from collections.abc import Callable, Mapping
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,12 @@ Values = Mapping[str, Any]
 Operators = Mapping[type[ast.AST], Callable[..., Any]]
 _Evaluate = Callable[[Values], Any]
 
-_erf, _erfc = np.frompyfunc(math.erf, 1, 1), np.frompyfunc(math.erfc, 1, 1)
+
+@cache
+def special() -> Any:
+    """scipy.special, which takes over a tenth of a second to import."""
+    return importlib.import_module("scipy.special")
+
 
 CONSTANTS = {"pi": math.pi, "e": math.e}
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -29,7 +35,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "atan": np.atan,
     "cos": np.cos,
     "cosh": np.cosh,
-    "erf": lambda x: np.asarray(_erf(x), dtype=np.float64),
+    "erf": lambda x: special().erf(x),
     "exp": np.exp,
     "expm1": np.expm1,
     "floor": np.floor,
@@ -37,7 +43,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "log1p": np.log1p,
     "max": np.maximum,
     "min": np.minimum,
-    "Phi": lambda x: 0.5 * np.asarray(_erfc(x * -math.sqrt(0.5)), dtype=np.float64),
+    "Phi": lambda x: special().ndtr(x),
     "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
     "sign": np.sign,
     "sin": np.sin,

@@ -4,12 +4,10 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 import numpy as np
 
 from actviz.core.breaks import breaks
-from actviz.formats.files import write_bytes
 from actviz.formats.text import one_line
 from actviz.i18n import _
 from actviz.lesson import numbers
@@ -18,7 +16,7 @@ from actviz.lesson.notation import Notation
 from actviz.lesson.scene import Scene
 
 
-def write_curves(scene: Scene, path: Path) -> None:
+def curves_csv(scene: Scene) -> bytes:
     """f and f′ of the function and its pins, at 401 points across the plot. Empty where there is none."""
     span = plotting.axes(scene).x
     x = np.linspace(*span, 401).round(12)
@@ -28,10 +26,10 @@ def write_curves(scene: Scene, path: Path) -> None:
         broken = np.isin(x, [point.x for point in breaks(f, *span)])
         header += [f"f(x): {label}", f"f'(x): {label}"]
         columns += [f.value(x), np.where(broken, np.nan, f.slope(x))]
-    _write(path, [header, *np.column_stack(columns).tolist()])
+    return _csv([header, *np.column_stack(columns).tolist()])
 
 
-def write_trace(scene: Scene, notation: Notation, path: Path) -> None:
+def trace_csv(scene: Scene, notation: Notation) -> bytes:
     """A row for each unit, the inputs first."""
     model, trace = scene.model, scene.model.trace
     table: dict[str, list[str | float]] = {}
@@ -51,13 +49,13 @@ def write_trace(scene: Scene, notation: Notation, path: Path) -> None:
     column(notation.output_letter, trace.x, np.concatenate(trace.z))
     if scene.explore.backward:
         column("δ", blank, np.concatenate(model.gradients.deltas))
-    _write(path, [list(table), *zip(*table.values(), strict=True)])
+    return _csv([list(table), *zip(*table.values(), strict=True)])
 
 
-def _write(path: Path, rows: Iterable[Sequence[str | float]]) -> None:
+def _csv(rows: Iterable[Sequence[str | float]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(_field, row) for row in rows)
-    write_bytes(path, text.getvalue().encode("utf-8-sig"))
+    return text.getvalue().encode("utf-8-sig")
 
 
 def _field(value: str | float) -> str:

@@ -1,6 +1,7 @@
 """The lesson file: one versioned JSON document. See docs/lesson-format.md."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -75,6 +76,15 @@ def load_work(path: Path) -> Work:
         missing = _("there is no such file") if isinstance(error, FileNotFoundError) else ""
         cause = missing or getattr(error, "strerror", None) or error
         raise ValueError(_("Could not open {name}: {cause}").format(name=path.name, cause=cause)) from error
+
+
+def is_lesson(path: Path) -> bool:
+    """Rather than a table. A lesson may have been saved under any suffix."""
+    with suppress(OSError):
+        if path.suffix.lower() != ".json" and path.is_file():
+            with path.open("rb") as file:
+                return file.read(1) == b"{"
+    return True
 
 
 def save_lesson(lesson: Lesson, path: Path | str) -> None:

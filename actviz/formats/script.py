@@ -1,11 +1,9 @@
 """The network as a short numpy or PyTorch script that prints the window's numbers."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from actviz.core.activation import Definition
 from actviz.formats.dialects import MODULES, Library, helpers, identifier, python
-from actviz.formats.files import write_bytes
 from actviz.i18n import _
 from actviz.lesson.scene import Scene
 
@@ -22,11 +20,9 @@ _SHOW = """def show(name, values):
         print(name, "=", *(f"{{value:.12g}}" for value in row))"""
 
 
-def write_script(scene: Scene, path: Path, library: Library = "numpy") -> None:
+def script(scene: Scene, library: Library) -> bytes:
     """With the backward pass too, if the scene shows it."""
-    if library not in MODULES:
-        raise ValueError(_("The library must be numpy or torch"))
-    write_bytes(path, _Script(scene, library).text().encode())
+    return _Script(scene, library).text().encode()
 
 
 class _Script:

@@ -2,7 +2,6 @@
 
 import io
 import math
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from actviz.core.breaks import breaks
 from actviz.formats.cell_formula import cell_formula
-from actviz.formats.files import write_bytes
 from actviz.formats.text import one_line
 from actviz.i18n import _
 from actviz.lesson.model import Model
@@ -22,11 +20,11 @@ _HUGE_LOGIT = 500  # EXP overflows just past 709
 _ACCENT = "#5b34c4"
 
 
-def write_workbook(scene: Scene, notation: Notation, path: Path) -> None:
+def workbook(scene: Scene, notation: Notation) -> bytes:
     data = io.BytesIO()
     with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
         _Page(book, scene.model, notation).fill(one_line(scene.title))
-    write_bytes(path, data.getvalue())
+    return data.getvalue()
 
 
 def _styles(digits: int) -> dict[str, dict[str, Any]]:

@@ -13,6 +13,7 @@ from actviz.i18n import _
 from actviz.lesson.base import Function
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import MAX_UNITS, Model, ModelLayer, Scaling, input_name, one_hot, output_name
+from actviz.lesson.tables.table import MAX_VALUE
 
 T = TypeVar("T")
 
@@ -26,6 +27,11 @@ def value_at(model: Model, cell: Cell) -> float:
         return (model.inputs if cell.kind == "input" else model.target)[cell.unit]
     layer = model.layers[cell.layer]
     return layer.weights[cell.unit][cell.source] if cell.kind == "weight" else layer.biases[cell.unit]
+
+
+def limit_at(model: Model, cell: Cell) -> float:
+    """An input that will be scaled may be as large as a table's values."""
+    return MAX_VALUE if cell.kind == "input" and model.scaling else LIMIT
 
 
 def with_value(model: Model, cell: Cell, value: float) -> Model:

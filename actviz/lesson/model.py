@@ -121,6 +121,7 @@ def input_name(index: int) -> Words:
 
 
 def output_name(index: int) -> Words:
+    """Output units are customarily called o11, o12, o13."""
     return Words(f"o1{index + 1}")
 
 

@@ -47,6 +47,8 @@ def short(value: float, digits: int = 3, least: int = 1) -> str:
 
 def percent(share: float, digits: int = 3) -> str:
     """As precise as `fixed(share, digits)`: 68.1%."""
+    if digits < 3 and 0 < share < 0.005:
+        return "<1%"
     return fixed(100 * share, max(digits - 2, 0)) + ("%" if math.isfinite(share) else "")
 
 

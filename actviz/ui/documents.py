@@ -11,7 +11,7 @@ from PySide6.QtGui import QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from actviz.formats.document import Document, Opened, new_document, open_document
-from actviz.formats.lesson_file import lesson_path
+from actviz.formats.lesson_file import is_lesson, lesson_path
 from actviz.formats.recovery import Draft
 from actviz.formats.settings import load_settings
 from actviz.i18n import N_, _
@@ -109,16 +109,16 @@ class Documents(QObject):
     def ask_to_open(self) -> None:
         from actviz.formats.tables import SUFFIXES
 
-        def chosen(path: Path) -> None:  # a lesson may have been saved under any suffix
-            (self._open_table if path.suffix.lower() in SUFFIXES else self.open)(path)
-
         kinds = file_dialog.kind(_("Lessons and tables"), (".json", *SUFFIXES))
-        file_dialog.ask_to_open(self._window, _("Open a lesson or a table"), kinds, chosen)
+        file_dialog.ask_to_open(self._window, _("Open a lesson or a table"), kinds, self._open_either)
 
-    def _open_table(self, path: Path) -> None:
+    def _open_either(self, path: Path) -> None:
         from actviz.ui.train.importing import open_table
 
-        open_table(self._store, self._window, path)
+        if is_lesson(path):
+            self.open(path)
+        else:
+            open_table(self._store, self._window, path)
 
     def _switch(self, opened: Opened, undoable: bool = True) -> None:
         store, (document, work) = self._store, opened
@@ -251,5 +251,5 @@ class Documents(QObject):
         event.setDropAction(Qt.DropAction.CopyAction)  # with a move, the file manager would delete the file
         event.setAccepted(bool(paths))
         if paths and event.type() == QEvent.Type.Drop:
-            (self.open if paths[0].suffix.lower() == ".json" else self._open_table)(paths[0])
+            self._open_either(paths[0])
         return True

@@ -11,6 +11,13 @@ from actviz.i18n import _
 from actviz.ui.kit.store import Store
 from actviz.ui.overlays import Blank, KeyList, Spotlight
 
+CLICKER: dict[int, int] = {
+    Qt.Key.Key_PageDown: 1,
+    Qt.Key.Key_Space: 1,
+    Qt.Key.Key_PageUp: -1,
+    Qt.Key.Key_Backspace: -1,
+}
+
 
 class Presenter(QObject):
     def __init__(self, store: Store, window: QWidget, advance: Callable[[int], None]) -> None:
@@ -21,19 +28,14 @@ class Presenter(QObject):
         )
         self._before = (Qt.WindowState.WindowNoState, QRect())
         # Shortcuts, so that they work whichever control has the focus.
-        actions: dict[tuple[str, ...], Callable[[], None]] = {
-            ("PgDown", "Space"): partial(self._click, 1),
-            ("PgUp", "Backspace"): partial(self._click, -1),
-            ("B",): self.blank.toggle,
-            ("S",): self.spotlight.toggle,
-            ("?",): self.toggle_keys,
-            ("Esc",): self.escape,
+        actions: dict[str, Callable[[], None]] = {
+            **{QKeySequence(key).toString(): partial(self._click, way) for key, way in CLICKER.items()},
+            "B": self.blank.toggle,
+            "S": self.spotlight.toggle,
+            "?": self.toggle_keys,
+            "Esc": self.escape,
         }
-        self._shortcuts = {
-            key: QShortcut(QKeySequence(key), window, action)
-            for keys, action in actions.items()
-            for key in keys
-        }
+        self._shortcuts = {key: QShortcut(QKeySequence(key), window, act) for key, act in actions.items()}
         self._enable(False)
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)

@@ -1,9 +1,12 @@
-"""Loading, just after the first frame, what a first click on another page would otherwise wait for."""
+"""Loading, just after the first frame, what a first click on another page or on GELU would wait for."""
 
 import gc
 import importlib
 
 from PySide6.QtCore import QObject, QTimer
+
+from actviz.core.expression import special
+from actviz.ui.kit.background import Background
 
 _MODULES = (
     "actviz.ui.softmax.page",
@@ -27,3 +30,5 @@ class WarmUp(QObject):
         gc.freeze()
         if self._waiting:
             QTimer.singleShot(30, self, self._load_one)
+        else:  # too long to come between two frames
+            Background(self, lambda _loaded: gc.freeze()).start(lambda _check: special())

@@ -1,5 +1,6 @@
 """The main window: the header above the stage, and the keys that work everywhere."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -27,15 +28,8 @@ from actviz.ui.kit.layout import Column
 from actviz.ui.kit.native import NativeStyle
 from actviz.ui.kit.store import Store
 from actviz.ui.overlays import Notice
-from actviz.ui.presenter import Presenter
+from actviz.ui.presenter import CLICKER, Presenter
 from actviz.ui.stage import Stage
-
-_CLICKER: dict[int, int] = {
-    Qt.Key.Key_PageDown: 1,
-    Qt.Key.Key_Space: 1,
-    Qt.Key.Key_PageUp: -1,
-    Qt.Key.Key_Backspace: -1,
-}
 
 
 class Window(Column):
@@ -92,12 +86,9 @@ class Window(Column):
 
     def mention_missing_font(self) -> None:
         if self.store.wanted_language() == "ja" and not has_japanese():
-            self.store.notify(
-                _(
-                    "Japanese needs a font. Install fonts-noto-cjk (Debian, Ubuntu) "
-                    "or google-noto-sans-cjk-fonts (Fedora), then start again."
-                )
-            )
+            packages = "fonts-noto-cjk (Debian, Ubuntu) / google-noto-sans-cjk-fonts (Fedora)"
+            message = _("Japanese needs a font. Install {font}, then start again.")
+            self.store.notify(message.format(font=packages if sys.platform == "linux" else "Noto Sans JP"))
 
     def restyle(self) -> None:
         self._native.apply(self.store.look)
@@ -115,8 +106,8 @@ class Window(Column):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Outside Present, these keys act only if the control with the focus has no use for them."""
-        if event.key() in _CLICKER:
-            self.stage.advance(_CLICKER[event.key()])
+        if event.key() in CLICKER:
+            self.stage.advance(CLICKER[event.key()])
         elif event.key() == Qt.Key.Key_Escape:
             self.presenter.escape()
         elif event.text() == "?":

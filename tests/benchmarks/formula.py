@@ -10,11 +10,11 @@ import numpy as np
 
 import actviz
 from actviz.core.typed.formula import EXAMPLE
-from actviz.formats.csv_export import write_curves, write_trace
+from actviz.formats.csv_export import curves_csv, trace_csv
 from actviz.formats.latex import arithmetic_latex
 from actviz.formats.lesson_file import load_lesson
-from actviz.formats.script import write_script
-from actviz.formats.workbook import write_workbook
+from actviz.formats.script import script
+from actviz.formats.workbook import workbook
 from actviz.lesson.base import MAX_FORMULAS, Function
 from actviz.lesson.explore import focus
 from actviz.lesson.notation import Notation
@@ -103,16 +103,15 @@ def formula_calls():
 
 @job
 def formula_writers():
-    with tempfile.TemporaryDirectory() as folder:
-        path, notation = Path(folder) / "out", Notation()
-        writers = {
-            "workbook": lambda scene: write_workbook(scene, notation, path),
-            "numpy script": lambda scene: write_script(scene, path, "numpy"),
-            "PyTorch script": lambda scene: write_script(scene, path, "torch"),
-            "curves": lambda scene: write_curves(scene, path),
-            "trace": lambda scene: write_trace(scene, notation, path),
-            "LaTeX": lambda scene: arithmetic_latex(scene, notation),
-        }
-        for network, scene in (("start", start_scene()), ("largest", largest_scene())):
-            for name, write in writers.items():
-                yield f"write: {name}, {network} network", timed(partial(write, scene))
+    notation = Notation()
+    writers = {
+        "workbook": lambda scene: workbook(scene, notation),
+        "numpy script": lambda scene: script(scene, "numpy"),
+        "PyTorch script": lambda scene: script(scene, "torch"),
+        "curves": lambda scene: curves_csv(scene),
+        "trace": lambda scene: trace_csv(scene, notation),
+        "LaTeX": lambda scene: arithmetic_latex(scene, notation),
+    }
+    for network, scene in (("start", start_scene()), ("largest", largest_scene())):
+        for name, write in writers.items():
+            yield f"write: {name}, {network} network", timed(partial(write, scene))

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 import actviz
 from actviz import i18n
-from actviz.formats.csv_export import write_curves, write_trace
+from actviz.formats.csv_export import curves_csv, trace_csv
 from actviz.lesson.base import Function
 from actviz.lesson.model import Scaling
 from actviz.lesson.notation import Notation
@@ -21,7 +21,7 @@ def read(path):
 
 def test_curves_have_gaps_where_there_is_no_value(tmp_path):
     scene = start_scene().amend("explore", pins=(Function.of(actviz.formula("-sqrt(x)")),))
-    write_curves(scene, tmp_path / "a.csv")
+    (tmp_path / "a.csv").write_bytes(curves_csv(scene))
     header, *rows = read(tmp_path / "a.csv")
     assert header == [
         "x",
@@ -39,7 +39,7 @@ def test_curves_have_gaps_where_there_is_no_value(tmp_path):
 
 
 def test_a_trace_has_a_row_for_each_unit(tmp_path):
-    write_trace(start_scene(), Notation(), tmp_path / "a.csv")
+    (tmp_path / "a.csv").write_bytes(trace_csv(start_scene(), Notation()))
     rows = read(tmp_path / "a.csv")
     assert rows[0] == ["Layer", "Unit", "Name", "Activation", "u", "z"] and len(rows) == 12
     assert rows[6] == ["2", "2", "", "PReLU, a = 0.25", "-2.18", "-0.545"]
@@ -48,13 +48,15 @@ def test_a_trace_has_a_row_for_each_unit(tmp_path):
 def test_a_japanese_trace_with_scaling_and_deltas(tmp_path):
     i18n.set_language("ja")
     model = replace(start_scene().model, scaling=Scaling((6.0,) * 4, (0.5,) * 4))
-    write_trace(scene_of(model).amend("explore", backward=True), Notation("za"), tmp_path / "a.csv")
+    (tmp_path / "a.csv").write_bytes(
+        trace_csv(scene_of(model).amend("explore", backward=True), Notation("za"))
+    )
     header, first, *_rest, last = read(tmp_path / "a.csv")
     assert header[-3:] == ["z", "a", "δ"] and first[:5] == ["0", "1", "がく片の長さ", "", "6.1"]
     assert (float(first[6]), float(last[7])) == pytest.approx((0.2, model.trace.z[-1][2]))
 
 
 def test_a_spreadsheet_will_not_calculate_a_name(tmp_path):
-    write_trace(scene_of(hostile_model()), Notation(), tmp_path / "a.csv")
+    (tmp_path / "a.csv").write_bytes(trace_csv(scene_of(hostile_model()), Notation()))
     names = [row[2] for row in read(tmp_path / "a.csv")[1:9]]
     assert names[:4] == ["'=1+1", "<b>x</b>", "a_b$", '"); print(1)'] and names[6] == "'@SUM(1)"

@@ -9,7 +9,7 @@ import pytest
 
 import actviz
 from actviz import i18n
-from actviz.formats.script import write_script
+from actviz.formats.script import script
 from actviz.lesson import edits
 from actviz.lesson.base import Function
 from actviz.lesson.presets import presets, start_scene
@@ -39,7 +39,7 @@ def run(path, capsys):
 @pytest.mark.parametrize("name", MODELS)
 def test_the_script_prints_both_passes_as_the_window_has_them(name, library, tmp_path, capsys):
     model = MODELS[name]
-    write_script(scene_of(model).amend("explore", backward=True), tmp_path / "a.py", library)
+    (tmp_path / "a.py").write_bytes(script(scene_of(model).amend("explore", backward=True), library))
     printed, trace, gradients = printed_numbers(run(tmp_path / "a.py", capsys)), model.trace, model.gradients
     wanted = {"z1": trace.x, "loss": gradients.loss}
     for k in range(len(model.layers)):
@@ -52,7 +52,7 @@ def test_the_script_prints_both_passes_as_the_window_has_them(name, library, tmp
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_it_runs_alone_and_is_short(tmp_path, language):
     i18n.set_language(language)
-    write_script(start_scene(), tmp_path / "a.py", "numpy")
+    (tmp_path / "a.py").write_bytes(script(start_scene(), "numpy"))
     done = subprocess.run(
         [sys.executable, "-X", "utf8", "a.py"], cwd=tmp_path, capture_output=True, check=True
     )
@@ -62,7 +62,7 @@ def test_it_runs_alone_and_is_short(tmp_path, language):
 
 
 def test_names_are_printed_and_not_run(tmp_path, capsys):
-    write_script(scene_of(hostile_model()), tmp_path / "a.py", "numpy")
+    (tmp_path / "a.py").write_bytes(script(scene_of(hostile_model()), "numpy"))
     output = run(tmp_path / "a.py", capsys)
     assert all(f"\n{name}: " in output for name in HOSTILE)
     assert not {"1", "2"} & set(output.splitlines())
@@ -72,5 +72,5 @@ def test_names_are_printed_and_not_run(tmp_path, capsys):
 def test_every_script_is_valid_python(tmp_path, library):
     heavy = [edits.with_function(presets()["start"], 0, Function.of(actviz.formula(text))) for text in HEAVY]
     for model in [*MODELS.values(), *heavy]:
-        write_script(scene_of(model).amend("explore", backward=True), tmp_path / "a.py", library)
+        (tmp_path / "a.py").write_bytes(script(scene_of(model).amend("explore", backward=True), library))
         assert "show" in compile((tmp_path / "a.py").read_bytes(), "a.py", "exec").co_names

@@ -10,7 +10,7 @@ from python_calamine import CalamineWorkbook
 
 import actviz
 from actviz import i18n
-from actviz.formats.workbook import write_workbook
+from actviz.formats.workbook import workbook
 from actviz.lesson import edits
 from actviz.lesson.base import Function, Words
 from actviz.lesson.explore.state import Cell
@@ -60,7 +60,7 @@ def test_libreoffice_recomputes_every_network_also_after_a_change(tmp_path):
         weight, changes = Cell("weight", 0, 0, 0), []
         if "kinks" not in name:
             model, changes = edits.with_value(model, weight, 0.123), [(0.123, -0.35)]
-        write_workbook(scene_of(model), Notation(), tmp_path / "fresh.xlsx")
+        (tmp_path / "fresh.xlsx").write_bytes(workbook(scene_of(model), Notation()))
         assert results(tmp_path / "fresh.xlsx", model) == pytest.approx(expected(model), rel=1e-14), name
         after = edits.with_value(model, weight, -0.35) if changes else model
         if name == "prelu":
@@ -80,7 +80,7 @@ def test_libreoffice_recomputes_every_network_also_after_a_change(tmp_path):
 
 
 def test_results_are_readable_formulas_with_a_chart(tmp_path):
-    write_workbook(scene_of(presets()["start"]), Notation(), tmp_path / "a.xlsx")
+    (tmp_path / "a.xlsx").write_bytes(workbook(scene_of(presets()["start"]), Notation()))
     with zipfile.ZipFile(tmp_path / "a.xlsx") as book:
         formulas = [node.text for node in ElementTree.fromstring(book.read(SHEET)).findall(".//{*}f")]
         chart = [
@@ -94,8 +94,8 @@ def test_results_are_readable_formulas_with_a_chart(tmp_path):
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_names_stay_text(tmp_path, language):
     i18n.set_language(language)
-    write_workbook(
-        replace(scene_of(hostile_model()), title=Words("=2+2")), Notation("za"), tmp_path / "a.xlsx"
+    (tmp_path / "a.xlsx").write_bytes(
+        workbook(replace(scene_of(hostile_model()), title=Words("=2+2")), Notation("za"))
     )
     cells = [cell.strip() for row in rows_of(tmp_path / "a.xlsx") for cell in row if isinstance(cell, str)]
     assert cells[0] == "=2+2"
@@ -107,15 +107,12 @@ def test_names_stay_text(tmp_path, language):
 
 def test_an_undefined_value_is_an_error_cell(tmp_path):
     model = edits.with_function(presets()["start"], 0, Function.of(actviz.formula("ln(x)")))
-    write_workbook(scene_of(model), Notation(), tmp_path / "a.xlsx")
+    (tmp_path / "a.xlsx").write_bytes(workbook(scene_of(model), Notation()))
     with zipfile.ZipFile(tmp_path / "a.xlsx") as book:
         assert b"<f>LN(G12)</f><v>#NUM!</v>" in book.read(SHEET)
 
 
-def test_a_formula_too_long_for_a_cell_writes_nothing(tmp_path):
+def test_a_formula_too_long_for_a_cell_is_refused():
     nested = Function.of(actviz.formula("softplus(" * 20 + "x" + ")" * 20))
     with pytest.raises(ValueError, match="too long for a spreadsheet"):
-        write_workbook(
-            scene_of(edits.with_function(presets()["start"], 0, nested)), Notation(), tmp_path / "a.xlsx"
-        )
-    assert list(tmp_path.iterdir()) == []
+        workbook(scene_of(edits.with_function(presets()["start"], 0, nested)), Notation())

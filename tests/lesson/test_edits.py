@@ -1,11 +1,13 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from actviz.lesson import edits
 from actviz.lesson.base import Function
 from actviz.lesson.explore import blocks
 from actviz.lesson.explore.state import Cell
+from actviz.lesson.model import Scaling
 from actviz.lesson.presets import iris, presets
 
 START = presets()["start"]
@@ -77,3 +79,12 @@ def test_blocks_paste_as_spreadsheets_and_people_write_them(text):
 def test_a_bad_block_names_the_cause(text, cause):
     with pytest.raises(ValueError, match=cause):
         blocks.pasted(START, Cell("weight"), text)
+
+
+def test_a_scaled_input_can_be_pasted_as_large_as_it_can_be_typed():
+    plain = presets()["start"]
+    scaled = replace(plain, scaling=Scaling((0.0,) * 4, (1e9,) * 4))
+    assert blocks.pasted(scaled, Cell("input"), "2e9").inputs[0] == 2e9
+    for model, cell in ((plain, Cell("input")), (scaled, Cell("weight"))):
+        with pytest.raises(ValueError, match="Row 1, column 1"):
+            blocks.pasted(model, cell, "2e9")

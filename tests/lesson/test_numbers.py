@@ -49,6 +49,7 @@ def test_tiny_is_not_zero():
     written = [numbers.fixed(value) for value in (0.0, -0.0, 4.248e-18, -0.0004, 123456.0)]
     assert written == ["0", "0", "4.2×10⁻¹⁸", "−4.0×10⁻⁴", "1.2×10⁵"]
     assert numbers.percent(1e-9) == "1.0×10⁻⁷%"
+    assert [numbers.percent(share, 2) for share in (0, 0.003, 0.006)] == ["0%", "<1%", "1%"]
 
 
 @given(st.integers(-(10**7), 10**7).filter(lambda n: abs(n) >= 5))

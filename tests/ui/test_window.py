@@ -14,6 +14,7 @@ from actviz.ui import app
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.controls import Button
+from actviz.ui.kit.file_dialog import stem
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.theme import THEMES
@@ -200,3 +201,7 @@ def test_an_unexpected_error_is_a_quiet_notice_that_is_logged_and_keeps_the_work
         user.click("Randomise")
     assert "your work is kept" in user.notice and "Hidden · GELU" in user.texts()
     assert "ZeroDivisionError" in (own_home / "errors.log").read_text("utf-8")
+
+
+def test_no_suggested_file_name_is_a_device_on_windows():
+    assert [stem(title) for title in ("CON", "com1", "Convex: a/b")] == ["con-1", "com1-1", "convex-a-b"]

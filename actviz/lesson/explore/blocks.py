@@ -30,7 +30,7 @@ def copied(model: Model, layer: int, rows: range, columns: range) -> str:
 
 def pasted(model: Model, corner: Cell, text: str) -> Model:
     """With the block in `text` written from `corner` on: all of it, or a ValueError and none."""
-    block = _read(text)
+    block = _read(text, edits.limit_at(model, corner))
     top, left = place_of(model, corner)
     if corner.kind == "input":
         block = [[value] for row in block for value in row] if len(block) == 1 else block
@@ -51,7 +51,7 @@ def pasted(model: Model, corner: Cell, text: str) -> Model:
     return model
 
 
-def _read(text: str) -> list[list[float]]:
+def _read(text: str, limit: float) -> list[list[float]]:
     if len(text) > _LONGEST:
         raise ValueError(_("The clipboard holds too much for one layer"))
     # Tabs come from a spreadsheet. Without them, take what a person or numpy would write.
@@ -62,7 +62,7 @@ def _read(text: str) -> list[list[float]]:
         values = []
         for column, field in enumerate(re.split(between, line), 1):
             try:
-                values.append(numbers.parse(field))
+                values.append(numbers.parse(field, -limit, limit))
             except ValueError as error:
                 place = _("Row {row}, column {column}: {cause}")
                 raise ValueError(place.format(row=row, column=column, cause=error)) from None

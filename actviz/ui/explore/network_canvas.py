@@ -5,11 +5,9 @@ from collections.abc import Hashable
 from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 
-from actviz.core.activation import LIMIT
 from actviz.lesson import edits, numbers
 from actviz.lesson.explore import blocks, focus
 from actviz.lesson.explore.state import Cell
-from actviz.lesson.tables.table import MAX_VALUE
 from actviz.ui.explore.names import cell_name
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.quantity import Quantity
@@ -36,7 +34,7 @@ class NetworkCanvas(Canvas):
             return None
         if focus.selection(store.scene.amend("explore", selection=key)) != key:
             return None  # the network has changed shape since
-        limit = MAX_VALUE if key.kind == "input" and model.scaling else LIMIT
+        limit = edits.limit_at(model, key)
         return Quantity(
             lambda: cell_name(model, key),
             lambda: edits.value_at(store.scene.model, key),

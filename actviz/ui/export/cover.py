@@ -9,9 +9,8 @@ from actviz.lesson.scene import Work
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.layout import Column, Page
 from actviz.ui.kit.store import Store
+from actviz.ui.presenter import CLICKER
 from actviz.ui.stage import Stage
-
-_CLICKER = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_Space, Qt.Key.Key_Backspace)
 
 
 class Cover(Page):
@@ -61,5 +60,5 @@ class Cover(Page):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.leave()
-        elif event.key() not in _CLICKER:  # which would move the hidden page
+        elif event.key() not in CLICKER:  # which would move the hidden page
             event.ignore()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from actviz.formats.files import replacing
+from actviz.formats.files import write_bytes
 from actviz.i18n import N_
 from actviz.ui.export.order import Order, Steps, aside
 
@@ -26,42 +26,41 @@ def _drawn(name: str) -> Callable[[Order, Path], Steps]:
     return write
 
 
-def _in_one_go(writer: Callable[[Order, Path], object]) -> Callable[[Order, Path], Steps]:
+def _in_one_go(content: Callable[[Order], bytes]) -> Callable[[Order, Path], Steps]:
     def write(order: Order, path: Path) -> Steps:
-        with replacing(path) as temporary:  # a thread cannot be stopped, but its file can be dropped
-            yield from aside(lambda: writer(order, temporary))
+        write_bytes(path, (yield from aside(lambda: content(order))))
 
     return write
 
 
 @_in_one_go
-def _workbook(order: Order, path: Path) -> None:
-    from actviz.formats.workbook import write_workbook
+def _workbook(order: Order) -> bytes:
+    from actviz.formats.workbook import workbook
 
-    write_workbook(order.work.scene, order.settings.notation, path)
+    return workbook(order.work.scene, order.settings.notation)
 
 
 def _script(library: Literal["numpy", "torch"]) -> Callable[[Order, Path], Steps]:
-    def write(order: Order, path: Path) -> None:
-        from actviz.formats.script import write_script
+    def content(order: Order) -> bytes:
+        from actviz.formats.script import script
 
-        write_script(order.work.scene, path, library)
+        return script(order.work.scene, library)
 
-    return _in_one_go(write)
-
-
-@_in_one_go
-def _curves(order: Order, path: Path) -> None:
-    from actviz.formats.csv_export import write_curves
-
-    write_curves(order.work.scene, path)
+    return _in_one_go(content)
 
 
 @_in_one_go
-def _trace(order: Order, path: Path) -> None:
-    from actviz.formats.csv_export import write_trace
+def _curves(order: Order) -> bytes:
+    from actviz.formats.csv_export import curves_csv
 
-    write_trace(order.work.scene, order.settings.notation, path)
+    return curves_csv(order.work.scene)
+
+
+@_in_one_go
+def _trace(order: Order) -> bytes:
+    from actviz.formats.csv_export import trace_csv
+
+    return trace_csv(order.work.scene, order.settings.notation)
 
 
 def latex(order: Order) -> str:
@@ -71,8 +70,8 @@ def latex(order: Order) -> str:
 
 
 @_in_one_go
-def _latex(order: Order, path: Path) -> None:
-    path.write_text(latex(order).rstrip() + "\n", "utf-8")
+def _latex(order: Order) -> bytes:
+    return f"{latex(order).rstrip()}\n".encode()
 
 
 _PICTURE = ("size", "panel", "caption", "reveal")

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer
 from actviz.formats.tables import Check
 
 _T = TypeVar("_T")
+_USUAL_TURN = sys.getswitchinterval()
 
 
 class Background(QObject, Generic[_T]):
@@ -19,7 +20,6 @@ class Background(QObject, Generic[_T]):
     def __init__(self, parent: QObject, done: Callable[[Future[_T]], object]) -> None:
         super().__init__(parent)
         self._done, self._future = done, Future[_T]()
-        self._usual_turn = sys.getswitchinterval()
         self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._collect)
 
@@ -37,7 +37,7 @@ class Background(QObject, Generic[_T]):
     def cancel(self) -> None:
         self._future.cancel()
         self._timer.stop()
-        sys.setswitchinterval(self._usual_turn)
+        sys.setswitchinterval(_USUAL_TURN)
 
     def _collect(self) -> None:
         if self._future.done():

@@ -22,7 +22,8 @@ def kind(name: str, suffixes: Iterable[str]) -> str:
 
 def stem(title: object) -> str:
     """A title as a file's name, fit for any file system."""
-    return "-".join(re.findall(r"\w+", str(title).lower()))[:40]
+    name = "-".join(re.findall(r"\w+", str(title).lower()))[:40]
+    return name + "-1" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", name) else name  # devices on Windows
 
 
 def ask_to_open(parent: QWidget, title: str, kinds: str, chosen: Chosen) -> None:

@@ -10,8 +10,8 @@ from actviz.ui.kit.fonts import Face, text_width
 from actviz.ui.kit.icons import icon
 from actviz.ui.kit.shapes import Box, Drawing, Group, Line, Path, Point, Rect, Shape, Text
 from actviz.ui.kit.theme import Look
-from actviz.ui.kit.wrapping import wrap
 from actviz.ui.kit.typeset import Formula
+from actviz.ui.kit.wrapping import wrap
 
 Align = Literal["left", "centre", "right"]
 _SHIFT: dict[Align, float] = {"left": 0, "centre": 0.5, "right": 1}

@@ -261,6 +261,12 @@ def test_a_table_is_previewed(user, tmp_path, bring):
     user.wait(lambda: "Predict:kind" in user.reads())
 
 
+@pytest.mark.parametrize("bring", [drop, open_file])
+def test_a_lesson_opens_under_any_suffix(user, files, bring):
+    bring(user, files[0].rename(files[0].with_suffix(".txt")))
+    assert "a 1" in user.texts()
+
+
 def test_opening_a_lesson_in_the_middle_of_training_leaves_the_new_one_alone(launch, files):
     user = launch(replace(start_scene(), page="train").amend("train", planned=100_000))
     user.press("PgDown")
