@@ -89,6 +89,16 @@ def test_a_japanese_number_stands_against_its_counter(name):
     ] == []
 
 
+@pytest.mark.parametrize("name", built_in_names())
+def test_a_caption_names_its_subject_and_nothing_that_a_view_may_lack(name):
+    bare_answer = r"^(It|They|No:|Not at all|Nothing|Exactly|Only|So|Both are|About half|Half)\b"
+    for caption in (scene.caption for scene in built_in(name).scenes):
+        assert not re.search(bare_answer + r"|yellow|Undo|\bpin\b|Switch to", caption.en)
+        assert not re.search(
+            "^(ちょうど|わずか|やはり|そこで|どれも|どちらも)|黄色|元に戻せ|固定", caption.ja
+        )
+
+
 def test_start():
     first, relu, swish, softmax, _last = built_in("start").scenes
     assert first.title and replace(first, title=Words()) == start_scene()
@@ -96,6 +106,7 @@ def test_start():
     assert f(relu).name == "relu" and selected(relu, relu.model.trace.z) == 0
     assert (f(swish).name, pins(swish)[0].name) == ("swish", "relu")
     assert flow(softmax).us.max() < 0 and flow(softmax).zs == pytest.approx(first.model.trace.z[-1])
+    assert softmax.softmax.selected != np.argmax(flow(softmax).zs), "the selection gives the answer away"
 
 
 def test_forward_pass():
@@ -138,7 +149,7 @@ def test_soft_argmax():
     says(shifted, *short(shifted.softmax.shift, round(growth)), *fixed(flow(shifted).zs[0]))
     assert flow(shifted).zs == pytest.approx(zs) == flow(huge).zs
     says(huge, *short(flow(huge).us.max()))
-    assert flow(huge).exp(0).exact == 1
+    assert flow(huge).exp(huge.softmax.selected).exact == 1
     with pytest.raises(OverflowError):
         math.exp(flow(huge).us.max())
 
@@ -159,9 +170,11 @@ def test_output_layers():
 
 def test_squashing():
     step, smooth, narrow, wide, saturated = built_in("squashing").scenes
-    assert f(step)([-0.1, 0, 0.5, 5]).tolist() == [0, 1, 1, 1]
-    says(smooth, *short(smooth.explore.probe))
-    assert 0 < f(smooth)(0.5) < f(smooth)(5) < 1
+    assert f(step)([-0.1, 0, 0.5, 3]).tolist() == [0, 1, 1, 1]
+    for scene in (step, smooth):
+        says(scene, *short(scene.explore.probe), "3")
+        assert plotting.axes(scene).x[1] > 3
+    assert 0 < f(smooth)(0.5) < f(smooth)(3) < 1
     assert np.histogram(outputs(narrow), 5, (0, 1))[0].argmax() == 2
     assert wide.explore.spread.width == 6 * narrow.explore.spread.width
     assert (abs(outputs(wide) - 0.5) > 0.48).mean() > 0.5
@@ -172,16 +185,19 @@ def test_squashing():
 
 def test_tanh():
     both, doubled, same, steep, off_centre, centred = built_in("tanh").scenes
-    assert [*f(both)([-40, 40]), *pins(both)[0]([-40, 40])] == pytest.approx([-1, 1, 0, 1])
+    assert [*f(both)([-40, 40]), *pins(both)[0]([-40, 40])] == pytest.approx([0, 1, -1, 1])
+    assert {pins(s)[0].name for s in (both, doubled, same, steep)} == {"tanh"}, "its colour changes"
+    assert pins(same)[1].name == f(steep).name == "sigmoid"
     assert f(doubled)([-40, 40]) == pytest.approx([-1, 1]) and f(doubled)(1) < pins(doubled)[0](1)
     says(same, *short(f(same).parameters["k"]))
     assert f(same)(X) == pytest.approx(np.tanh(X)) == pins(same)[0](X)
     peak = pins(steep)[0].derivative(X).max()
     says(steep, *short(peak))
-    assert f(steep).derivative(X).max() == f(steep).derivative(steep.explore.probe) == 4 * peak
+    assert f(steep).derivative(X).max() == f(steep).derivative(steep.explore.probe) == peak / 4
     says(off_centre, *short(outputs(off_centre).mean()))
     assert outputs(off_centre).min() > 0 and off_centre.explore.spread == centred.explore.spread
     assert (outputs(centred).mean(), (outputs(centred) > 0).mean()) == pytest.approx((0, 0.5))
+    assert np.histogram(outputs(centred), 5, (-1, 1))[0].argmax() == 2
 
 
 def test_relu_family():
@@ -191,7 +207,8 @@ def test_relu_family():
     assert f(leaky)(leaky.explore.probe) == -0.5
     five = {g.name: g for g in (f(family), *pins(family))}
     assert five.keys() == {"leaky_relu", "prelu", "gelu", "swish", "mish"}
-    assert all((g(20), g.derivative(20)) == pytest.approx((20, 1)) for g in five.values())
+    edge = plotting.axes(family).x[1]
+    assert all((g(edge), g.derivative(edge)) == pytest.approx((edge, 1), abs=0.04) for g in five.values())
     assert all(-0.4 < five[name](X).min() < -0.1 < five[name](-8) for name in ("gelu", "swish", "mish"))
     assert f(straight)(X) == pytest.approx(X / 2) and f(silu).parameters == {"beta": 1}
     says(sharp, *short(f(sharp).parameters["beta"]), "0.03")

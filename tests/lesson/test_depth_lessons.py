@@ -23,7 +23,7 @@ def test_vanishing_gradients():
     assert f.derivative(np.linspace(-9, 9, 181)).max() == 0.25
     assert (curve.explore.probe, f.derivative([-4, 4, 5]).max() < 0.02) == (5, True)
     assert (sigmoid.depth.layers, larger.depth.gain, deep.depth.layers, deep.depth.gain) == (10, 4, 50, 1)
-    assert sigmoid.depth.stack == both.depth.stack
+    assert sigmoid.depth.stack == both.depth.stack == replace(deep.depth, layers=10).stack
     assert holds(sigmoid, lambda s: s.gradient[0] < -5 and 0.28 < 10 ** -np.diff(s.gradient).mean() < 0.38)
     assert holds(both, lambda _s, relu: np.abs(relu.gradient).max() < 0.5)
     assert holds(larger, lambda s: s.saturated.mean() > 0.25 and s.gradient[0] < s.gradient[-1] - 0.5)
@@ -34,6 +34,7 @@ def test_off_centre():
     _question, spread, sigmoid, both, conclusion = built_in("off-centre").scenes
     inputs, outputs, *_shares = plotting.squashed(focus.function(spread).activation, spread.explore.spread)
     assert (inputs.mean(), outputs.mean(), outputs.min() > 0) == (pytest.approx(0), pytest.approx(0.5), True)
+    assert (abs(outputs - 0.5) < 0.25).mean() > 0.8, "the histogram has no clear hump"
     assert sigmoid.depth.stack == both.depth.stack
     assert holds(sigmoid, lambda s: np.abs(s.mean - 0.5).max() < 0.05)
     assert holds(both, lambda _s, tanh: np.abs(tanh.mean).max() < 0.05)

@@ -11,6 +11,7 @@ from actviz.lesson.train import health
 from actviz.lesson.train.data import task_of
 from actviz.lesson.train.edits import with_new_weights
 from actviz.lesson.train.run import advanced, epoch_of, networks, rewound, weight_changes
+from actviz.lesson.train.state import TrainState
 
 
 def work(scene):
@@ -100,6 +101,7 @@ def test_relu_is_sparse_and_wins_the_race():
 
 def test_relu_units_die_and_a_leak_keeps_them_learning():
     killing, dead, leaky, race, learning, learned = built_in("dying-relu").scenes
+    assert killing.train.rate == pytest.approx(70 * TrainState().rate)
     assert (killing.train.rate, sum(killing.model.sizes[1:-1])) == (0.7, 12)
     holds(killing, lambda end: measured(end, health.count, "dead")[0] >= 6)
     assert dead.model.trace.u[0][1] == -3
@@ -112,5 +114,7 @@ def test_relu_units_die_and_a_leak_keeps_them_learning():
         return scene.model.layers[0].function.parameters["a"]
 
     assert (a(learning), a(learned)) == (0.25, pytest.approx(-1, abs=0.15))
-    assert measured(learned, health.count, "dead") == [0]
+    top, *others = measured(learned, health.training_pass)[0][0][0].T
+    assert len(others) == 3 and all(0.4 < (u > 0).mean() < 0.6 for u in others)
+    assert np.ptp(top) < 0.1 * top.min()
     holds(learning, lambda end: abs(a(end) - 0.25) > 0.02)
