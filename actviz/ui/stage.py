@@ -4,7 +4,7 @@ import importlib
 
 from msgspec.structs import replace
 
-from actviz.i18n import N_
+from actviz.i18n import N_, _
 from actviz.lesson.scene import PageName
 from actviz.ui.caption import Caption
 from actviz.ui.kit.layout import Column, Page
@@ -58,3 +58,5 @@ class Stage(Column):
             store.view(replace(scene, masked=scene.masked[1:]))
         elif 0 <= index + direction < len(lesson.scenes):
             store.edit(store.work.turned_to(index + direction))
+        elif direction > 0 and index:
+            store.notify(_("This is the end of the lesson"))

@@ -12,6 +12,7 @@ from actviz.lesson.model import Model, one_hot
 from actviz.lesson.presets import iris, presets, start_scene
 from actviz.lesson.scene import Scene, Work
 from actviz.lesson.train.data import data_of, misfit, row_of
+from actviz.lesson.train.edits import fitted
 
 
 class Sample(NamedTuple):
@@ -78,3 +79,11 @@ def with_preset(scene: Scene, name: str) -> Scene:
     selection = Cell("unit") if name != "start" else start_scene().explore.selection
     step = None if scene.explore.step is None else 0
     return fresh.amend("explore", preset=name, seed=0, layer=0, selection=selection, step=step, axes=None)
+
+
+def reset(work: Work) -> Scene:
+    """Back to the preset, unless the network was made for Train's data: then to its first weights."""
+    scene = work.scene
+    name = scene.explore.preset if scene.explore.preset in presets() else "start"
+    ours, its = ((model.input_names, model.output_names) for model in (scene.model, presets()[name]))
+    return fitted(work) if has_rows(work) and ours != its else with_preset(scene, name)

@@ -40,11 +40,14 @@ class Plane(NamedTuple):
 
 
 def plane_of(work: Work) -> Plane:
-    return _plane(data_of(work), work.scene.train.features)
+    """A feature on neither axis is held at the mean that the network's scaling shows, if it has one."""
+    data, scaling = data_of(work), work.scene.model.scaling
+    means = scaling.mean if scaling and len(scaling.mean) == len(data.features) else None
+    return _plane(data, work.scene.train.features, means)
 
 
 @lru_cache(maxsize=4)
-def _plane(data: Data, chosen: tuple[int, int] | None) -> Plane:
+def _plane(data: Data, chosen: tuple[int, int] | None, means: tuple[float, ...] | None) -> Plane:
     count, field = len(data.features), (-FIELD, FIELD)
     if count == 1:
         spans = (field, (-2.5, 2.5)) if data.on_field else (_span(data.x[:, 0]), _span(data.y))
@@ -52,7 +55,7 @@ def _plane(data: Data, chosen: tuple[int, int] | None) -> Plane:
     if data.on_field:
         return Plane(0, 1, field, field)
     along, up = chosen if chosen and max(chosen) < count and chosen[0] != chosen[1] else _telling(data)
-    held = tuple((k, value) for k, value in enumerate(data.middle.tolist()) if k not in (along, up))
+    held = tuple((k, value) for k, value in enumerate(means or data.middle.tolist()) if k not in (along, up))
     return Plane(along, up, _span(data.x[:, along]), _span(data.x[:, up]), held)
 
 

@@ -11,7 +11,7 @@ from actviz.lesson import edits
 from actviz.lesson.arithmetic.working import Figures
 from actviz.lesson.explore import samples, stepper
 from actviz.lesson.model import one_hot
-from actviz.lesson.presets import PRESET_TITLES, presets
+from actviz.lesson.presets import PRESET_TITLES
 from actviz.lesson.scene import Scene
 from actviz.ui.explore.layer_menu import fill_layer_menu
 from actviz.ui.explore.names import column_name
@@ -40,15 +40,14 @@ def network_bar(store: Store) -> Bar:
         store.notify(_("Random weights from seed {seed}").format(seed=seed))
 
     def reset() -> None:
-        name = store.scene.explore.preset
-        store.edit(samples.with_preset(store.scene, name if name in presets() else "start"))
+        store.edit(samples.reset(store.work))
 
     return Bar(
         store,
         MenuButton(store, shape, partial(_fill_network_menu, store), tip=N_("Presets, layers and units")),
         sample_picker(store),
         Button(store, N_("Randomise"), randomise, tip=N_("New weights from the next seed")),
-        Button(store, N_("Reset"), reset, tip=N_("Back to the preset's weights and input")),
+        Button(store, N_("Reset"), reset, tip=N_("Back to the first weights and input")),
         None,
         switch(store, N_("Weights"), "all_weights", tip=N_("Label every weight")),
         switch(store, N_("Matrices"), "matrices", tip=N_("The selected layer as matrices")),

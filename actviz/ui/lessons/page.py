@@ -42,7 +42,7 @@ class LessonsPage(Page):
 
         translate = Button(
             store,
-            lambda: _("Write the English") if store.look.language == "ja" else _("Write the Japanese"),
+            self._translating_text,
             self._toggle_translating,
             checked=lambda: self._translating,
             tip=N_("Edit the titles and captions in the other language"),
@@ -112,6 +112,13 @@ class LessonsPage(Page):
         if not self._translating:
             return None
         return "en" if self.store.look.language == "ja" else "ja"
+
+    def _translating_text(self) -> str:
+        """It tells whether there is a translation, which a change to the text may have outdated."""
+        title, japanese = self.store.work.lesson.title, self.store.look.language == "ja"
+        if title.en and title.ja:
+            return _("Edit the English") if japanese else _("Edit the Japanese")
+        return _("Write the English") if japanese else _("Write the Japanese")
 
     def _toggle_translating(self) -> None:
         self._translating = not self._translating

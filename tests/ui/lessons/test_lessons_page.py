@@ -178,6 +178,7 @@ def test_a_translation_can_be_added(author):
     author.click(box)
     author.type("もも")
     assert author.store.work.lesson.title == Words("Peach", "もも")
+    assert "Edit the Japanese" in author.texts()
 
 
 def test_a_paste_is_cut_to_what_a_file_holds(author):

@@ -28,3 +28,4 @@ def test_page_down_alone_plays_a_lesson_to_its_end(launch, name, language, size)
         pytest.fail("the lesson never ends")
     assert visited == set(range(len(lesson.scenes)))
     assert user.scene.masked == () and user.store.work.lesson == lesson
+    assert {"This is the end of the lesson", "レッスンはここまでです"} & set(user.texts())
