@@ -91,6 +91,25 @@ def test_every_line_can_be_checked_by_hand(output, hidden, seed, place, most, st
     assert check_by_hand(forward_lines(scene, Notation(), most)) >= 1
 
 
+@given(st.lists(st.floats(-9, 10), min_size=3, max_size=3), st.booleans())
+def test_a_calculator_confirms_exp_ln_and_the_share_to_the_last_digit(logits, symbols):
+    scene = focus.select(start_scene(), Cell("unit", 1, 1))
+    for unit, logit in enumerate(logits):
+        bias = scene.model.layers[1].biases[unit] + logit - scene.model.trace.u[1][unit]
+        scene = replace(scene, model=edits.with_value(scene.model, Cell("bias", 1, unit), float(bias)))
+    *_sums, total, share = (
+        re.split(" [=≈] ", written(line)) for line in forward_lines(scene, Notation(), symbols=symbols)
+    )
+    loss, _delta, gradient, *_update = (
+        re.split(" [=≈] ", written(line)) for line in backward_lines(scene, Notation())
+    )
+    steps = [share[-2:], loss[-2:], gradient[-2:]]
+    if "Σ" not in total[1]:
+        steps += zip(total[1].split(" + "), total[2].split(" + "), strict=True)
+    for asked, answer in steps:
+        assert calculate(asked) == pytest.approx(calculate(answer), abs=0.002), asked
+
+
 def test_huge_logits_show_the_subtraction_of_the_largest():
     scene = start_scene()
     scene = replace(scene, model=edits.with_value(scene.model, Cell("bias", 1, 0), 1000))

@@ -1,8 +1,11 @@
 """One unit's backward arithmetic: the chain rule in symbols and then with the numbers put in."""
 
+import operator
+
 import numpy as np
 
 from actviz.lesson import numbers
+from actviz.lesson.arithmetic.precision import sharpened
 from actviz.lesson.arithmetic.working import (
     EQUALS,
     MINUS,
@@ -65,10 +68,7 @@ def _loss(figures: Figures, layer: int, kept: range) -> Line:
                 z,
                 math(")]"),
             )
-        logs: list[tuple[float, Runs, float]] = [(t.value, (z.run,), z.value) for z, t in pairs]
-        if model.output == "sigmoid":
-            logs += [(1 - t.value, (Run("1"), MINUS, z.operand), 1 - z.value) for z, t in pairs]
-        logs = [log for log in logs if log[0]]
+        logs = _logarithms(pairs, model.output == "sigmoid", figures.notation.digits)
         terms = [
             (Figure(figures.notation.short(t), t).operand, TIMES, *call("ln", *inside))
             for t, inside, _z in logs
@@ -86,6 +86,22 @@ def _loss(figures: Figures, layer: int, kept: range) -> Line:
         ((_LOSS, EQUALS, *rule), *chunks, (*last, Run(")")), result(factor * total, figures.loss())),
         mask=stepper.key("loss", layer),
     )
+
+
+def _logarithms(
+    pairs: list[tuple[Figure, Figure]], both: bool, digits: int
+) -> list[tuple[float, Runs, float]]:
+    """Each ln of the cross-entropy: its factor, and its argument in writing and as a value."""
+    logs: list[tuple[float, Runs, float]] = []
+    for rounded, t in pairs:
+        if t.value:
+            [z] = sharpened([rounded], np.log, digits)
+            logs.append((t.value, (z.run,), z.value))
+    for rounded, t in pairs:
+        if both and t.value != 1:
+            [z] = sharpened([rounded], lambda z: np.log(1 - z), digits)
+            logs.append((1 - t.value, (Run("1"), MINUS, z.operand), 1 - z.value))
+    return logs
 
 
 def _slope(figures: Figures, layer: int, unit: int) -> Figure:
@@ -158,7 +174,8 @@ def _gradient(figures: Figures, cell: Cell) -> Line:
     mask = stepper.key("gradient", cell.layer, cell.unit)
     if cell.kind == "bias":
         return Line((rule, result(delta.value, figures.gradient(cell))), mask=mask)
-    z = figures.z(cell.layer - 1, cell.source)
+    factors = delta, figures.z(cell.layer - 1, cell.source)
+    delta, z = sharpened(factors, operator.mul, notation.digits)
     return Line(
         (
             (*rule, notation.z(cell.layer - 1, cell.source)),

@@ -1,8 +1,12 @@
 """One unit's forward arithmetic, in symbols and then with the numbers put in."""
 
+import operator
+
 import numpy as np
+from numpy.typing import NDArray
 
 from actviz.lesson import numbers
+from actviz.lesson.arithmetic.precision import sharpened
 from actviz.lesson.arithmetic.substitution import substituted
 from actviz.lesson.arithmetic.working import (
     EQUALS,
@@ -97,7 +101,8 @@ def _weighted_sum(
 
 def _activation(figures: Figures, layer: int, unit: int) -> Line:
     notation, f = figures.notation, figures.model.layers[layer].function.activation
-    u, z = figures.u(layer, unit), figures.z(layer, unit)
+    [u] = sharpened([figures.u(layer, unit)], f.value, notation.digits)
+    z = figures.z(layer, unit)
     known = u.text != "?" and np.isfinite(u.exact)
     filled = (substituted(f, u.text) if known else []) or call("f", u.run)
     rule = (notation.z(layer, unit), EQUALS, *call("f", notation.u(layer, unit)))
@@ -106,32 +111,38 @@ def _activation(figures: Figures, layer: int, unit: int) -> Line:
 
 
 def _softmax(figures: Figures, layer: int, unit: int, most: int, symbols: bool) -> list[Line]:
-    notation, us = figures.notation, [figures.u(layer, k) for k in range(figures.model.sizes[-1])]
-    largest = max(us, key=lambda u: u.exact)
-    shift = largest if abs(largest.exact) > _HUGE_LOGIT else None
-    less = (MINUS, shift.operand) if shift else ()
-    with np.errstate(all="ignore"):
-        powers = np.exp(figures.trace.u[layer] - (shift.exact if shift else 0))
+    notation, rounded = figures.notation, [figures.u(layer, k) for k in range(figures.model.sizes[-1])]
+    largest = int(np.argmax(figures.trace.u[layer]))
+    shifted = abs(rounded[largest].exact) > _HUGE_LOGIT
+
+    def exponentials(*logits: float) -> NDArray[np.float64]:
+        with np.errstate(all="ignore"):
+            return np.exp([u - logits[largest] if shifted else u for u in logits])
+
+    kept, powers = window(len(rounded), most, unit), exponentials(*figures.trace.u[layer])
+    few = len(kept) == len(rounded) <= 4
+    us = sharpened(rounded, exponentials, notation.digits) if few else rounded
+    less = (MINUS, us[largest].operand) if shifted else ()
     exps = [
         figures.computed(power, stepper.key("exp", layer, k), stepper.key("u", layer, k))
         for k, power in enumerate(powers)
     ]
     total = figures.computed(powers.sum(), stepper.key("total", layer))
-    kept = window(len(us), most, unit)
     terms, by_hand = with_rest([(e.run,) for e in exps], [e.value for e in exps], kept, notation.fixed)
     name = math("S")
-    if len(kept) == len(us) <= 4 and symbols:
+    if few and (symbols or us != rounded):  # the extra digits are shown nowhere else
         rule = added((name, EQUALS), [call("exp", u.run, *less) for u in us])
     else:
         rule = [(name, EQUALS, math("Σ", "k"), Run(" "), *call("exp", notation.u(layer, "k"), *less))]
     whole = all(e.text == "?" or numbers.relation(e.exact, e.text) == "=" for e in exps)
     summed = added((EQUALS if whole else Run(" ≈ "),), terms)
     share = (notation.z(layer, unit), EQUALS, *call("exp", notation.u(layer, unit), *less), math(" / S"))
-    filled = (EQUALS if whole else Run(" ≈ "), exps[unit].operand, Run(" / "), total.operand)
+    top, bottom = sharpened([exps[unit], total], operator.truediv, notation.digits)
+    filled = (EQUALS if whole else Run(" ≈ "), top.operand, Run(" / "), bottom.operand)
     return [
         Line((*rule, *summed, result(by_hand, total)), mask=stepper.key("total", layer)),
         Line(
-            (share, filled, result(exps[unit].value / total.value, figures.z(layer, unit))),
+            (share, filled, result(top.value / bottom.value, figures.z(layer, unit))),
             mask=stepper.key("z", layer, unit),
         ),
     ]
