@@ -6,7 +6,7 @@ from functools import partial
 from actviz.i18n import N_, _
 from actviz.lesson import numbers
 from actviz.lesson.arithmetic.working import window
-from actviz.lesson.explore import samples
+from actviz.lesson.explore import samples, stepper
 from actviz.lesson.presets import presets
 from actviz.lesson.train.data import data_of
 from actviz.lesson.train.edits import following
@@ -27,9 +27,14 @@ def _values(inputs: Sequence[float]) -> str:
 
 
 def _name(store: Store) -> str:
+    """While an output is hidden so is the row's answer, which would give it away."""
     model = store.scene.model
+    outputs = (stepper.key("z", len(model.layers) - 1, unit) for unit in range(model.sizes[-1]))
+    asked = not stepper.hidden(store.scene).isdisjoint(outputs)
     if not samples.samples(model):
         row = samples.current_row(store.work) if samples.has_rows(store.work) else None
+        if row is not None and asked:
+            return _("Row {row}: {answer}").format(row=row + 1, answer="?")
         return _("Your own input") if row is None else samples.row_name(store.work, row)
     index = samples.current_sample(store.scene)
     if index is None:
@@ -37,7 +42,7 @@ def _name(store: Store) -> str:
     if not samples.is_iris(model):
         return _values(model.inputs)
     species = presets()["start"].output_names[samples.samples(model)[index].target.index(1)]
-    return _("Iris row {row}: {species}").format(row=index + 1, species=species)
+    return _("Iris row {row}: {species}").format(row=index + 1, species="?" if asked else species)
 
 
 def _fill(store: Store, menu: Menu) -> None:
