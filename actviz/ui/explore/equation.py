@@ -41,9 +41,9 @@ class Equation:
         self._sources, self._units = scene.model.sizes[self._layer : self._layer + 2]
         self._area = sheet.rect._replace(y=_TOP * sheet.em, h=sheet.rect.h - _TOP * sheet.em)
         by_height = self._area.h / (1.5 * max(self._sources, self._units) * sheet.em)
-        by_width = self._area.w / ((3.6 * self._sources + 20) * sheet.em)
+        by_width = self._area.w / ((3.8 * self._sources + 20.6) * sheet.em)
         self._size = max(1, min(1.25, by_height, by_width))
-        self._width = (2.1 + 0.5 * sheet.look.notation.digits) * self._size * sheet.em  # of an entry
+        self._width = (2.3 + 0.5 * sheet.look.notation.digits) * self._size * sheet.em  # of an entry
         self._height = 1.5 * self._size * sheet.em
 
     def draw(self) -> None:
@@ -56,6 +56,9 @@ class Equation:
             height = len(matrix.rows) * self._height
             rect = Rect(x, area.cy - height / 2, len(matrix.columns) * self._width, height)
             self._draw_brackets(rect)
+            if self._selection.kind == "unit" and matrix.cell(0, 0).kind in ("weight", "bias"):
+                y = rect.y + matrix.rows.index(self._unit) * self._height  # the unit's own row
+                self._highlight(rect._replace(y=y, h=self._height))
             for (down, row), (across, column) in product(enumerate(matrix.rows), enumerate(matrix.columns)):
                 place = Rect(
                     x + across * self._width, rect.y + down * self._height, self._width, self._height
@@ -93,9 +96,14 @@ class Equation:
 
     def _draw_brackets(self, rect: Rect) -> None:
         em, top, bottom = self._sheet.em, rect.y + 1, rect.bottom - 1
-        for side, turn in ((rect.x - 0.3 * em, 0.4 * em), (rect.right + 0.3 * em, -0.4 * em)):
+        for side, turn in ((rect.x - 0.3 * em, 0.3 * em), (rect.right + 0.3 * em, -0.3 * em)):
             corners = (side + turn, top), (side, top), (side, bottom), (side + turn, bottom)
             self._sheet.path(corners, stroke="ink", width=0.09)
+
+    def _highlight(self, place: Rect, stroke: str = "") -> None:
+        inset = 0.12 * self._sheet.em  # clear of the brackets
+        rect = Rect(place.x + inset, place.y + 1, place.w - 2 * inset, place.h - 2)
+        self._sheet.box(rect, "selected", stroke, radius=0.25)
 
     def _draw_entry(self, place: Rect, cell: Cell) -> None:
         sheet, figures, computed = self._sheet, self._figures, cell.kind == "unit"
@@ -106,11 +114,11 @@ class Equation:
         else:
             figure = figures.z(self._layer - 1, cell.unit)
         if cell in self._marked:
-            sheet.box(place.grown(-1), "selected", "ink" if cell == self._selection else "", radius=0.25)
-        tone, right = "ink" if cell in self._marked else figure.tone, place.right - 0.25 * sheet.em
-        sheet.figure(
-            right, place.cy, figure.text, place.w - 0.4 * sheet.em, tone, self._size, not computed, "right"
-        )
+            self._highlight(place, "ink" if cell == self._selection else "")
+        in_row = self._selection.kind == "unit" and cell.unit == self._unit
+        tone = "ink" if cell in self._marked or in_row else figure.tone
+        right, room = place.right - 0.45 * self._size * sheet.em, place.w - 0.6 * sheet.em
+        sheet.figure(right, place.cy, figure.text, room, tone, self._size, not computed, "right")
         sheet.spot(cell, place, mask="" if computed else stepper.cell_key(cell))
 
 
