@@ -68,7 +68,7 @@ class _Tier(NamedTuple):
     gap: float
     names_beside: bool
     snug: bool = False
-    """Whether a class's name may take its whole line, which moves the percentage into the bar."""
+    """Whether a class's name may take its whole line, which moves the percentages beside the bars."""
 
 
 _TIERS = (
@@ -76,10 +76,12 @@ _TIERS = (
     _Tier(1.1, 1.75, 6, False),
     _Tier(1, 1.75, 6.5, True),
     _Tier(1, 1.75, 4.2, False),
+    _Tier(1.2, 1.5, 12, True),
     _Tier(1, 1.35, 6.5, True),
     _Tier(1, 1.3, 4.2, False),
     _Tier(1, 1.3, 3.6, False, snug=True),
 )
+_BACKWARD_TIERS = (_Tier(1, 1.18, 6.5, True), _TIERS[-1]._replace(row=1.18))  # for boxes of three rows
 
 
 class _Sizes:
@@ -144,7 +146,7 @@ class _Sizes:
 @lru_cache(maxsize=8)
 def arrange(request: Request) -> Geometry:
     columns = range(len(request.sizes))
-    for tier in (*_TIERS, _TIERS[-1]._replace(row=1.18)) if request.backward else _TIERS:
+    for tier in _TIERS + _BACKWARD_TIERS if request.backward else _TIERS:
         sizes, detailed = _Sizes(request, tier), set(columns)
         if sizes.needs(detailed) <= sizes.width and all(
             count * sizes.slot(column) <= sizes.height for column, count in enumerate(request.sizes)

@@ -1,5 +1,6 @@
 """Fitting lines of arithmetic into a rectangle, as large and as full as there is room for."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -19,12 +20,18 @@ class _Way(NamedTuple):
     """Whether a line that continues the one above starts on the same row."""
     paired: bool = False
     """Whether short lines may stand side by side."""
+    halved: bool = False
+    """Whether the later lines stand in a second column."""
 
 
 # From the fullest and largest to the most frugal.
 _WAYS = (
     *(_Way(size) for size in (1.9, 1.65)),
-    *(_Way(size, joined=joined) for size in (1.45, 1.3, 1.15, 1) for joined in (False, True)),
+    *(
+        way
+        for size in (1.45, 1.3, 1.15, 1)
+        for way in (_Way(size), _Way(size, joined=True), _Way(size, halved=True))
+    ),
     *(_Way(1, most, symbols, paired=True) for most in (16, 8, 4, 2, 1) for symbols in (True, False)),
 )
 
@@ -46,13 +53,16 @@ def fit(
     """The first way from `start` on that fits. `write(most, symbols)` gives the lines."""
     written: dict[tuple[int, bool], list[Line]] = {}
     for way in range(max(start, 0 if area.h >= _TALL * sheet.em else 2), len(_WAYS)):
-        size, most, symbols, joined, paired = _WAYS[way]
+        size, most, symbols, joined, paired, halved = _WAYS[way]
         if (most, symbols) not in written:
             written[most, symbols] = write(most, symbols)
         lines = _joined(written[most, symbols]) if joined else written[most, symbols]
-        broken = broken_rows(sheet, lines, size, area.w - (slack if size > 1 else 0))
+        width = area.w - (slack if size > 1 else 0)
+        broken = broken_rows(sheet, lines, size, width)
         room = int(area.h / max(1.45 * size * sheet.em, 2.05 * sheet.look.floor))
         rows = _paired(sheet, broken, area.w, room) if paired else [[row] for row in broken]
+        if halved:
+            rows = _halved(sheet, lines, size, area.w, width) or rows
         wide = joined and any(x + sheet.measure_runs(runs, size) > area.w for x, runs in broken)
         if len(rows) <= room and not wide:
             break
@@ -60,6 +70,19 @@ def fit(
     pitch = min(area.h / max(1, len(rows)), 2.1 * size * sheet.em)
     pieces = [(x, area.y + (k + 0.47) * pitch, runs) for k, row in enumerate(rows) for x, runs in row]
     return Fitted(way, size, pitch, lines, pieces)
+
+
+def _halved(sheet: Sheet, lines: list[Line], size: float, width: float, most: float) -> list[_Row]:
+    """Two level columns, read one after the other. Empty if together they are wider than `most`."""
+    half = len(lines) // 2
+    if len(lines) % 2 or lines[half].continues:
+        return []
+    left, right = (broken_rows(sheet, part, size, math.inf) for part in (lines[:half], lines[half:]))
+    first, second = (max(x + sheet.measure_runs(runs, size) for x, runs in part) for part in (left, right))
+    if first + 2 * sheet.em + second > most:
+        return []
+    start = max(first + 2 * sheet.em, min(width - second, width / 2))
+    return [[beside, (start + x, runs)] for beside, (x, runs) in zip(left, right, strict=True)]
 
 
 def _paired(sheet: Sheet, broken: _Row, width: float, room: int) -> list[_Row]:

@@ -18,7 +18,7 @@ from actviz.ui.explore.names import column_name
 from actviz.ui.explore.sample_picker import sample_picker
 from actviz.ui.explore.switches import fill_button, switch
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices, choice
-from actviz.ui.kit.layout import Bar
+from actviz.ui.kit.layout import Bar, Row
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.play import PlayButton
 from actviz.ui.kit.quantity import NumberBox, Quantity
@@ -77,7 +77,25 @@ def _fill_network_menu(store: Store, menu: Menu) -> None:
         fill_layer_menu(menu.submenu(f"{column_name(model, column)} ({size})"), store, column)
 
 
-def stepper_bar(store: Store) -> Bar:
+def pass_bar(store: Store) -> Bar:
+    """The backward pass on the left and the stepper on the right, each while it is on."""
+
+    def backward() -> bool:
+        return store.scene.explore.backward
+
+    def stepping() -> bool:
+        return store.scene.explore.step is not None
+
+    return Bar(
+        store,
+        *(control.when(backward) for control in _backward_controls(store)),
+        None,
+        Label(store, N_("∇ is the gradient"), "accent").when(backward),
+        _stepper(store).editing().when(stepping),
+    ).when(lambda: backward() or stepping())
+
+
+def _stepper(store: Store) -> Row:
     def step(direction: int) -> bool:
         scene = stepper.stepped(store.scene, direction)
         if scene:
@@ -93,9 +111,8 @@ def stepper_bar(store: Store) -> Bar:
     def can(direction: int) -> bool:
         return 0 <= (stepper.place(store.scene) or 0) + direction < len(stepper.stages(store.scene))
 
-    return Bar(
+    return Row(
         store,
-        None,
         choice(
             store,
             N_("The size of a step"),
@@ -109,7 +126,7 @@ def stepper_bar(store: Store) -> Bar:
     )
 
 
-def backward_bar(store: Store) -> Bar:
+def _backward_controls(store: Store) -> tuple[Button | Label | NumberBox, ...]:
     def target_name() -> str:
         model = store.scene.model
         return _("Target: {unit}").format(unit=model.output_names[model.target.index(max(model.target))])
@@ -128,8 +145,7 @@ def backward_bar(store: Store) -> Bar:
         most=100,
     )
     losses = {"natural": N_("Cross-entropy"), "squared": N_("Squared error")}
-    return Bar(
-        store,
+    return (
         MenuButton(store, target_name, list_targets)
         .editing()
         .when(lambda: store.scene.model.output == "softmax"),
@@ -146,8 +162,6 @@ def backward_bar(store: Store) -> Bar:
         NumberBox(store, rate).editing(),
         Button(store, N_("Take one step"), partial(_descend, store), style="primary"),
         Label(store, partial(_loss_text, store), "ink", 1.1, bold=True),
-        None,
-        Label(store, N_("∇ is the gradient"), "accent"),
     )
 
 

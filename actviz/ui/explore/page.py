@@ -6,7 +6,7 @@ from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.explore.function_panel import FunctionPanel
 from actviz.ui.explore.matrices import Matrices
-from actviz.ui.explore.network_bars import backward_bar, network_bar, stepper_bar
+from actviz.ui.explore.network_bars import network_bar, pass_bar
 from actviz.ui.kit.layout import GUTTER, Card, Column, Page, Row
 from actviz.ui.kit.store import Store
 
@@ -17,8 +17,7 @@ class ExplorePage(Page):
             store,
             N_("Network"),
             network_bar(store).editing(),
-            stepper_bar(store).editing().when(lambda: store.scene.explore.step is not None),
-            backward_bar(store).when(lambda: store.scene.explore.backward),
+            pass_bar(store),
             (Diagram(store), 1),
         )
         self._working = Card(
@@ -45,6 +44,8 @@ class ExplorePage(Page):
             height = min(4.4 + 1.85 * widest, 0.42 * tall)
         elif widest <= 2:  # the diagram needs little room
             height = max(9.2, min(17.5, tall - (31 if scene.caption else 28) - 3 * (not look.presenting)))
+        elif scene.explore.backward and scene.explore.panels == "network" and widest <= 4:
+            height = 9.2  # the lines stand in two columns, and the diagram's taller boxes need the room
         elif look.presenting:
             diagram = (28.5 if scene.explore.backward else 23.5) + (5 if scene.caption else 0)
             height = max(9.2, min(12.4, tall - diagram))
