@@ -18,7 +18,7 @@ from actviz.ui.explore.geometry import Geometry, Request, arrange
 from actviz.ui.explore.layer_menu import fill_layer_menu
 from actviz.ui.explore.names import cell_name, column_name, unit_name
 from actviz.ui.explore.network_canvas import NetworkCanvas
-from actviz.ui.explore.outputs import draw_outputs, gives_probabilities
+from actviz.ui.explore.outputs import draw_outputs, gives_probabilities, middle_of_outputs
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet, Spot
@@ -46,7 +46,11 @@ class Diagram(NetworkCanvas):
         model, figures = scene.model, Figures(scene, sheet.look.notation)
         self._draw_edges(sheet, geometry, selection)
         frames, slots = units.frames(
-            geometry, selection, _headings(model), tuple(map(str, model.input_names))
+            geometry,
+            selection,
+            _headings(model),
+            tuple(map(str, model.input_names)),
+            middle_of_outputs(geometry, model),
         )
         sheet.shapes += frames.shapes
         sheet.spots += frames.spots
@@ -56,14 +60,13 @@ class Diagram(NetworkCanvas):
 
     def _draw_edges(self, sheet: Sheet, geometry: Geometry, selection: Cell) -> None:
         scene, (layer, unit) = self.store.scene, focus.selected_unit(self.store.scene)
-        layers, now = scene.model.layers, stepper.stage(scene)
+        layers, now, emphasis = scene.model.layers, stepper.stage(scene), edges.emphasis_of(scene)
         for k, each in enumerate(layers):
-            sheet.shapes.append(edges.faint_edges(geometry, k, each.weights, unit if k == layer else None))
-        lit = [(layer, unit, source) for source in range(scene.model.sizes[layer])]
-        if now and now.kind == "products" and len(now.units) * len(lit) <= 64:
+            skip = unit if k == layer and not emphasis.tracing else None
+            sheet.shapes.append(edges.faint_edges(geometry, k, each.weights, skip))
+        lit = [(cell.layer, cell.unit, cell.source) for cell in edges.emphasised(geometry, emphasis)]
+        if now and now.kind == "products" and len(now.units) * scene.model.sizes[layer] <= 64:
             lit += [(now.layer, j, i) for j in now.units for i in range(scene.model.sizes[now.layer])]
-        if stepper.going_backward(scene) and layer + 1 < len(layers):  # where this unit's δ comes from
-            lit += [(layer + 1, k, unit) for k in range(scene.model.sizes[layer + 2])]
         if selection.kind == "weight":
             halo = edges.width_of(edits.value_at(scene.model, selection)) + 0.5
             sheet.line(*geometry.edge(layer, unit, selection.source), "selected", halo)
@@ -72,20 +75,19 @@ class Diagram(NetworkCanvas):
             edges.draw_edge(sheet, *geometry.edge(k, j, i), layers[k].weights[j][i], thin=thin)
 
     def _draw_labels(self, sheet: Sheet, geometry: Geometry, figures: Figures, selection: Cell) -> None:
-        scene, size = self.store.scene, edges.label_size(geometry, self.store.scene.explore.all_weights)
-        places = edges.label_places(geometry, scene.explore.all_weights, stepper.going_backward(scene))
-        for cell, rect in places.items():
+        emphasis = edges.emphasis_of(self.store.scene)
+        size, lit = edges.label_size(geometry, emphasis.everything), set(edges.emphasised(geometry, emphasis))
+        for cell, rect in edges.label_places(geometry, emphasis).items():
             tall = rect.h > 2 * size * sheet.em
             weight, chosen = figures.cell(cell), cell == selection
-            own = (cell.layer + 1, cell.unit) == (geometry.request.column, geometry.request.unit)
-            stroke = "selected_edge" if chosen else sheet.look.tint(weight.tone, 1 if own else 0.45)
+            stroke = "selected_edge" if chosen else sheet.look.tint(weight.tone, 1 if cell in lit else 0.45)
             sheet.box(rect, "selected" if chosen else "card", stroke, 0.14 if chosen else 0.085, 0.35)
-            y, room = rect.y + rect.h * (0.28 if tall else 0.5), rect.w - 0.3 * sheet.em
+            y, room = rect.y + rect.h * (0.28 if tall else 0.5), rect.w - 0.5 * sheet.em
             sheet.figure(
                 rect.cx, y, weight.text, room, "ink" if chosen else weight.tone, size, True, "centre"
             )
             gradient = f"∇ {figures.gradient(cell).text}" if tall else ""
-            if gradient and sheet.measure(gradient, 0) < rect.w + 0.6 * sheet.em:  # even at the smallest size
+            if gradient and sheet.measure(gradient, 0) < rect.w:  # even at the smallest size
                 sheet.figure(rect.cx, rect.y + 0.72 * rect.h, gradient, room, "accent", size, align="centre")
             sheet.spot(cell, rect, mask=stepper.cell_key(cell))
             if tall:

@@ -1,13 +1,17 @@
 """The diagram's edges and their labels. Width shows size; colour and dashes show sign."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from actviz.lesson.explore import focus, stepper
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Row
 from actviz.lesson.notation import sign_tone
+from actviz.lesson.scene import Scene
 from actviz.ui.explore.geometry import Geometry
 from actviz.ui.kit.placer import Placer
 from actviz.ui.kit.shapes import Group, Line, Point, Rect
@@ -15,11 +19,51 @@ from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.theme import Look
 
 _DENSE = 64  # edges in a layer: past this, the faint ones are hairlines
+_SPARSE = 6  # up to this many in every layer, all can be bold and have large labels
 # How far along its edge a label may stand, best first.
 _SHARES = (0.36, 0.22, 0.5, 0.12, 0.64)
+_OUTGOING_SHARES = tuple(1 - share for share in _SHARES)
 _EVERY_SHARE = (0.2, 0.8, 0.35, 0.65, 0.5, *(k / 20 for k in range(2, 19)))
 
 Ends = tuple[tuple[Point, ...], tuple[Point, ...]]
+
+
+class Emphasis(NamedTuple):
+    """Which weights the diagram brings out."""
+
+    everything: bool
+    backward: bool
+    """Labels have gradients, and the weights out of the selected unit count too: they bring it its δ."""
+    tracing: bool
+    """A hidden unit's δ is the subject. Of the weights into it, only the one in the arithmetic counts."""
+
+
+def emphasis_of(scene: Scene) -> Emphasis:
+    cell, now, backward = focus.selection(scene), stepper.stage(scene), stepper.going_backward(scene)
+    hidden_unit = cell.kind == "unit" and cell.layer < len(scene.model.layers) - 1
+    tracing = backward and hidden_unit and not (now and now.kind == "gradient")
+    return Emphasis(scene.explore.all_weights, backward, tracing)
+
+
+def emphasised(geometry: Geometry, emphasis: Emphasis) -> list[Cell]:
+    """The edges that are drawn at full strength."""
+    request, layer = geometry.request, geometry.request.column - 1
+    if emphasis.everything and _is_sparse(geometry):
+        return [
+            Cell("weight", k, j, i)
+            for k, (before, after) in enumerate(pairwise(request.sizes))
+            for j in range(after)
+            for i in range(before)
+        ]
+    sources = [request.source] if emphasis.tracing else range(request.sizes[layer])
+    cells = [Cell("weight", layer, request.unit, i) for i in sources]
+    if emphasis.backward and layer + 2 < len(request.sizes):
+        cells += [Cell("weight", layer + 1, k, request.unit) for k in range(request.sizes[layer + 2])]
+    return cells
+
+
+def _is_sparse(geometry: Geometry) -> bool:
+    return all(sources * units <= _SPARSE for sources, units in pairwise(geometry.request.sizes))
 
 
 def width_of(weight: float) -> float:
@@ -62,34 +106,35 @@ def _faint_edges(look: Look, gap: Rect, ends: Ends, rows: tuple[Row, ...]) -> Gr
 
 
 @lru_cache(maxsize=8)
-def label_places(geometry: Geometry, everything: bool, gradients: bool) -> dict[Cell, Rect]:
-    """A place on its edge for the label of each weight that has room: the selected unit's, or everything.
+def label_places(geometry: Geometry, emphasis: Emphasis) -> dict[Cell, Rect]:
+    """A place on its edge for the label of each weight that has room: the emphasised ones, or everything.
 
-    With `gradients` a label has two lines. In a narrow gap, only the selected weight's does.
+    A label with a gradient has two lines. In a narrow gap, only the selected weight's does.
     """
-    request, size = geometry.request, label_size(geometry, everything) * geometry.request.look.em
+    request, everything, look = geometry.request, emphasis.everything, geometry.request.look
+    size, crowded = label_size(geometry, everything) * look.em, everything and not _is_sparse(geometry)
     selected = Cell("weight", request.column - 1, request.unit, request.source)
-    short = (
-        (3.1 if everything else 3.35) * size,
-        (1.55 if geometry.size > 1 and not everything else 1.25) * size,
-    )
-    shares = _EVERY_SHARE if everything else _SHARES
+    short = ((3.1 if crowded else 3.35) * size, (1.55 if geometry.size > 1 and not crowded else 1.25) * size)
+    two_lines = ((4.8 + 0.52 * max(0, look.notation.digits - 3)) * size, 2.6 * size)
     places = {}
-    for layer in range(len(request.sizes) - 1) if everything else [selected.layer]:
+    for layer in range(len(request.sizes) - 1):
         left = max(place.rect.right for place in geometry.columns[layer]) + 2
         right = min(place.rect.x for place in geometry.columns[layer + 1]) - 2
         placer = Placer(Rect(left, geometry.bars.y, right - left, geometry.bars.h))
-        for cell in _labelled(geometry, layer, everything) if right - left > 2.4 * size else ():
-            tall = gradients and (cell == selected or right - left > 6 * size)
-            width, height = (4.4 * size, 2.5 * size) if tall else short
+        outgoing = layer > selected.layer and not everything
+        shares = _OUTGOING_SHARES if outgoing else _SHARES
+        if everything:  # in a sparse layer, well before the edges cross
+            shares = _EVERY_SHARE if crowded else (0.28, *_EVERY_SHARE)
+        for cell in _labelled(geometry, layer, emphasis) if right - left > 2.4 * size else ():
+            tall = (
+                emphasis.backward and not outgoing and right - left > (4.4 if cell == selected else 6) * size
+            )
+            width, height = two_lines if tall else short
             width = min(width, right - left)
-            (x0, y0), (x1, y1) = geometry.edge(layer, cell.unit, cell.source)
-            # Only where the label stays on its edge: the placer would slide it off.
-            first, last = (left + width / 2 - x0) / (x1 - x0), (right - width / 2 - x0) / (x1 - x0)
-            on_edge = (min(max(share, first), last) for share in shares)
-            if rect := placer.place(
-                width, height, ((x0 + t * (x1 - x0), y0 + t * (y1 - y0)) for t in on_edge)
-            ):
+            centres = _along(
+                geometry.edge(layer, cell.unit, cell.source), shares, placer.bounds, width, 0.8 * size
+            )
+            if rect := placer.place(width, height, centres):
                 places[cell] = rect
     if selected not in places:  # it can be typed into, so it needs a place whatever that costs
         (x0, y0), (x1, y1) = geometry.edge(selected.layer, selected.unit, selected.source)
@@ -100,16 +145,30 @@ def label_places(geometry: Geometry, everything: bool, gradients: bool) -> dict[
     return places
 
 
+def _along(
+    edge: tuple[Point, Point], shares: Sequence[float], gap: Rect, width: float, margin: float
+) -> Iterator[Point]:
+    """Centres that keep a label on its edge and inside the gap: first those a margin away from the boxes."""
+    (x0, y0), (x1, y1) = edge
+    for inset in (min(width / 2 + margin, gap.w / 2), width / 2):
+        for share in shares:
+            x = min(max(x0 + share * (x1 - x0), gap.x + inset), gap.right - inset)
+            yield x, y0 + (y1 - y0) * (x - x0) / (x1 - x0)
+
+
 def label_size(geometry: Geometry, everything: bool) -> float:
-    return 1 if everything else max(1, 0.88 * geometry.size)
+    return 1 if everything and not _is_sparse(geometry) else max(1, 0.88 * geometry.size)
 
 
-def _labelled(geometry: Geometry, layer: int, everything: bool) -> Iterable[Cell]:
+def _labelled(geometry: Geometry, layer: int, emphasis: Emphasis) -> Iterable[Cell]:
     request, (sources, units) = geometry.request, geometry.columns[layer : layer + 2]
+    if not emphasis.everything and (emphasis.tracing or layer != request.column - 1):
+        yield from (cell for cell in emphasised(geometry, emphasis) if cell.layer == layer)
+        return
     selected = layer == request.column - 1
     for unit in sorted(range(len(units)), key=lambda unit: not selected or unit != request.unit):
         own = selected and unit == request.unit
-        if own or (everything and units[unit].detailed):
+        if own or (emphasis.everything and units[unit].detailed):
             order = range(len(sources))
             if own and not all(place.detailed for place in sources):
                 yield from (

@@ -1,8 +1,11 @@
 """What layers, units and numbers are called."""
 
+import re
+
 from actviz.i18n import _
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Model
+from actviz.lesson.notation import Run, math
 
 
 def column_name(model: Model, column: int) -> str:
@@ -20,6 +23,11 @@ def unit_name(model: Model, layer: int, unit: int) -> str:
     if len(model.layers) == 2:
         return _("Hidden unit {unit}").format(unit=unit + 1)
     return _("Hidden layer {layer}, unit {unit}").format(layer=layer + 1, unit=unit + 1)
+
+
+def as_symbol(name: str) -> Run | None:
+    """A default input name, such as x1, with its number as a subscript."""
+    return math("x", name[1:], tone="muted") if re.fullmatch("x[0-9]{1,2}", name) else None
 
 
 def cell_name(model: Model, cell: Cell) -> str:

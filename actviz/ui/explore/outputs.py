@@ -18,14 +18,27 @@ def gives_probabilities(model: Model) -> bool:
     return model.network.uses_cross_entropy
 
 
+def middle_of_outputs(geometry: Geometry, model: Model) -> float:
+    """The x of their heading. A value such as "y = 1.000" fills only the left of the column."""
+    if gives_probabilities(model):
+        return geometry.bars.cx
+    width = (geometry.request.name_widths[1] + 3) * _size(geometry) * geometry.request.look.em
+    return geometry.bars.x + min(width, geometry.bars.w) / 2
+
+
+def _size(geometry: Geometry) -> float:
+    return max(1, 0.92 * geometry.size)
+
+
 def draw_outputs(sheet: Sheet, geometry: Geometry, figures: Figures, selection: Cell) -> None:
     model, area, em = figures.model, geometry.bars, sheet.em
     last, places = len(model.layers) - 1, geometry.columns[-1]
     outputs = [figures.z(last, unit) for unit in range(len(places))]
     known = all(z.text != "?" for z in outputs)
     best = int(np.argmax(figures.trace.z[last])) if known and model.output == "softmax" else None
-    size, roomy = max(1, 0.92 * geometry.size), all(place.detailed for place in places)
+    size, roomy = _size(geometry), all(place.detailed for place in places)
     pitch = min((area.h - 1.8 * em) / len(places), 3.4 * em)
+    aside = _room_beside_bars(sheet, model, outputs, area.w, size) if gives_probabilities(model) else 0
     for unit, z in enumerate(outputs):
         name, box = str(model.output_names[unit]), places[unit].rect
         # Beside its box if every output has one; else evenly down the side.
@@ -33,7 +46,7 @@ def draw_outputs(sheet: Sheet, geometry: Geometry, figures: Figures, selection: 
         top = box.y if gives_probabilities(model) or geometry.request.backward else box.cy - height / 2
         rect = Rect(area.x, top if roomy else area.y + unit * pitch, area.w, height)
         if gives_probabilities(model):
-            _draw_share(sheet, rect, name, z, series(unit), size, unit == best)
+            _draw_share(sheet, rect, name, z, series(unit), size, unit == best, aside)
         elif rect.h >= sheet.font_size(size):
             x = rect.x + sheet.text(rect.x, rect.cy, name, size=size, fit=0.5 * rect.w)
             sheet.figure(x, rect.cy, f" = {z.text}", rect.right - x, size=size, bold=True)
@@ -57,23 +70,31 @@ def draw_outputs(sheet: Sheet, geometry: Geometry, figures: Figures, selection: 
             sheet.rule((area.x, y - em), (area.right, y - em))
 
 
-def _draw_share(sheet: Sheet, rect: Rect, name: str, z: Figure, tone: str, size: float, best: bool) -> None:
-    """The name and the percentage above a bar. In a thin row, only the likeliest class is written out."""
-    em, tall = sheet.em, rect.h >= 2.2 * sheet.font_size(size)
-    line = rect._replace(h=(0.53 if tall else 0.8) * rect.h)
-    bar = Rect(rect.x, line.bottom, rect.w, rect.h - line.h)
-    share, text = (0, z.text) if z.text == "?" else (z.exact, sheet.look.notation.percent(z.exact))
-    sheet.bar(bar, share, tone)
+def _percentage(sheet: Sheet, z: Figure) -> str:
+    return z.text if z.text == "?" else sheet.look.notation.percent(z.exact)
+
+
+def _room_beside_bars(sheet: Sheet, model: Model, outputs: list[Figure], width: float, size: float) -> float:
+    """What the percentages take from the bars: nothing if each of them fits on the line of any name."""
+    texts = {sheet.look.notation.percent(0.5), *(_percentage(sheet, z) for z in outputs)}
+    figure = max(sheet.measure(text, size, True) for text in texts) + 0.3 * sheet.em
+    name = max(sheet.measure(str(name), size, True) for name in model.output_names)
+    return 0 if name + figure <= width else min(figure, 0.75 * width)
+
+
+def _draw_share(
+    sheet: Sheet, rect: Rect, name: str, z: Figure, tone: str, size: float, best: bool, aside: float
+) -> None:
+    """The name above a bar, and the percentage. In a thin row, only the likeliest class is written out."""
+    tall, text = rect.h >= 2.2 * sheet.font_size(size), _percentage(sheet, z)
+    line, aside = rect._replace(h=(0.53 if tall else 0.8) * rect.h), aside if tall else 0
+    bar = Rect(rect.x, line.bottom, rect.w - aside, rect.h - line.h)
+    sheet.bar(bar, 0 if z.text == "?" else z.exact, tone)
     if line.h < 0.95 * sheet.font_size(size) and not best:
         return
-    room = line.w
-    if not tall or sheet.measure(name, size, best) + sheet.measure(text, size, True) <= room - 0.3 * em:
-        room -= sheet.figure(line.right, line.cy, text, 0.6 * room, "ink", size, True, "right") + 0.3 * em
-    elif share > 0.5:  # the name needs the whole line, so the figure moves into the bar
-        sheet.figure(bar.x + 0.2 * em, bar.cy, text, share * bar.w, "card", size, True)
-    else:
-        sheet.figure(bar.right - 0.2 * em, bar.cy, text, 0.7 * bar.w, "ink", size, True, "right")
-    sheet.text(line.x, line.cy, name, "ink", size, best, fit=room)
+    y, room = (bar.cy, aside) if aside else (line.cy, 0.6 * line.w)
+    taken = sheet.figure(line.right, y, text, room, "ink", size, True, "right") + 0.3 * sheet.em
+    sheet.text(line.x, line.cy, name, "ink", size, best, fit=line.w if aside else line.w - taken)
 
 
 def _draw_target(sheet: Sheet, row: Rect, figures: Figures, unit: int, selection: Cell, size: float) -> None:

@@ -10,6 +10,7 @@ from actviz.lesson.explore import stepper
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.notation import Run, math
 from actviz.ui.explore.geometry import Geometry
+from actviz.ui.explore.names import as_symbol
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 
@@ -31,11 +32,15 @@ class Slot(NamedTuple):
 
 @lru_cache(maxsize=4)
 def frames(
-    geometry: Geometry, selection: Cell, headings: tuple[tuple[str, ...], ...], names: tuple[str, ...]
+    geometry: Geometry,
+    selection: Cell,
+    headings: tuple[tuple[str, ...], ...],
+    names: tuple[str, ...],
+    outputs_x: float,
 ) -> tuple[Sheet, tuple[Slot, ...]]:
-    """`headings` gives each column its wordings, longest first."""
+    """`headings` gives each column its wordings, longest first. The last of them stands at `outputs_x`."""
     sheet, slots = Sheet(geometry.request.look), []
-    _draw_headings(sheet, geometry, headings)
+    _draw_headings(sheet, geometry, headings, outputs_x)
     for unit, (rect, detailed) in enumerate(geometry.columns[0]):
         if detailed:
             _draw_input_frame(sheet, geometry, rect, names[unit], selection == Cell("input", 0, unit))
@@ -48,10 +53,12 @@ def frames(
     return sheet, tuple(slots)
 
 
-def _draw_headings(sheet: Sheet, geometry: Geometry, headings: tuple[tuple[str, ...], ...]) -> None:
+def _draw_headings(
+    sheet: Sheet, geometry: Geometry, headings: tuple[tuple[str, ...], ...], outputs_x: float
+) -> None:
     em, size = sheet.em, min(geometry.size, 1.15)
     arrow = 0 if sheet.look.presenting or sheet.look.bare else 1.1 * em
-    centres = [column[0].rect.cx for column in geometry.columns] + [geometry.bars.cx]
+    centres = [column[0].rect.cx for column in geometry.columns] + [outputs_x]
     bounds = Rect(0, 0, geometry.request.width, 2 * geometry.heading)
     # The output is always named, and then the selected layer.
     order = sorted(range(len(headings)), key=lambda c: (c != len(headings) - 2, c != geometry.request.column))
@@ -61,7 +68,10 @@ def _draw_headings(sheet: Sheet, geometry: Geometry, headings: tuple[tuple[str, 
 
     def extent(column: int, text: str) -> Rect:
         width = sheet.measure(text, size, bold=True) + (arrow if column < len(geometry.columns) else 0)
-        return Rect.around(centres[column], bounds.cy, width, bounds.h).moved_inside(bounds)
+        x = centres[column]
+        if column == len(geometry.columns):  # far enough from the output layer's not to read as its end
+            x = max(x, extent(column - 1, headings[column - 1][0]).right - arrow + 2.4 * em + width / 2)
+        return Rect.around(x, bounds.cy, width, bounds.h).moved_inside(bounds)
 
     longest = [extent(column, wordings[0]) for column, wordings in enumerate(headings)]
     crowded = any(left.right + 0.25 * em > right.x for left, right in pairwise(longest))
@@ -85,7 +95,13 @@ def _draw_input_frame(sheet: Sheet, geometry: Geometry, rect: Rect, name: str, s
     sheet.box(
         rect, *(("selected", "selected_edge") if selected else ("card", "ink")), 0.15 if selected else 0.09
     )
-    if geometry.names_beside:
+    if symbol := as_symbol(name):
+        if geometry.names_beside:
+            size = max(1, min(geometry.size, (rect.x - 0.3 * em) / sheet.measure_runs([symbol])))
+            sheet.runs(rect.x - 0.3 * em, rect.cy - 0.15 * em, [symbol], size, "right")
+        else:
+            sheet.runs(rect.cx, rect.y - em, [symbol], size, "centre")
+    elif geometry.names_beside:
         room = rect.x - 0.5 * em
         height = 1.3 * sheet.font_size(size) * min(2, len(sheet.wrap(name, room, size)))
         sheet.paragraph(Rect(0, rect.cy - height / 2, room, height), name, "muted", size, align="right")
@@ -169,7 +185,7 @@ def _draw_biases(sheet: Sheet, geometry: Geometry, figures: Figures, selection: 
         lines[cell] = [Run(f"b = {bias.text}", "ink" if cell == selection else bias.tone, bold=True)]
     if geometry.request.backward and min(geometry.gap(cell.layer).w for cell in boxes) > 6 * em:
         both = {cell: [*lines[cell], Run(f"  ∇ {figures.gradient(cell).text}", "accent")] for cell in boxes}
-        for smaller in (size, 1, 0):  # 0 is the smallest text
+        for smaller in (size, 1):
             if all(sheet.measure_runs(both[cell], smaller) < box.w + 2.4 * em for cell, box in boxes.items()):
                 lines, size = both, smaller
                 break

@@ -12,8 +12,12 @@ from actviz.lesson.notation import Notation
 from actviz.lesson.presets import start_scene
 from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.diagram import Diagram
+from actviz.ui.explore.matrices import Matrices
+from actviz.ui.kit.controls import Button
+from actviz.ui.kit.shapes import Box
 from tests.benchmarks.harness import largest_scene
 from tests.ui.audit import layout_faults
+from tests.ui.user import text_shapes
 
 START = start_scene()
 WORKED = samples.with_preset(START, "worked")
@@ -84,6 +88,71 @@ def test_the_backpropagation_lesson_always_shows_the_update(launch, size, presen
         user.store.view(user.store.work.turned_to(index))
         user.settle()
         assert "←" in user.reads(user.find(Arithmetic))
+
+
+def at_scene(launch, lesson, number, *view, **settings):
+    user = launch(built_in(lesson), *view, **settings)
+    user.store.view(user.store.work.turned_to(number - 1))
+    user.settle()
+    return user
+
+
+def drawn(user, kind):
+    return {text.text: text for text in text_shapes(user.find(kind).shapes)}
+
+
+def test_backward_arithmetic_takes_two_columns_to_be_larger(launch):
+    user = at_scene(launch, "backpropagation", 4, (1024, 768), True)
+    texts = drawn(user, Arithmetic)
+    assert texts["0.385"].baseline == texts["−0.891"].baseline < texts["−0.191"].baseline
+    assert texts["0.385"].size > user.store.look.floor
+
+
+def test_the_stepper_shares_a_row_with_the_backward_controls(launch):
+    user = at_scene(launch, "backpropagation", 2, (1024, 768))
+    buttons = (user.find(Button, name) for name in ("Take one step", "Next step"))
+    assert len({button.mapTo(user.window, button.rect().center()).y() for button in buttons}) == 1
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("backward", [False, True])
+def test_the_percentages_of_a_column_stand_alike(launch, language, backward):
+    user = launch(START.amend("explore", backward=backward), (1024, 768), True, language=language)
+    texts, names = drawn(user, Diagram), map(str, START.model.output_names)
+    shares = [texts[share] for share in ("10.3%", "68.1%", "21.7%")]
+    drops = [share.baseline - texts[name].baseline for share, name in zip(shares, names, strict=True)]
+    assert len({share.x for share in shares}) == 1 and max(drops) - min(drops) <= 1
+
+
+def test_the_last_heading_stands_over_its_values_and_apart_from_its_neighbour(launch):
+    texts = drawn(at_scene(launch, "no-activation", 2), Diagram)
+    value, heading = texts[" = 13.000"], texts["Value"]
+    assert texts["y"].x <= heading.x and heading.x + heading.width <= value.x + value.width
+    texts = drawn(launch(START, (1024, 768), True, language="ja"), Diagram)
+    output = texts["出力層 · ソフトマックス"]
+    assert texts["確率"].x - output.x - output.width > 2 * output.size
+
+
+def test_a_gradient_keeps_clear_of_its_frame(launch):
+    user = at_scene(launch, "backpropagation", 4, (1024, 768), True)
+    text = drawn(user, Diagram)["∇ −0.891"]
+    frame = next(spot.rect for spot in user.find(Diagram).spots if spot.key == Cell("weight", 1, 1, 2))
+    assert frame.w - text.width > 0.6 * text.size
+
+
+def test_a_small_network_has_large_labels_on_every_weight_and_subscripts(launch):
+    user = at_scene(launch, "no-activation", 1)
+    texts = drawn(user, Diagram)
+    assert texts["−1.0"].size > 1.3 * user.store.look.em
+    assert "x1" not in texts and "x1" in user.reads(user.find(Diagram))
+
+
+def test_a_selected_unit_highlights_its_row_of_the_matrix(launch):
+    user = at_scene(launch, "forward-pass", 6)
+    matrices, yellow = user.find(Matrices), user.store.look.colour("selected")
+    marks = [shape.rect for shape in matrices.shapes if isinstance(shape, Box) and shape.fill == yellow]
+    lit = {spot.key for spot in matrices.spots if any(m.contains(spot.rect.cx, spot.rect.cy) for m in marks)}
+    assert lit == {Cell("unit"), Cell("bias"), *(Cell("weight", 0, 0, source) for source in range(4))}
 
 
 def test_columns_of_equal_size_stand_level(launch):

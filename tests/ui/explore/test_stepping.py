@@ -1,3 +1,4 @@
+from actviz.formats.lesson_file import built_in
 from actviz.lesson.explore.state import Cell
 from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.diagram import Diagram
@@ -66,6 +67,30 @@ def test_the_backward_pass_shows_the_chain_rule_and_marks_the_slope(user):
     user.click("Target: versicolor")
     user.choose("setosa")
     assert "Loss E: 2.276" in user.texts()
+
+
+def test_a_hidden_delta_labels_the_weights_that_it_uses(user):
+    diagram = user.find(Diagram)
+
+    def labelled():
+        return {spot.key for spot in diagram.spots if getattr(spot.key, "kind", "") == "weight"}
+
+    user.click("Backward")
+    outgoing = {Cell("weight", 1, unit, 1) for unit in range(3)}
+    assert labelled() == outgoing | {Cell("weight", 0, 1, 0)}
+    assert {"0.6", "1.4", "−0.1"} <= set(user.texts(diagram))
+    user.click(diagram, user.spot(diagram, Cell("weight", 0, 1, 0)))
+    assert labelled() == outgoing | {Cell("weight", 0, 1, source) for source in range(4)}
+
+
+def test_a_question_about_the_species_is_not_answered_by_the_toolbar(launch):
+    user = launch(built_in("forward-pass"))
+    user.store.view(user.store.work.turned_to(4))
+    user.settle()
+    assert "Iris row 1: ?" in user.texts()
+    assert "exp(6.0916)+exp(0.3042)+exp(−4.136)≈442.128+1.356+0.016" in user.reads(user.find(Arithmetic))
+    user.press(*["PgDown"] * len(user.scene.masked))
+    assert "Iris row 1: setosa" in user.texts()
 
 
 def test_the_stepper_continues_backwards(user):
