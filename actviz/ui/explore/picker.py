@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from actviz.core.activation import Definition
 from actviz.core.catalogue import CATALOGUE, MAIN
@@ -56,7 +56,11 @@ class Picker(Column):
         self._last_typed: Function | None = None
         self._more = Button(store, N_("More"), self._open, checked=self._beyond_main, icon="down")
         buttons = [*(_button(store, each, partial(_pick, store)) for each in GROUPS[MAIN]), self._more]
-        super().__init__(store, _even_row(store, buttons[:5]), _even_row(store, buttons[5:]), gap=0.35)
+        super().__init__(store, gap=0.35)
+        self.box.addLayout(grid := QGridLayout())
+        for index, button in enumerate(buttons):
+            grid.addWidget(button, *divmod(index, 5))
+            grid.setColumnStretch(index % 5, 1)
 
     def sync(self) -> None:
         if (function := focus.function(self.store.scene)).formula:
