@@ -16,6 +16,7 @@ from actviz.lesson import numbers
 from actviz.lesson.base import Function
 from actviz.lesson.explore import focus
 from actviz.lesson.explore.state import Axes, Span, Spread
+from actviz.lesson.explore.written import written
 from actviz.lesson.scene import Scene
 
 _ACROSS = np.linspace(0, 1, 301)
@@ -74,7 +75,7 @@ def pieces(f: Activation, span: Span, slope: bool) -> tuple[Array, Array]:
 @lru_cache(maxsize=32)
 def sampled(f: Activation, span: Span, slope: bool) -> Array:
     """The curve's height at a few evenly spaced places, both ends included."""
-    return np.interp(span[0] + (span[1] - span[0]) * _ACROSS[::10], *pieces(f, span, slope))
+    return np.interp(span[0] + (span[1] - span[0]) * _ACROSS[::5], *pieces(f, span, slope))
 
 
 @lru_cache(maxsize=32)
@@ -97,13 +98,18 @@ def flat_ranges(f: Activation, span: Span) -> list[tuple[bool, float, float]]:
     return [(kinds[a] == 2, float(x[a]), float(x[b])) for a, b in pairwise(edges) if kinds[a]]
 
 
-def label(function: Function) -> str:
-    """Its title with its settings: PReLU, a = 0.25."""
+def title(function: Function) -> str:
+    """Its name, or its formula as mathematics."""
+    return written(function.formula) if function.formula else function.title
+
+
+def label(function: Function, name: str = "") -> str:
+    """Its title, or `name`, with its settings: PReLU, a = 0.25."""
     f = function.activation
     settings = [
         f"{p.symbol} = {numbers.short(f.parameters[p.name], least=0)}" for p in f.definition.parameters
     ]
-    return ", ".join([function.title, *settings])
+    return ", ".join([name or function.title, *settings])
 
 
 class Squashed(NamedTuple):
@@ -111,6 +117,8 @@ class Squashed(NamedTuple):
     outputs: Array
     zero_share: float
     saturated_share: float
+    mean: float
+    """Of the outputs."""
 
 
 @lru_cache(maxsize=4)
@@ -118,7 +126,9 @@ def squashed(f: Activation, spread: Spread) -> Squashed:
     """What f makes of 2,000 inputs at evenly spaced quantiles of a normal distribution."""
     x = spread.mean + spread.width * _quantiles()
     y = f.value(x)
-    return Squashed(x, y, float((y == 0).mean()), float(traits.saturated(f, x).mean()))
+    with np.errstate(all="ignore"):
+        mean = round(float(y.mean()), 12) + 0.0  # what cancels on paper is 0
+    return Squashed(x, y, float((y == 0).mean()), float(traits.saturated(f, x).mean()), mean)
 
 
 @cache

@@ -2,33 +2,49 @@
 
 import math as maths
 from collections.abc import Sequence
-from itertools import chain
+from functools import lru_cache
 
 import numpy as np
 
 from actviz.core.activation import Activation
+from actviz.core.arrays import Array
 from actviz.core.breaks import breaks, has_slope
 from actviz.i18n import _
 from actviz.lesson import numbers
 from actviz.lesson.arithmetic.working import Figure, result
-from actviz.lesson.explore import plotting
 from actviz.lesson.notation import Run, math
+from actviz.ui.explore.curve_room import COVERS_CURVE, Places, Room
 from actviz.ui.kit.axes import Frame
 from actviz.ui.kit.placer import Placer
-from actviz.ui.kit.shapes import Point, Rect
+from actviz.ui.kit.shapes import Line, Point, Rect
 from actviz.ui.kit.sheet import Sheet
+
+_TANGENT, _DASH = 7.0, 0.45  # em: its reach to each side, and one dash or gap
+
+# Several marks on both plots ask about the same point.
+_has_slope = lru_cache(maxsize=16)(has_slope)
+
+
+@lru_cache(maxsize=32)
+def _height(f: Activation, x: float, slope: bool) -> float:
+    return float(f.slope(np.array(x)) if slope else f.value(np.array(x)))
 
 
 class Marks:
-    """Draws on the plot of f, or with `slope` of f′. Earlier marks get the best places."""
+    """Draws on the plot of f, or with `slope` of f′. Earlier marks get the best places.
 
-    def __init__(self, sheet: Sheet, frame: Frame, slope: bool) -> None:
+    `ys` has the y of each curve in pixels, at evenly spaced places.
+    """
+
+    def __init__(self, sheet: Sheet, frame: Frame, slope: bool, ys: Array) -> None:
         self.sheet, self.frame, self.slope = sheet, frame, slope
-        self.placer = Placer(frame.rect)
+        self.placer, self.room = Placer(frame.rect), Room(frame, sheet.em, ys, [])
         self.name = "f′" if slope else "f"
+        self._beneath = len(sheet.shapes)  # where leaders go, under every mark
+        self._small: list[Rect] = []  # what labels avoid, but units and notes may cover
 
     def height(self, f: Activation, x: float) -> float:
-        return float(f.slope(np.array(x)) if self.slope else f.value(np.array(x)))
+        return _height(f, x, self.slope)
 
     def title(self) -> None:
         sheet, rect, runs = self.sheet, self.frame.rect, [math(f"{self.name}(x)")]
@@ -44,7 +60,11 @@ class Marks:
             ]
             for y, fill in dots + [(point.value, tone)] * (point.jumps and not self.slope):
                 if self.frame.contains(point.x, y):
-                    self.sheet.disc(*self.frame.point(point.x, y), 0.4 * self.sheet.em, fill, tone, 0.14)
+                    self._dot(self.frame.point(point.x, y), 0.4, fill, tone, 0.14)
+
+    def _dot(self, at: Point, radius: float, fill: str, stroke: str, width: float) -> None:
+        self.sheet.disc(*at, radius * self.sheet.em, fill, stroke, width)
+        self._small.append(Rect(*at, 0, 0).grown((radius + 0.2) * self.sheet.em))
 
     def units(self, f: Activation, us: dict[int, float], selected: int | None) -> None:
         """Numbered dots. One that would cover another stands on a stem; one off the axes points there."""
@@ -79,35 +99,49 @@ class Marks:
             ((dot.cx + r * (a * dx - b * dy), dot.cy + r * (a * dy + b * dx)) for a, b in corners), "ink"
         )
 
-    def probe(self, f: Activation, x: float) -> None:
-        sheet, frame, y = self.sheet, self.frame, self.height(f, x)
+    def probe(self, f: Activation, x: float, pins: Sequence[tuple[Activation, str]]) -> None:
+        """An upright line, with a dot where it meets each curve, and the tangent of f."""
+        sheet, frame, y, ys = self.sheet, self.frame, self.height(f, x), self.room.ys
         if not frame.x[0] <= x <= frame.x[1]:
             return
         sheet.rule((frame.px(x), frame.rect.y), (frame.px(x), frame.rect.bottom), "muted")
-        if not frame.contains(x, y) or (self.slope and not has_slope(f, x)):
-            return
-        if not self.slope and has_slope(f, x):
-            sheet.line(*self._tangent(x, y, float(f.slope(np.array(x)))), "ink", 0.1)
-        sheet.disc(*frame.point(x, y), 0.55 * sheet.em, "ink", "card", 0.14)
-        self.placer.taken.append(Rect.around(*frame.point(x, y), sheet.em, sheet.em))
+        if not self.slope and frame.contains(x, y) and _has_slope(f, x):
+            ys = np.vstack([ys, self._tangent(f, x, y)])
+        self.room = Room(frame, sheet.em, ys, [frame.px(x)])
+        for pin, tone in pins:
+            if at := self._meeting(pin, x):
+                self._dot(at, 0.36, tone, "card", 0.07)
+        if at := self._meeting(f, x):
+            sheet.disc(*at, 0.55 * sheet.em, "ink", "card", 0.14)
+            self.placer.taken.append(Rect.around(*at, sheet.em, sheet.em))
 
-    def _tangent(self, x: float, y: float, slope: float) -> tuple[Point, Point]:
-        frame, (px, py) = self.frame, self.frame.point(x, y)
-        angle = maths.atan2(frame.py(y + slope) - py, frame.px(x + 1) - px)
-        ends = []
-        for sign in (-1, 1):
-            dx, dy = sign * maths.cos(angle), sign * maths.sin(angle)
-            across = (frame.rect.right - px if dx > 0 else px - frame.rect.x) / max(abs(dx), 1e-9)
-            down = (frame.rect.bottom - py if dy > 0 else py - frame.rect.y) / max(abs(dy), 1e-9)
-            length = min(7 * self.sheet.em, across, down)
-            ends.append((px + length * dx, py + length * dy))
-        return ends[0], ends[1]
+    def _meeting(self, f: Activation, x: float) -> Point | None:
+        y = self.height(f, x)
+        exists = self.frame.contains(x, y) and (not self.slope or _has_slope(f, x))
+        return self.frame.point(x, y) if exists else None
+
+    def _tangent(self, f: Activation, x: float, y: float) -> Array:
+        """Dashes, between which a straight curve shows. They stop at a jump. Returns their row of `ys`."""
+        frame, em, (px, py) = self.frame, self.sheet.em, self.frame.point(x, y)
+        angle = maths.atan2(frame.py(y + _height(f, x, True)) - py, frame.px(x + 1) - px)
+        walls = [*frame.x, *(point.x for point in breaks(f, *frame.x) if point.jumps)]
+        left = frame.px(max(wall for wall in walls if wall <= x))
+        right = frame.px(min(wall for wall in walls if wall >= x))
+        within, dx, dy = frame.rect._replace(x=left, w=right - left), maths.cos(angle), maths.sin(angle)
+        for side in (-em, em):
+            for k in range(2, int(_TANGENT / _DASH) + 1, 2):
+                start, end = ((px + t * dx, py + t * dy) for t in (side * _DASH * k, side * _DASH * (k + 1)))
+                if within.contains(*end):
+                    self.sheet.line(start, end, "ink", 0.09)
+        xs = frame.rect.x + self.room.pitch * np.arange(self.room.ys.shape[1])
+        drawn = (abs(xs - px) <= _TANGENT * em * dx) & (left <= xs) & (xs <= right)
+        return np.where(drawn, py + (xs - px) * maths.tan(angle), np.nan)
 
     def readout(self, f: Activation, x: Figure, fill: str, hidden: bool = False) -> None:
         """f(x) = … beside its point."""
         sheet, y = self.sheet, self.height(f, x.exact)
         runs = [math(self.name), Run(f"({x.text})", bold=True)]
-        if self.slope and not has_slope(f, x.exact) and maths.isfinite(y):
+        if self.slope and not _has_slope(f, x.exact) and maths.isfinite(y):
             used = _(" does not exist (training uses {slope})").format(slope=numbers.short(y, least=0))
             fits = sheet.measure_runs([*runs, Run(used)], 1.1) < self.frame.rect.w - sheet.em
             runs.append(Run(used if fits else _(" does not exist")))
@@ -117,29 +151,50 @@ class Marks:
             runs += result(
                 self.height(f, x.value), Figure("?" if hidden else sheet.look.notation.fixed(y), y)
             )
-        self._pill(f, runs, self.frame.point(x.exact, y if maths.isfinite(y) else 0), fill)
-
-    def _pill(self, f: Activation, runs: Sequence[Run], at: Point, fill: str) -> None:
-        sheet, (x, y) = self.sheet, at
-        width, height = sheet.measure_runs(runs, 1.1) + sheet.em, 1.8 * sheet.em
-        aside = width / 2 - sheet.em  # most curves rise, which leaves room below right and above left
-        centres = [
-            (x + side * aside, y + side * rows * 1.2 * height) for rows in (1, 2, 3) for side in (1, -1)
-        ]
-        centres += [
-            (x + side * (width / 2 + sheet.em), y + rows * height) for rows in (0, 1, -1) for side in (1, -1)
-        ]
-        area, heights = self.frame.rect, plotting.sampled(f, self.frame.x, self.slope).tolist()
-
-        def clear_of_the_curve(centre: Point) -> bool:
-            rect = Rect.around(*centre, width, height).moved_inside(area)
-            first, last = ((edge - area.x) / area.w * (len(heights) - 1) for edge in (rect.x, rect.right))
-            under = heights[int(first) : maths.ceil(last) + 1]
-            return self.frame.py(max(under)) > rect.bottom or self.frame.py(min(under)) < rect.y
-
-        if rect := self.placer.place(width, height, chain(filter(clear_of_the_curve, centres), centres)):
+        at = self.frame.point(x.exact, y if maths.isfinite(y) else 0)
+        places = self._around(at, sheet.measure_runs(runs, 1.1) + sheet.em, 1.8, 0.5)
+        if rect := self.lead(places, "ink" if self.frame.contains(x.exact, y) else ""):
             sheet.box(rect, fill)
             sheet.runs(rect.cx, rect.cy, runs, 1.1, "centre")
+
+    def reading(self, pin: Activation, x: float, tone: str) -> None:
+        """A pinned curve's height at the probe, if there is room beside its dot."""
+        sheet, text = self.sheet, self.sheet.look.notation.fixed(self.height(pin, x))
+        if at := self._meeting(pin, x):
+            places = self._around(at, sheet.measure(text, bold=True) + 0.6 * sheet.em, 1.35, 0.2)
+            if rect := self.lead(places, tone, COVERS_CURVE):
+                sheet.box(rect, sheet.look.tint(tone, 0.1))
+                sheet.text(rect.cx, rect.cy, text, tone, bold=True, align="centre")
+
+    def mean(self, y: float) -> None:
+        """The outputs' mean, where its line leaves their histogram."""
+        sheet, edge = self.sheet, self.frame.x[1]
+        runs = Run(_("mean") + " "), Run(sheet.look.notation.fixed(y), bold=True)
+        if self.frame.contains(edge, y):
+            places = self._around(
+                self.frame.point(edge, y), sheet.measure_runs(runs) + 0.6 * sheet.em, 1.4, 0
+            )
+            if rect := self.lead(places, "ink"):
+                sheet.box(rect, "well")
+                sheet.runs(rect.cx, rect.cy, runs, align="centre")
+
+    def _around(self, at: Point, width: float, height: float, radius: float) -> Places:
+        em, point = self.sheet.em, np.array(at).reshape(2, 1, 1)
+        return self.room.places(point, np.array([[width], [height * em]]), 0, radius * em)[0]
+
+    def lead(self, places: Places, tone: str, limit: float = maths.inf) -> Rect | None:
+        """Take the best of `places` for a label, and with a `tone` draw its leader."""
+        if not (found := places.best(self.placer.taken + self._small, limit)):
+            return None
+        (rect, start, end), leader = found, Sheet(self.sheet.look)
+        if tone:
+            (leader.rule if start[0] == end[0] or start[1] == end[1] else leader.line)(
+                start, end, tone, 0.075
+            )
+        self.sheet.shapes[self._beneath : self._beneath] = leader.shapes
+        self.placer.taken.append(rect.grown(0.1 * self.sheet.em))
+        self._small.append(Line(start, end, "", 0.25 * self.sheet.em).bounds())
+        return rect
 
     def note(self, text: str, tone: str, centres: Sequence[Point]) -> None:
         sheet = self.sheet

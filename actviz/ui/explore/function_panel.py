@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from actviz.core.catalogue import MAIN
@@ -14,12 +13,11 @@ from actviz.ui.explore.function_facts import About, Formulas
 from actviz.ui.explore.function_plot import FunctionPlot
 from actviz.ui.explore.parameters import Parameters
 from actviz.ui.explore.picker import Picker
+from actviz.ui.explore.spread_controls import SpreadControls
 from actviz.ui.explore.switches import fill_button, switch
 from actviz.ui.kit.controls import Button, Label, MenuButton
 from actviz.ui.kit.layout import Bar, Card, Column
 from actviz.ui.kit.menu import Menu
-from actviz.ui.kit.quantity import Quantity
-from actviz.ui.kit.slider import SliderRow
 from actviz.ui.kit.store import Store
 
 
@@ -30,7 +28,7 @@ class FunctionPanel(Card):
         title = Label(store, lambda: focus.function(store.scene).title, "ink", 1.25, bold=True)
         picker = Picker(store)
         picker.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        spread = _spread(store).when(lambda: store.scene.explore.spread)
+        spread = SpreadControls(store).when(lambda: store.scene.explore.spread)
         parts = (
             Column(store, picker.editing(), FormulaEditor(store), title.when(lambda: _needs_title(store))),
             Column(store, Formulas(store)),
@@ -63,9 +61,9 @@ class FunctionPanel(Card):
 
 
 def _needs_title(store: Store) -> bool:
-    """Whenever no button of the picker names the function."""
-    beyond_main = focus.function(store.scene).activation.definition.group not in (MAIN, "")
-    return store.look.presenting or store.look.bare or beyond_main
+    """Whenever no button of the picker names the function. A typed one has no name but its formula."""
+    definition = focus.function(store.scene).activation.definition
+    return not definition.typed and (store.look.presenting or store.look.bare or definition.group != MAIN)
 
 
 def _has_room_for_slope(store: Store) -> bool:
@@ -106,37 +104,9 @@ def _tools(store: Store) -> Bar:
         None,
         Button(
             store,
-            N_("Reset the zoom"),
+            N_("Fit"),
             lambda: store.amend_view("explore", axes=None),
-            icon="reset",
-            quiet=True,
+            tip=N_("Reset the zoom"),
         ).when(lambda: store.scene.explore.axes),
         fill_button(store, "function"),
     )
-
-
-def _spread(store: Store) -> Column:
-    def spread() -> Spread:
-        return store.scene.explore.spread or Spread()
-
-    def row(field: str, name: str, low: float, high: float) -> SliderRow:
-        quantity = Quantity(
-            name,
-            lambda: getattr(spread(), field),
-            lambda value: store.amend("explore", spread=replace(spread(), **{field: value})),
-            least=low,
-            most=high,
-        )
-        return SliderRow(store, field, quantity, low, high)
-
-    def shares() -> str:
-        squashed, percent = (
-            plotting.squashed(focus.function(store.scene).activation, spread()),
-            store.look.notation.percent,
-        )
-        return _("Exactly 0: {zero}   Saturated: {saturated}").format(
-            zero=percent(squashed.zero_share), saturated=percent(squashed.saturated_share)
-        )
-
-    rows = row("mean", N_("Mean"), -5, 5), row("width", N_("Width"), 0.1, 6)
-    return Column(store, *rows, Label(store, shares, "ink", bold=True, wraps=True), gap=0.25)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 
 from actviz.core.activation import LIMIT, Activation
+from actviz.core.arrays import Array
 from actviz.i18n import N_, _
 from actviz.lesson.arithmetic.working import Figure, Figures
 from actviz.lesson.explore import focus, plotting, stepper
@@ -24,13 +25,27 @@ from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look, compared
 
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+_THICK, _THIN = 0.24, 0.12  # em
 
 
 @lru_cache(maxsize=32)
-def _curve(look: Look, frame: Frame, f: Activation, slope: bool, tone: str) -> list[Shape]:
+def _curve(look: Look, frame: Frame, f: Activation, slope: bool, tone: str, width: float) -> list[Shape]:
     sheet = Sheet(look)
-    curve(sheet, frame, *plotting.pieces(f, frame.x, slope), tone, 0.24 if tone == "accent" else 0.12)
+    colour = look.tint(tone, 0.55) if width > _THICK else tone
+    curve(sheet, frame, *plotting.pieces(f, frame.x, slope), colour, width)
     return sheet.shapes
+
+
+def _widths(ys: Array, area: Rect, em: int) -> list[float]:
+    """Of each curve in em, the top one first. One that lies mostly under another is a band around it."""
+    widths = [_THICK]
+    if len(ys) > 1:
+        seen = (area.y <= ys) & (ys <= area.bottom)
+        shared = ((abs(ys[:, None] - ys) < 0.12 * em) & seen[:, None]).sum(axis=2)
+        for under in (shared > 0.75 * seen.sum(axis=1)[:, None]).tolist()[1:]:
+            above = [width for width, hides in zip(widths, under, strict=False) if hides]
+            widths.append(max(above) + 0.44 if above else _THIN)
+    return widths
 
 
 class FunctionPlot(Plot):
@@ -70,8 +85,7 @@ class FunctionPlot(Plot):
                 frame.rect._replace(x=frame.px(start), w=frame.px(end) - frame.px(start)), fill, radius=0
             )
         if explore.spread and not self.slope:
-            inputs, outputs, *_shares = plotting.squashed(self._function(), explore.spread)
-            draw_histograms(sheet, frame, inputs, outputs)
+            draw_histograms(sheet, frame, plotting.squashed(self._function(), explore.spread))
 
     def data_rect(self, sheet: Sheet) -> Rect:
         """The outputs' histogram stands beside f. Under f, the slope keeps the same x axis."""
@@ -80,30 +94,41 @@ class FunctionPlot(Plot):
         return rect._replace(w=max(1, round(rect.w - max(0.25 * rect.w, 4 * sheet.em)))) if narrower else rect
 
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
-        scene, marks = self.store.scene, Marks(sheet, frame, self.slope)
-        function, explore = focus.function(scene), scene.explore
+        function, explore = focus.function(self.store.scene), self.store.scene.explore
         pins = [(pin, compared(index)) for index, pin in enumerate(explore.pins, 1) if pin != function]
         curves = [(function, "accent"), *pins]
-        for each, tone in reversed(curves):  # a thin line on a thick one would blend into a third colour
-            sheet.shapes += _curve(sheet.look, frame, each.activation, self.slope, tone)
+        heights = np.array([plotting.sampled(each.activation, frame.x, self.slope) for each, _tone in curves])
+        heights = heights.clip(-1e12, 1e12)  # so that no arithmetic on them overflows
+        ys = frame.rect.y + (frame.y[1] - heights) * (frame.rect.h / (frame.y[1] - frame.y[0]))
+        # Pins lie beneath, because a thin line on a thick one would blend into a third colour.
+        for (each, tone), width in reversed([*zip(curves, _widths(ys, frame.rect, sheet.em), strict=True)]):
+            sheet.shapes += _curve(sheet.look, frame, each.activation, self.slope, tone, width)
+        marks = Marks(sheet, frame, self.slope, ys)
         for each, tone in reversed(curves):
             marks.ends(each.activation, tone)
         marks.title()
-        if explore.probe is not None:
-            marks.probe(function.activation, explore.probe)
-        self._draw_readings(marks, function.activation)
+        self._draw_readings(marks, function.activation, [(pin.activation, tone) for pin, tone in pins])
         if explore.pins:
             draw_labels(marks, curves)
         self._draw_notes(marks, function.activation)
 
-    def _draw_readings(self, marks: Marks, f: Activation) -> None:
+    def _draw_readings(self, marks: Marks, f: Activation, pins: list[tuple[Activation, str]]) -> None:
         explore, notation = self.store.scene.explore, self.store.look.notation
+        x, hidden = explore.probe, self._mask in self.store.scene.masked
+        if marks.frame.rect.h < 4 * marks.sheet.em * len(pins):  # their names need the room
+            pins = []
+        if x is not None:
+            marks.probe(f, x, pins)
         selected = self._draw_units(marks, f) if explore.panels == "both" and not explore.spread else None
-        if explore.probe is not None:
-            hidden = self._mask in self.store.scene.masked
-            marks.readout(f, Figure(notation.short(explore.probe), explore.probe), "well", hidden)
+        if x is not None:
+            marks.readout(f, Figure(notation.short(x), x), "well", hidden)
         if selected and self.slope == stepper.going_backward(self.store.scene):
             marks.readout(f, selected, "selected")
+        if x is not None:
+            secret = hidden and notation.fixed(marks.height(f, x))
+            for pin, tone in pins:
+                if notation.fixed(marks.height(pin, x)) != secret:
+                    marks.reading(pin, x, tone)
 
     def _draw_units(self, marks: Marks, f: Activation) -> Figure | None:
         """The linked layer's units. Returns the selected unit's u, if it is among them."""
@@ -129,6 +154,7 @@ class FunctionPlot(Plot):
             places = [(x, rect.y + share * rect.h) for share in (0.4, 0.6, 0.25)]
             marks.note(_("dead") if dead else _("saturated"), "ink", places)
         if explore.spread and not self.slope:
+            marks.mean(plotting.squashed(f, explore.spread).mean)
             places = [(frame.px(explore.spread.mean), rect.bottom - k * em) for k in (1, 2.5)]
             marks.note(_("inputs"), "muted", places)
 

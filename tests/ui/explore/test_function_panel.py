@@ -1,25 +1,32 @@
+from itertools import combinations
+
 import numpy as np
 import pyqtgraph as pg
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QSlider
 
 from actviz.core.catalogue import CATALOGUE
+from actviz.core.typed.formula import formula
+from actviz.formats.lesson_file import built_in
 from actviz.lesson.base import Function
-from actviz.lesson.explore import focus
+from actviz.lesson.explore import focus, plotting
 from actviz.lesson.presets import start_scene
 from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.explore.function_facts import About, Formulas
 from actviz.ui.explore.function_plot import FunctionPlot
+from actviz.ui.explore.picker import Picker
 from actviz.ui.kit import typeset
+from actviz.ui.kit.axes import Curve
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.quantity import NumberBox
-from actviz.ui.kit.shapes import Box, Drawing, Path, Text
+from actviz.ui.kit.shapes import Box, Drawing, Line, Path, Text
 
 
 def plots(user):
-    return user.find(FunctionPlot, "Plot of f(x)"), user.find(FunctionPlot, "Plot of f′(x)")
+    return sorted(user.all(FunctionPlot), key=lambda plot: plot.slope)
 
 
 def curves(plot):
@@ -155,7 +162,7 @@ def test_zoom_and_pan_move_both_plots_and_reset_brings_them_back(user):
     assert curves(value)[-1][0][-1] == pytest.approx(value.frame.x[1]), (
         "the curve is computed for the new range"
     )
-    user.click("Reset the zoom")
+    user.click("Fit")
     assert value.frame.x == slope.frame.x == (-4, 4)
     value.setFocus()
     user.press("+")
@@ -211,13 +218,122 @@ def test_the_card_of_facts(user):
 def test_squashing_counts_zeros_and_saturated_outputs(user):
     user.click("ReLU")
     user.click("Squash")
-    assert "Exactly0:50.0%Saturated:0%" in user.reads()
+    assert "zeros50.0%saturated0%" in user.reads()
     user.click("Sigmoid")
     user.find(QSlider, "slider:width").setFocus()
     user.press("End")
-    assert "Exactly0:0%Saturated:51.9%" in user.reads()  # P(|x| > 3.87) for a width of 6
+    assert "zeros0%saturated51.9%" in user.reads()  # P(|x| > 3.87) for a width of 6
 
 
 def test_present_shows_both_formulas_where_there_is_room(launch):
     scene = focus.picked(start_scene(), Function.named("sigmoid")).amend("explore", panels="function")
     assert len(launch(scene, (1024, 768), present=True).find(Formulas).shapes) == 2
+
+
+def scene_of(lesson, number):
+    return built_in(lesson).scenes[number - 1]
+
+
+def test_the_tangent_is_dashed_and_stops_at_a_jump(launch):
+    value, _slope = plots(launch(scene_of("step", 1)))
+    level = value.frame.py(1)
+    dashes = [s for s in value.shapes if isinstance(s, Line) and s.start[1] == s.end[1] == level]
+    spans = sorted(sorted((dash.start[0], dash.end[0])) for dash in dashes)
+    assert value.frame.px(0) <= spans[0][0] < value.frame.px(1) < spans[-1][1]
+    assert all(b[0] - a[1] > 0.9 * (a[1] - a[0]) for a, b in combinations(spans, 2))
+
+
+def test_the_probe_reads_the_pinned_curves_too(launch):
+    user = launch(scene_of("relu-race", 5), (1024, 768), present=True)
+    value, slope = plots(user)
+    assert {"0.964", "0.881"} <= set(user.texts(value)) and {"0.071", "0.105"} <= set(user.texts(slope))
+    assert dot_fills(slope, 2, 0.0707) == ["#007a5e"]
+
+
+def test_a_pin_does_not_give_a_hidden_reading_away(launch):
+    user = launch(scene_of("tanh", 3).amend("explore", probe=1.0))
+    assert user.texts().count("0.762") == 2
+    user.store.view(replace(user.scene, masked=("probe:value",)))
+    user.settle()
+    assert "0.762" not in user.texts()
+
+
+COMPARISONS = [("start", 3), ("tanh", 2), ("tanh", 4), ("relu-race", 1), ("relu-race", 5)]
+COMPARISONS += [("relu-family", number) for number in range(2, 7)]
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_every_curve_is_named_and_no_label_covers_one(launch, size, language):
+    user = launch(size=size, present=True, language=language)
+    for place in COMPARISONS:
+        user.store.view(scene_of(*place))
+        user.settle()
+        for plot in plots(user):
+            pills = [s for s in plot.shapes if isinstance(s, Box) and s.radius and s.rect.w > s.rect.h]
+            assert sum(bool(pill.stroke) for pill in pills) == 1 + len(user.scene.explore.pins), place
+            for x, y in curves(plot):
+                xs = np.linspace(x[0], x[-1], 200)
+                points = list(zip(plot.frame.px(xs), plot.frame.py(np.interp(xs, x, y)), strict=True))
+                assert not any(pill.rect.contains(*point) for pill in pills for point in points), place
+
+
+def test_a_pin_that_equals_the_curve_shows_on_both_sides_of_it(launch):
+    for plot in plots(launch(scene_of("tanh", 3).amend("explore", pins=(Function.named("tanh"),)))):
+        pin, current = (shape for shape in plot.shapes if isinstance(shape, Curve))
+        assert pin.width > current.width + 6 and pin.colour != current.colour
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("2*sigmoid(k*x) - 1", "2σ(kx) − 1"),
+        ("y = x*tanh(beta*x)", "x tanh(βx)"),
+        ("1/2*x+x*2", "1/2·x + x·2"),
+        ("2^-a*x", "2^−a·x"),
+        ("|-x|-1", "|−x| − 1"),
+        ("x if x>=0 else -ln(1-x)", "x if x ≥ 0 else −ln(1 − x)"),
+        ("max(x,a*x/4)", "max(x, ax/4)"),
+    ],
+)
+def test_a_typed_formula_is_named_as_mathematics(typed, shown):
+    assert plotting.title(Function.of(formula(typed))) == shown
+    x = np.linspace(-2, 0.9, 9)
+    np.testing.assert_allclose(formula(shown).value(x), formula(typed).value(x))
+
+
+def test_present_shows_a_typed_formula_once(launch):
+    user = launch(scene_of("tanh", 2), (1024, 768), present=True)
+    assert "2σ(kx) − 1, k = 1" in user.texts() and "*" not in user.reads()
+    assert len(user.find(Formulas).shapes) == 2
+    wide = Function.of(formula("tanh(x) + sin(x) + cos(x) + atan(x) + sinh(x)"))
+    user.store.view(focus.picked(start_scene(), wide))
+    user.settle()
+    assert user.texts(user.find(Formulas))[0].startswith("tanh(x) + sin(x)"), "too wide to typeset"
+
+
+@pytest.mark.parametrize("present", [False, True])
+def test_the_two_formulas_stand_apart(launch, present):
+    user = launch(size=(1024, 768), present=present)
+    for place in [("squashing", 2), ("relu-race", 1), ("relu-family", 2), ("start", 1)]:
+        user.store.view(scene_of(*place))
+        user.settle()
+        f, slope = user.find(Formulas).shapes
+        assert not f.rect.grown(0.6 * user.store.look.em).overlaps(slope.rect), place
+        source = typeset.equations(focus.function(user.scene).activation.definition)[0]
+        assert f.rect.w / typeset.formula(source).width >= user.store.look.floor - 0.1, place
+
+
+def test_the_outputs_have_their_mean_and_stay_within_the_range(launch):
+    user = launch(scene_of("squashing", 4), (1024, 768), language="ja")
+    value, _slope = plots(user)
+    fill = user.store.look.tint("accent", 0.75)
+    bars = [s.rect for s in value.shapes if isinstance(s, Box) and s.fill == fill]
+    assert all(value.frame.py(1) - 1 <= bar.y and bar.bottom <= value.frame.py(0) + 1 for bar in bars)
+    assert bars and "平均0.500" in user.reads(value)
+    assert len({slider.x() for slider in user.all(QSlider)}) == 1
+
+
+def test_the_picker_has_straight_columns(launch):
+    user = launch(scene_of("squashing", 2), (1024, 768), language="ja")
+    assert len({(button.x(), button.width()) for button in user.all(Button, user.find(Picker))}) == 5

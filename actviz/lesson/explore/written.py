@@ -1,0 +1,42 @@
+"""A typed formula as one line of mathematics, for labels: 2*sigmoid(k*x) - 1 reads 2σ(kx) − 1."""
+
+from functools import lru_cache
+
+from actviz.core.typed.tokens import GREEK, Token, tokens
+
+_SYMBOLS = GREEK | {"pi": "π", "sigmoid": "σ", "Phi": "Φ", "sqrt": "√", "log": "ln"}
+_SYMBOLS |= {"-": "−", "*": "·", "<=": "≤", ">=": "≥", ",": ", "}
+_SPACED = ("+", "-", "<", ">", "<=", ">=", "if", "else")
+_OPERANDS = ("number", "letter")
+
+
+@lru_cache(maxsize=64)
+def written(formula: str) -> str:
+    parts = list(tokens(formula))
+    line, bars, after_operand, held = "", 0, False, False
+    for before, token, after in zip([parts[-1], *parts], parts, parts[1:], strict=False):
+        text = _symbol(token)
+        if token.text == "*" and before.kind in _OPERANDS and not held and _can_follow(after):
+            text = " " * (len(_symbol(after)) > 1)
+        elif token.text in _SPACED and after_operand:
+            text = f" {text} "
+        elif token.kind != "sign" and before.kind not in ("sign", "end"):
+            text = " " * (held or token.kind == "number" or len(text) > 1) + text
+        line, bars = line + text, bars + (token.text == "|")
+        # In x/a·b, x^−a·b and sin a·b the dot must stay, or b would seem to belong with a.
+        held = token.text in ("/", "^") or token.kind == "function" or (held and not _releases(token, text))
+        after_operand = token.kind in _OPERANDS or token.text == ")" or (token.text == "|" and bars % 2 == 0)
+    return line
+
+
+def _symbol(token: Token) -> str:
+    return _SYMBOLS.get(token.text, token.text)
+
+
+def _can_follow(token: Token) -> bool:
+    """Whether it reads as a factor with no sign before it."""
+    return token.kind in ("letter", "function") or token.text == "("
+
+
+def _releases(token: Token, text: str) -> bool:
+    return token.text == "(" or (token.kind == "sign" and text.endswith(" "))
