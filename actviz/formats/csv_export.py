@@ -11,6 +11,7 @@ from actviz.core.breaks import breaks
 from actviz.formats.text import one_line
 from actviz.i18n import _
 from actviz.lesson import numbers
+from actviz.lesson.base import Function
 from actviz.lesson.explore import focus, plotting
 from actviz.lesson.notation import Notation
 from actviz.lesson.scene import Scene
@@ -22,7 +23,7 @@ def curves_csv(scene: Scene) -> bytes:
     x = np.linspace(*span, 401).round(12)
     header, columns = ["x"], [x]
     for function in dict.fromkeys([focus.function(scene), *scene.explore.pins]):
-        f, label = function.activation, plotting.label(function)
+        f, label = function.activation, _label(function)
         broken = np.isin(x, [point.x for point in breaks(f, *span)])
         header += [f"f(x): {label}", f"f'(x): {label}"]
         columns += [f.value(x), np.where(broken, np.nan, f.slope(x))]
@@ -42,7 +43,7 @@ def trace_csv(scene: Scene, notation: Notation) -> bytes:
     column(_("Layer"), [], (notation.layer_number(k) for k, _j in places))
     column(_("Unit"), [], (j + 1 for _k, j in places))
     column(_("Name"), map(str, model.input_names), [*hidden, *map(str, model.output_names)])
-    column(_("Activation"), blank, (plotting.label(model.layers[k].function) for k, _j in places if k >= 0))
+    column(_("Activation"), blank, (_label(model.layers[k].function) for k, _j in places if k >= 0))
     if model.scaling:
         column(_("Measured, x"), model.inputs, [""] * sum(model.sizes[1:]))
     column(notation.sum_letter, blank, np.concatenate(trace.u))
@@ -50,6 +51,11 @@ def trace_csv(scene: Scene, notation: Notation) -> bytes:
     if scene.explore.backward:
         column("δ", blank, np.concatenate(model.gradients.deltas))
     return _csv([list(table), *zip(*table.values(), strict=True)])
+
+
+def _label(function: Function) -> str:
+    """A formula stays as it was typed, for programs to read."""
+    return plotting.label(function, function.formula)
 
 
 def _csv(rows: Iterable[Sequence[str | float]]) -> bytes:

@@ -13,6 +13,7 @@ from actviz import i18n
 from actviz.core.activation import LIMIT, Activation
 from actviz.core.catalogue import activation
 from actviz.core.typed.formula import formula
+from actviz.core.typed.written import written
 
 Number = Annotated[float, Meta(ge=-LIMIT, le=LIMIT)]
 Index = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -79,7 +80,8 @@ class Function(Frozen, frozen=True, omit_defaults=True, dict=True):
 
     @property
     def title(self) -> str:
-        return self.formula or i18n._(self.activation.definition.title)
+        """Its name, or its formula as mathematics."""
+        return written(self.formula) if self.formula else i18n._(self.activation.definition.title)
 
 
 @contextmanager

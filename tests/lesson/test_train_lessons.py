@@ -97,6 +97,7 @@ def test_relu_is_sparse_and_wins_the_race():
     holds(first, in_order)
     assert in_order(result)
     assert round(activation("tanh").derivative(2), 2) == 0.07
+    assert [round(activation("sigmoid").derivative(u), 2) for u in (2, 0)] == [0.1, 0.25]
 
 
 def test_relu_units_die_and_a_leak_keeps_them_learning():

@@ -16,7 +16,6 @@ from actviz.lesson import numbers
 from actviz.lesson.base import Function
 from actviz.lesson.explore import focus
 from actviz.lesson.explore.state import Axes, Span, Spread
-from actviz.lesson.explore.written import written
 from actviz.lesson.scene import Scene
 
 _ACROSS = np.linspace(0, 1, 301)
@@ -96,11 +95,6 @@ def flat_ranges(f: Activation, span: Span) -> list[tuple[bool, float, float]]:
     kinds = 2 * traits.dead(f, middles) + traits.saturated(f, middles)
     edges = [0, *(np.flatnonzero(np.diff(kinds)) + 1).tolist(), len(kinds)]
     return [(kinds[a] == 2, float(x[a]), float(x[b])) for a, b in pairwise(edges) if kinds[a]]
-
-
-def title(function: Function) -> str:
-    """Its name, or its formula as mathematics."""
-    return written(function.formula) if function.formula else function.title
 
 
 def label(function: Function, name: str = "") -> str:

@@ -16,10 +16,9 @@ _CROWDED = 8.0  # what it costs to start from where two curves meet, in em of le
 
 def draw_labels(marks: Marks, curves: Sequence[tuple[Function, str]]) -> None:
     sheet, names = marks.sheet, [function.name for function, _tone in curves]
-    titles = [plotting.title(function) for function, _tone in curves]
     texts = [
-        title if marks.slope and names.count(function.name) == 1 else plotting.label(function, title)
-        for (function, _tone), title in zip(curves, titles, strict=True)
+        function.title if marks.slope and names.count(function.name) == 1 else plotting.label(function)
+        for function, _tone in curves
     ]
     widths = [
         min(sheet.measure(text, bold=True), 0.75 * marks.frame.rect.w) + 0.7 * sheet.em for text in texts

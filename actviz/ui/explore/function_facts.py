@@ -9,7 +9,7 @@ from actviz.core.activation import Activation, Definition
 from actviz.core.traits import traits
 from actviz.i18n import N_, _
 from actviz.lesson import numbers
-from actviz.lesson.explore import focus, plotting
+from actviz.lesson.explore import focus
 from actviz.ui.kit import typeset
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.shapes import Drawing, Rect
@@ -48,7 +48,7 @@ class Formulas(Canvas):
         function, editing = focus.function(self.store.scene), not (sheet.look.presenting or sheet.look.bare)
         fitting = [each for each in (f, slope) if min(width / each.width, height / each.height) >= least]
         if function.formula and not editing and (f not in fitting or self._sources()[0].endswith("dots")):
-            sheet.text(0, sheet.rect.cy, plotting.title(function), bold=True, fit=sheet.rect.w)
+            sheet.text(0, sheet.rect.cy, function.title, bold=True, fit=sheet.rect.w)
         elif max(beside, stacked) < least:
             # The editor, where there is one, already shows a typed f.
             for each in fitting[-1:] if editing else fitting[:1]:

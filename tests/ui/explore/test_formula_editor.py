@@ -142,7 +142,7 @@ def test_menus_offer_the_formulas_of_the_scene(launch):
     user, chosen = launch(typed("k*x", k=2).amend("explore", pins=(Function.of(actviz.formula("x^2")),))), []
     menu = Menu(user.store.look, user.window)
     add_functions(menu, Function.named("relu"), chosen.append, user.scene)
-    assert [action.text() for action in menu.actions()[-2:]] == ["k*x, k = 2", "x^2"]
+    assert [action.text() for action in menu.actions()[-2:]] == ["kx, k = 2", "x^2"]
     menu.open_at(QPoint())
     user.choose("k*x")
     assert chosen == [function(user)]

@@ -11,7 +11,7 @@ from actviz.core.catalogue import CATALOGUE
 from actviz.core.typed.formula import formula
 from actviz.formats.lesson_file import built_in
 from actviz.lesson.base import Function
-from actviz.lesson.explore import focus, plotting
+from actviz.lesson.explore import focus
 from actviz.lesson.presets import start_scene
 from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.diagram import Diagram
@@ -297,7 +297,7 @@ def test_a_pin_that_equals_the_curve_shows_on_both_sides_of_it(launch):
     ],
 )
 def test_a_typed_formula_is_named_as_mathematics(typed, shown):
-    assert plotting.title(Function.of(formula(typed))) == shown
+    assert Function.of(formula(typed)).title == shown
     x = np.linspace(-2, 0.9, 9)
     np.testing.assert_allclose(formula(shown).value(x), formula(typed).value(x))
 
