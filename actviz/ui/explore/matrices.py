@@ -99,11 +99,10 @@ class Matrices(NetworkCanvas):
         else:
             super().copy()
 
-    def paste(self, corner: Cell | None = None) -> None:
-        block, layer = self._block(), self.current().layer
-        super().paste(
-            blocks.cell_at(self.store.scene.model, layer, block[0].start, block[1].start) if block else None
-        )
+    def _paste_corner(self) -> Cell:
+        if not (block := self._block()):
+            return super()._paste_corner()
+        return blocks.cell_at(self.store.scene.model, self.current().layer, block[0].start, block[1].start)
 
     def fill_menu(self, menu: Menu, key: Hashable) -> None:
         if key is not None and not self._block():

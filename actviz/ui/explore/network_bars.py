@@ -1,6 +1,7 @@
 """The controls above the diagram: the network and its input, the stepper, and the backward pass."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
@@ -77,7 +78,7 @@ def _fill_network_menu(store: Store, menu: Menu) -> None:
         fill_layer_menu(menu.submenu(f"{column_name(model, column)} ({size})"), store, column)
 
 
-def pass_bar(store: Store) -> Bar:
+def pass_bar(store: Store, step: Callable[[int], bool]) -> Bar:
     """The backward pass on the left and the stepper on the right, each while it is on."""
 
     def backward() -> bool:
@@ -91,17 +92,11 @@ def pass_bar(store: Store) -> Bar:
         *(control.when(backward) for control in _backward_controls(store)),
         None,
         Label(store, N_("∇ is the gradient"), "accent").when(backward),
-        _stepper(store).editing().when(stepping),
+        _stepper(store, step).editing().when(stepping),
     ).when(lambda: backward() or stepping())
 
 
-def _stepper(store: Store) -> Row:
-    def step(direction: int) -> bool:
-        scene = stepper.stepped(store.scene, direction)
-        if scene:
-            store.view(scene)
-        return scene is not None
-
+def _stepper(store: Store, step: Callable[[int], bool]) -> Row:
     def play(first: bool) -> bool:
         if first and not stepper.stepped(store.scene, 1):
             store.view(stepper.go_to(store.scene, 0))

@@ -49,8 +49,11 @@ class NetworkCanvas(Canvas):
         if quantity := self.quantity(self.current()):
             QGuiApplication.clipboard().setText(numbers.exact(quantity.get()))
 
-    def paste(self, corner: Cell | None = None) -> None:
-        scene, cell = self.store.scene, corner or self.current()
+    def _paste_corner(self) -> Cell:
+        return self.current()
+
+    def paste(self) -> None:
+        scene, cell = self.store.scene, self._paste_corner()
         try:
             model = blocks.pasted(scene.model, cell, QGuiApplication.clipboard().text())
         except ValueError as error:

@@ -17,7 +17,7 @@ class ExplorePage(Page):
             store,
             N_("Network"),
             network_bar(store).editing(),
-            pass_bar(store),
+            pass_bar(store, self.advance),
             (Diagram(store), 1),
         )
         self._working = Card(
