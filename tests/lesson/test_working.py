@@ -116,3 +116,9 @@ def test_huge_logits_show_the_subtraction_of_the_largest():
     lines = forward_lines(focus.select(scene, Cell("unit", 1, 0)), Notation())
     assert "exp(1000.040 − 1000.040)" in written(lines[2])
     assert written(lines[3]).endswith("1.000")
+
+
+def test_soft_targets_show_every_term_of_the_cross_entropy():
+    scene = samples.with_preset(start_scene(), "textbook").amend("model", loss="natural", target=(0.1, 0.9))
+    lines = backward_lines(focus.select(scene, Cell("unit", 1, 0)), Notation())
+    assert written(lines[0]).count("× ln(") == 4 and "more" not in written(lines[0]) and check_by_hand(lines)

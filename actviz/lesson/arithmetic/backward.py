@@ -34,10 +34,7 @@ def backward_lines(scene: Scene, notation: Notation, most: int = 64, symbols: bo
     if cell.kind != "bias":
         cell = Cell("weight", layer, unit, focus.selected_source(scene))
     if layer == len(scene.model.layers) - 1:
-        lines = [
-            _loss(figures, layer, window(len(scene.model.target), most, unit)),
-            _output_delta(figures, layer, unit),
-        ]
+        lines = [_loss(figures, layer, unit, most), _output_delta(figures, layer, unit)]
     else:
         lines = _hidden_delta(figures, layer, unit, most, symbols)
     update = [_update(figures, cell, scene.explore.learning_rate)] if symbols else []
@@ -48,7 +45,7 @@ def _target(figures: Figures, unit: int) -> Figure:
     return figures.cell(Cell("target", len(figures.model.layers) - 1, unit))
 
 
-def _loss(figures: Figures, layer: int, kept: range) -> Line:
+def _loss(figures: Figures, layer: int, unit: int, most: int) -> Line:
     z, t, model = figures.notation.z(layer, "k"), math("t", "k"), figures.model
     pairs = [(figures.z(layer, k), _target(figures, k)) for k in range(len(model.target))]
     rule: Runs
@@ -75,11 +72,12 @@ def _loss(figures: Figures, layer: int, kept: range) -> Line:
         ]
         with np.errstate(all="ignore"):
             values, factor = [t * float(np.log(z)) for t, _inside, z in logs], -1.0
-        kept = window(len(terms), max(len(kept), 2), 0)
+        kept = window(len(terms), max(most, 2), 0)
     else:
         rule, lead = (Run("½ "), *_SUM, math("("), z, MINUS, t, math(")", sup="2")), "½ × ("
         terms = [(Run("("), z.run, MINUS, t.operand, Run(")", sup="2")) for z, t in pairs]
         values, factor = [(z.value - t.value) * (z.value - t.value) for z, t in pairs], 0.5
+        kept = window(len(terms), most, unit)
     shown, total = with_rest(terms, values, kept, figures.notation.fixed)
     *chunks, last = added((EQUALS, Run(lead)), shown)
     return Line(
