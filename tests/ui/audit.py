@@ -1,4 +1,4 @@
-"""Finds what would look broken in a window: clipped, overlapping, cut-short or undersized text."""
+"""Finds what would look broken in a window: clipped, covered, spilling, cut-short or undersized text."""
 
 from itertools import combinations
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QLineEdit, QScrollBar, QWidget
 
 from actviz.ui.kit.fonts import text_width
 from actviz.ui.kit.live import Drawn
-from actviz.ui.kit.shapes import Drawing, Rect
+from actviz.ui.kit.shapes import Box, Drawing, Group, Rect, Text
 from actviz.ui.overlays import Overlay
 from tests.ui.user import text_shapes
 
@@ -19,6 +19,34 @@ def _ink(text):
     width = text_width(text.text.strip(), text.face, text.size)
     tall = 0.68 if text.text.isascii() or text.face == "math" else 0.78
     return Rect(text.x + lead + 1, text.baseline - tall * text.size, width - 2, (tall + 0.04) * text.size)
+
+
+def _flattened(shapes):
+    for shape in shapes:
+        yield from _flattened(shape.shapes) if isinstance(shape, Group) else [shape]
+
+
+def box_faults(shapes):
+    """Text that a later box covers, or that lies across the edge of an earlier one."""
+    faults, frames, inks = [], [], []
+    for shape in _flattened(shapes):
+        if isinstance(shape, Text) and shape.text.strip():
+            inks.append((shape.text, ink := _ink(shape)))
+            for box in (box for box in reversed(frames) if box.rect.overlaps(ink)):
+                if _holds(box.rect, ink):
+                    break  # it hides those beneath
+                if box.stroke or box.rect.contains(ink.cx, ink.cy):
+                    faults.append(f"spills: {shape.text!r}")
+        elif isinstance(shape, Box) and shape.fill:
+            faults += [f"covered: {text!r}" for text, ink in inks if shape.rect.overlaps(ink)]
+            in_track = frames and frames[-1].rect._replace(w=shape.rect.w) == shape.rect  # a bar's length
+            if shape.stroke or (shape.radius and not in_track):
+                frames.append(shape)
+    return faults
+
+
+def _holds(outer, inner):
+    return outer.contains(inner.x, inner.y) and outer.contains(inner.right, inner.bottom)
 
 
 def _visible_part(widget, window):
@@ -48,6 +76,7 @@ def layout_faults(window, allow_elision=False):
             faults.append(f"clipped: {name}")
         if not isinstance(widget, Drawn):
             continue
+        faults += [f"{fault} in {name}" for fault in box_faults(widget.shapes)]
         inks = [(text.text, _ink(text)) for text in text_shapes(widget.shapes)]
         inks += [("a drawing", shape.rect.grown(-3)) for shape in widget.shapes if isinstance(shape, Drawing)]
         for text in text_shapes(widget.shapes):
@@ -58,7 +87,7 @@ def layout_faults(window, allow_elision=False):
         for text, ink in inks:
             ink = ink._replace(x=ink.x + origin.x(), y=ink.y + origin.y())
             bounds = Rect(seen.x(), seen.y(), seen.width(), seen.height()).grown(1)
-            if not (bounds.contains(ink.x, ink.y) and bounds.contains(ink.right, ink.bottom)):
+            if not _holds(bounds, ink):
                 faults.append(f"clipped: {text!r} in {name}")
             placed.append((text, ink, name))
     faults += [

@@ -7,10 +7,12 @@ from numpy.typing import NDArray
 
 from actviz.lesson import numbers
 from actviz.lesson.arithmetic.precision import sharpened
+from actviz.lesson.arithmetic.prediction import Measure, amount, measure_of
 from actviz.lesson.arithmetic.substitution import substituted
 from actviz.lesson.arithmetic.working import (
     EQUALS,
     MINUS,
+    PLUS,
     TIMES,
     Figure,
     Figures,
@@ -47,6 +49,8 @@ def forward_lines(scene: Scene, notation: Notation, most: int = 64, symbols: boo
         lines.append(_activation(figures, layer, unit))
     elif not summing:
         lines += _softmax(figures, layer, unit, most, symbols)
+    if layer == len(scene.model.layers) - 1 and (measure := measure_of(scene)):
+        lines.append(_prediction(figures, layer, measure))
     return lines
 
 
@@ -58,6 +62,24 @@ def _scaling(figures: Figures, unit: int) -> Line:
     rule = (notation.z(-1, unit), EQUALS, math("(x − μ) / σ"))
     filled = (EQUALS, Run("("), raw.run, MINUS, mean.operand, Run(") / "), spread.operand)
     return Line((rule, filled, result((raw.value - mean.value) / spread.value, figures.z(-1, unit))))
+
+
+def _prediction(figures: Figures, layer: int, measure: Measure) -> Line:
+    """Without commas, as one types it into a calculator."""
+    decimals = measure.decimals(figures.notation.digits)
+    [z] = sharpened([figures.z(layer, 0)], measure.of, decimals)
+    mean, spread = (Figure(_in_full(value), value) for value in (measure.mean, measure.spread))
+    exact = measure.of(z.exact)
+    y = Figure("?" if z.text == "?" else amount(exact, decimals, False), exact)
+    rule = (math("y"), EQUALS, figures.notation.z(layer, 0), math(" σ + μ"))
+    filled = (EQUALS, z.operand, TIMES, spread.operand, PLUS, mean.operand)
+    return Line(
+        (rule, filled, result(z.value * spread.value + mean.value, y)), mask=stepper.key("z", layer, 0)
+    )
+
+
+def _in_full(value: float) -> str:
+    return np.format_float_positional(value + 0.0, trim="-").replace("-", numbers.MINUS)
 
 
 def _in_symbols(notation: Notation, layer: int, unit: int, sources: int, most: int) -> Line:

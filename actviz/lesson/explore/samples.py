@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from actviz.i18n import _
-from actviz.lesson import numbers
+from actviz.lesson.arithmetic.prediction import amount
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Model, one_hot
 from actviz.lesson.presets import iris, presets, start_scene
@@ -68,10 +68,16 @@ def current_row(work: Work) -> int | None:
     return row_of(data_of(work), work.scene.model.inputs)
 
 
+def answer(work: Work) -> float | None:
+    """What the data gives for the inputs, if they are one of its rows."""
+    row = current_row(work) if has_rows(work) else None
+    return None if row is None else float(data_of(work).y[row])
+
+
 def row_name(work: Work, row: int) -> str:
     data = data_of(work)
-    answer = data.classes[int(data.y[row])] if data.classes else numbers.short(data.y[row])
-    return _("Row {row}: {answer}").format(row=row + 1, answer=answer)
+    text = data.classes[int(data.y[row])] if data.classes else amount(data.y[row])
+    return _("Row {row}: {answer}").format(row=row + 1, answer=text)
 
 
 def with_preset(scene: Scene, name: str) -> Scene:

@@ -4,6 +4,7 @@ from functools import partial
 
 from actviz.i18n import N_, _
 from actviz.lesson.arithmetic.lines import working_lines
+from actviz.lesson.arithmetic.prediction import measure_of
 from actviz.lesson.explore import focus, stepper
 from actviz.ui.explore.diagram import undefined_at
 from actviz.ui.explore.line_fitting import fit
@@ -66,7 +67,8 @@ class Arithmetic(Canvas):
 
     def _draw_title(self, sheet: Sheet) -> float:
         scene, look, y = self.store.scene, sheet.look, 0.7 * sheet.em
-        name = unit_name(scene.model, *focus.selected_unit(scene))
+        measure = measure_of(scene)
+        name = unit_name(scene.model, *focus.selected_unit(scene), measure.name if measure else "")
         room = sheet.rect.w - sheet.text(
             0, y, name, "muted", 1 if look.presenting else 1.15, True, fit=0.6 * sheet.rect.w
         )

@@ -8,17 +8,20 @@ from PySide6.QtCore import QPoint
 
 from actviz.i18n import N_, _
 from actviz.lesson import edits, numbers
+from actviz.lesson.arithmetic.prediction import measure_of
 from actviz.lesson.arithmetic.working import Figures
 from actviz.lesson.base import Words
-from actviz.lesson.explore import focus, stepper
+from actviz.lesson.explore import focus, samples, stepper
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Model, one_hot
 from actviz.ui.explore import edges, units
+from actviz.ui.explore.biases import draw_biases
 from actviz.ui.explore.geometry import Geometry, Request, arrange
+from actviz.ui.explore.labels import draw_labels
 from actviz.ui.explore.layer_menu import fill_layer_menu
 from actviz.ui.explore.names import cell_name, column_name, unit_name
 from actviz.ui.explore.network_canvas import NetworkCanvas
-from actviz.ui.explore.outputs import draw_outputs, gives_probabilities, middle_of_outputs
+from actviz.ui.explore.outputs import draw_outputs, draw_prediction, gives_probabilities, middle_of_outputs
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet, Spot
@@ -33,8 +36,10 @@ class Diagram(NetworkCanvas):
     def _geometry(self) -> Geometry:
         scene, (layer, unit) = self.store.scene, focus.selected_unit(self.store.scene)
         model, source = scene.model, focus.selected_source(scene)
-        widths = _name_widths(self.store.look, model.input_names, model.output_names)
-        flags = scene.explore.backward, model.scaling is not None, widths
+        measure = measure_of(scene)
+        outputs = (Words(measure.name),) if measure else model.output_names
+        widths = _name_widths(self.store.look, model.input_names, outputs)
+        flags = scene.explore.backward, model.scaling is not None, measure is not None, widths
         return arrange(
             Request(
                 self.store.look, self.width(), self.height(), model.sizes, layer + 1, unit, source, *flags
@@ -54,8 +59,12 @@ class Diagram(NetworkCanvas):
         )
         sheet.shapes += frames.shapes
         sheet.spots += frames.spots
-        units.draw_values(sheet, geometry, slots, figures, selection)
-        draw_outputs(sheet, geometry, figures, selection)
+        units.draw_values(sheet, geometry, slots, figures)
+        draw_biases(sheet, geometry, figures, selection)
+        if measure := measure_of(scene):
+            draw_prediction(sheet, geometry, figures, selection, measure, samples.answer(self.store.work))
+        else:
+            draw_outputs(sheet, geometry, figures, selection)
         self._draw_labels(sheet, geometry, figures, selection)
 
     def _draw_edges(self, sheet: Sheet, geometry: Geometry, selection: Cell) -> None:
@@ -75,24 +84,7 @@ class Diagram(NetworkCanvas):
             edges.draw_edge(sheet, *geometry.edge(k, j, i), layers[k].weights[j][i], thin=thin)
 
     def _draw_labels(self, sheet: Sheet, geometry: Geometry, figures: Figures, selection: Cell) -> None:
-        emphasis = edges.emphasis_of(self.store.scene)
-        size, lit = edges.label_size(geometry, emphasis.everything), set(edges.emphasised(geometry, emphasis))
-        for cell, rect in edges.label_places(geometry, emphasis).items():
-            tall = rect.h > 2 * size * sheet.em
-            weight, chosen = figures.cell(cell), cell == selection
-            stroke = "selected_edge" if chosen else sheet.look.tint(weight.tone, 1 if cell in lit else 0.45)
-            sheet.box(rect, "selected" if chosen else "card", stroke, 0.14 if chosen else 0.085, 0.35)
-            y, room = rect.y + rect.h * (0.28 if tall else 0.5), rect.w - 0.5 * sheet.em
-            sheet.figure(
-                rect.cx, y, weight.text, room, "ink" if chosen else weight.tone, size, True, "centre"
-            )
-            gradient = f"∇ {figures.gradient(cell).text}" if tall else ""
-            if gradient and sheet.measure(gradient, 0) < rect.w:  # even at the smallest size
-                sheet.figure(rect.cx, rect.y + 0.72 * rect.h, gradient, room, "accent", size, align="centre")
-            sheet.spot(cell, rect, mask=stepper.cell_key(cell))
-            if tall:
-                lower = rect._replace(y=rect.y + 0.55 * rect.h, h=0.45 * rect.h)
-                sheet.spot(cell, lower, mask=stepper.key("gradient", cell.layer, cell.unit))
+        draw_labels(sheet, geometry, edges.emphasis_of(self.store.scene), figures, selection)
 
     def spot_at(self, x: float, y: float) -> Spot | None:
         spot = super().spot_at(x, y)

@@ -1,6 +1,5 @@
-"""The diagram's edges and their labels. Width shows size; colour and dashes show sign."""
+"""The diagram's edges. Width shows size; colour and dashes show sign."""
 
-from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,17 +12,12 @@ from actviz.lesson.model import Row
 from actviz.lesson.notation import sign_tone
 from actviz.lesson.scene import Scene
 from actviz.ui.explore.geometry import Geometry
-from actviz.ui.kit.placer import Placer
 from actviz.ui.kit.shapes import Group, Line, Point, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.theme import Look
 
 _DENSE = 64  # edges in a layer: past this, the faint ones are hairlines
 _SPARSE = 6  # up to this many in every layer, all can be bold and have large labels
-# How far along its edge a label may stand, best first.
-_SHARES = (0.36, 0.22, 0.5, 0.12, 0.64)
-_OUTGOING_SHARES = tuple(1 - share for share in _SHARES)
-_EVERY_SHARE = (0.2, 0.8, 0.35, 0.65, 0.5, *(k / 20 for k in range(2, 19)))
 
 Ends = tuple[tuple[Point, ...], tuple[Point, ...]]
 
@@ -48,7 +42,7 @@ def emphasis_of(scene: Scene) -> Emphasis:
 def emphasised(geometry: Geometry, emphasis: Emphasis) -> list[Cell]:
     """The edges that are drawn at full strength."""
     request, layer = geometry.request, geometry.request.column - 1
-    if emphasis.everything and _is_sparse(geometry):
+    if emphasis.everything and is_sparse(geometry):
         return [
             Cell("weight", k, j, i)
             for k, (before, after) in enumerate(pairwise(request.sizes))
@@ -62,7 +56,7 @@ def emphasised(geometry: Geometry, emphasis: Emphasis) -> list[Cell]:
     return cells
 
 
-def _is_sparse(geometry: Geometry) -> bool:
+def is_sparse(geometry: Geometry) -> bool:
     return all(sources * units <= _SPARSE for sources, units in pairwise(geometry.request.sizes))
 
 
@@ -103,80 +97,6 @@ def _faint_edges(look: Look, gap: Rect, ends: Ends, rows: tuple[Row, ...]) -> Gr
         else:
             draw_edge(sheet, start, end, weight, 0.5 if look.presenting else 0.38)
     return sheet.group(gap.grown(2))
-
-
-@lru_cache(maxsize=8)
-def label_places(geometry: Geometry, emphasis: Emphasis) -> dict[Cell, Rect]:
-    """A place on its edge for the label of each weight that has room: the emphasised ones, or everything.
-
-    A label with a gradient has two lines. In a narrow gap, only the selected weight's does.
-    """
-    request, everything, look = geometry.request, emphasis.everything, geometry.request.look
-    size, crowded = label_size(geometry, everything) * look.em, everything and not _is_sparse(geometry)
-    selected = Cell("weight", request.column - 1, request.unit, request.source)
-    short = ((3.1 if crowded else 3.35) * size, (1.55 if geometry.size > 1 and not crowded else 1.25) * size)
-    two_lines = ((4.8 + 0.52 * max(0, look.notation.digits - 3)) * size, 2.6 * size)
-    places = {}
-    for layer in range(len(request.sizes) - 1):
-        left = max(place.rect.right for place in geometry.columns[layer]) + 2
-        right = min(place.rect.x for place in geometry.columns[layer + 1]) - 2
-        placer = Placer(Rect(left, geometry.bars.y, right - left, geometry.bars.h))
-        outgoing = layer > selected.layer and not everything
-        shares = _OUTGOING_SHARES if outgoing else _SHARES
-        if everything:  # in a sparse layer, well before the edges cross
-            shares = _EVERY_SHARE if crowded else (0.28, *_EVERY_SHARE)
-        for cell in _labelled(geometry, layer, emphasis) if right - left > 2.4 * size else ():
-            tall = (
-                emphasis.backward and not outgoing and right - left > (4.4 if cell == selected else 6) * size
-            )
-            width, height = two_lines if tall else short
-            width = min(width, right - left)
-            centres = _along(
-                geometry.edge(layer, cell.unit, cell.source), shares, placer.bounds, width, 0.8 * size
-            )
-            if rect := placer.place(width, height, centres):
-                places[cell] = rect
-    if selected not in places:  # it can be typed into, so it needs a place whatever that costs
-        (x0, y0), (x1, y1) = geometry.edge(selected.layer, selected.unit, selected.source)
-        rect = Rect.around((x0 + x1) / 2, (y0 + y1) / 2, 2.6 * size, short[1])
-        places = {cell: other for cell, other in places.items() if not other.overlaps(rect)} | {
-            selected: rect
-        }
-    return places
-
-
-def _along(
-    edge: tuple[Point, Point], shares: Sequence[float], gap: Rect, width: float, margin: float
-) -> Iterator[Point]:
-    """Centres that keep a label on its edge and inside the gap: first those a margin away from the boxes."""
-    (x0, y0), (x1, y1) = edge
-    for inset in (min(width / 2 + margin, gap.w / 2), width / 2):
-        for share in shares:
-            x = min(max(x0 + share * (x1 - x0), gap.x + inset), gap.right - inset)
-            yield x, y0 + (y1 - y0) * (x - x0) / (x1 - x0)
-
-
-def label_size(geometry: Geometry, everything: bool) -> float:
-    return 1 if everything and not _is_sparse(geometry) else max(1, 0.88 * geometry.size)
-
-
-def _labelled(geometry: Geometry, layer: int, emphasis: Emphasis) -> Iterable[Cell]:
-    request, (sources, units) = geometry.request, geometry.columns[layer : layer + 2]
-    if not emphasis.everything and (emphasis.tracing or layer != request.column - 1):
-        yield from (cell for cell in emphasised(geometry, emphasis) if cell.layer == layer)
-        return
-    selected = layer == request.column - 1
-    for unit in sorted(range(len(units)), key=lambda unit: not selected or unit != request.unit):
-        own = selected and unit == request.unit
-        if own or (emphasis.everything and units[unit].detailed):
-            order = range(len(sources))
-            if own and not all(place.detailed for place in sources):
-                yield from (
-                    Cell("weight", layer, unit, i)
-                    for i in sorted(order, key=lambda i: abs(i - request.source))
-                )
-            else:
-                yield from (Cell("weight", layer, unit, i) for i in order if sources[i].detailed)
 
 
 def edge_near(geometry: Geometry, x: float, y: float) -> Cell | None:

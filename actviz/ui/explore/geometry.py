@@ -27,6 +27,8 @@ class Request(NamedTuple):
     source: int
     backward: bool
     scaled: bool
+    predicting: bool
+    """Whether the output is a quantity of the data, written under its name."""
     name_widths: tuple[float, float, float]
     """In em: of the longest name of an input and of an output, and of the inputs' names on two lines."""
 
@@ -94,7 +96,7 @@ class _Sizes:
         indices = 0.7 if look.presenting and tier.row >= 1.95 else 0
         self.unit_box = (5.6 * size + digits + indices, (2 + request.backward) * tier.row)
         self.input_box = (
-            3.7 * size + digits + 4.6 * size * request.scaled,
+            3.7 * size + (4.6 * size + digits) * request.scaled,
             max(tier.row, 1.6 * size) + 0.3 * size,
         )
         name = min(request.name_widths[0], 6.2) + 0.2
@@ -103,10 +105,11 @@ class _Sizes:
         self.bars = (
             max(
                 9.2 if tier.names_beside else 7 if tier.snug else 7.8,
-                min(request.name_widths[1], 6.4) + (0.3 if tier.snug else 4 + digits),
+                min(request.name_widths[1], 6.4) + (0.3 if tier.snug or request.predicting else 4 + digits),
             )
             * size
         )
+        self.between = tier.gap + (0 if tier.snug else 1.5 * digits)  # longer labels need a wider gap
         self.label = min(tier.row, 1.3 * min(size, 1.2))
         self.top = 2.0 if look.presenting else 2.4
         self.height = request.height / look.em - self.top
@@ -139,7 +142,7 @@ class _Sizes:
     def gap(self, column: int, detailed: set[int]) -> float:
         """Before `column`. The selected one has room for its labels."""
         if len(detailed) == len(self.request.sizes):
-            return self.tier.gap
+            return self.between
         return 5 if column == self.request.column else 1.6 if column in detailed else 1
 
 
@@ -180,7 +183,7 @@ def _column(sizes: _Sizes, column: int, x: float, detailed: bool) -> tuple[Place
     room = sizes.room(column)
     boxes = _boxes_that_fit(count, slot, room) if detailed else 0
     if boxes == count:
-        slot = min(room / count, 1.25 * sizes.slot(1) + 1.5)
+        slot = min(room / count, 1.25 * sizes.slot(1) + (4 if sizes.request.backward else 1.5))
     pitch = min(2.4, (room - boxes * slot) / max(1, count - boxes))  # of the dots
     used = boxes * slot + (count - boxes) * pitch
     y = sizes.top + min((sizes.height - used) / 2, room - used)  # level with the others, if it can be

@@ -14,12 +14,12 @@ def column_name(model: Model, column: int) -> str:
     return _("Hidden") if len(model.layers) == 2 else _("Hidden {number}").format(number=column)
 
 
-def unit_name(model: Model, layer: int, unit: int) -> str:
-    """Layer −1 is the inputs."""
+def unit_name(model: Model, layer: int, unit: int, output: str = "") -> str:
+    """Layer −1 is the inputs. `output` stands in for an output's stored name."""
     if layer < 0:
         return str(model.input_names[unit])
     if layer == len(model.layers) - 1:
-        return _("Output unit {unit}: {name}").format(unit=unit + 1, name=model.output_names[unit])
+        return _("Output unit {unit}: {name}").format(unit=unit + 1, name=output or model.output_names[unit])
     if len(model.layers) == 2:
         return _("Hidden unit {unit}").format(unit=unit + 1)
     return _("Hidden layer {layer}, unit {unit}").format(layer=layer + 1, unit=unit + 1)

@@ -4,11 +4,13 @@ import numpy as np
 
 from actviz.i18n import _
 from actviz.lesson import numbers
+from actviz.lesson.arithmetic.prediction import Measure, amount
 from actviz.lesson.arithmetic.working import Figure, Figures
 from actviz.lesson.explore import stepper
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Model
 from actviz.ui.explore.geometry import Geometry
+from actviz.ui.explore.rounding import within
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.theme import series
@@ -49,7 +51,9 @@ def draw_outputs(sheet: Sheet, geometry: Geometry, figures: Figures, selection: 
             _draw_share(sheet, rect, name, z, series(unit), size, unit == best, aside)
         elif rect.h >= sheet.font_size(size):
             x = rect.x + sheet.text(rect.x, rect.cy, name, size=size, fit=0.5 * rect.w)
-            sheet.figure(x, rect.cy, f" = {z.text}", rect.right - x, size=size, bold=True)
+            sheet.figure(
+                x, rect.cy, within(sheet, z, rect.right - x, " = "), rect.right - x, size=size, bold=True
+            )
         sheet.spot(Cell("unit", last, unit), rect, name, stepper.key("z", last, unit))
         if geometry.request.backward and roomy:
             row = Rect(area.x, rect.bottom + 2, area.w, 1.3 * size * em)
@@ -68,6 +72,31 @@ def draw_outputs(sheet: Sheet, geometry: Geometry, figures: Figures, selection: 
         )
         if y - 1.1 * em > bottom + 1.4 * em * geometry.request.backward:
             sheet.rule((area.x, y - em), (area.right, y - em))
+
+
+def draw_prediction(
+    sheet: Sheet,
+    geometry: Geometry,
+    figures: Figures,
+    selection: Cell,
+    measure: Measure,
+    answer: float | None,
+) -> None:
+    """A regression's output in the units of the data, over the row's own `answer`. Both hide with z."""
+    last, area, size = len(figures.model.layers) - 1, geometry.bars, _size(geometry)
+    z, line = figures.z(last, 0), 1.4 * sheet.font_size(size)
+    middle, hidden = geometry.columns[-1][0].rect.cy, z.text == "?"
+    above = line * min(2, len(sheet.wrap(measure.name, area.w, size)))
+    rect = Rect(area.x, middle - 0.6 * line - above, area.w, above + 2.2 * line)
+    sheet.paragraph(rect._replace(h=above), measure.name, size=size)
+    value = amount(measure.of(z.exact), measure.decimals(figures.notation.digits))
+    sheet.figure(area.x, middle, "?" if hidden else value, area.w, "ink", 1.3 * size, True)
+    if answer is not None:
+        text = _("actual {value}").format(value="?" if hidden else amount(answer))
+        sheet.figure(area.x, middle + 1.1 * line, text, area.w, "muted", size)
+    sheet.spot(Cell("unit", last, 0), rect, measure.name, stepper.key("z", last, 0))
+    if geometry.request.backward:
+        _draw_target(sheet, Rect(area.x, rect.bottom + 2, area.w, line), figures, 0, selection, size)
 
 
 def _percentage(sheet: Sheet, z: Figure) -> str:
@@ -99,8 +128,9 @@ def _draw_share(
 
 def _draw_target(sheet: Sheet, row: Rect, figures: Figures, unit: int, selection: Cell, size: float) -> None:
     cell = Cell("target", len(figures.model.layers) - 1, unit)
-    text = f"t = {figures.cell(cell).text}"
+    text = within(sheet, figures.cell(cell), row.w - 0.5 * sheet.em, "t = ")
     rect = row._replace(w=min(row.w, sheet.measure(text, size, True) + sheet.em))
     sheet.box(rect, "selected" if cell == selection else "card", "line", radius=0.3)
-    sheet.text(rect.cx, rect.cy, text, "ink", size, bool(figures.model.target[unit]), "centre")
+    bold = bool(figures.model.target[unit])
+    sheet.figure(rect.cx, rect.cy, text, rect.w - 0.5 * sheet.em, "ink", size, bold, "centre")
     sheet.spot(cell, rect, _("Target"))

@@ -4,13 +4,13 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from actviz.i18n import _
 from actviz.lesson.arithmetic.working import Figure, Figures
 from actviz.lesson.explore import stepper
 from actviz.lesson.explore.state import Cell
-from actviz.lesson.notation import Run, math
+from actviz.lesson.notation import math
 from actviz.ui.explore.geometry import Geometry
 from actviz.ui.explore.names import as_symbol
+from actviz.ui.explore.rounding import within
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 
@@ -141,25 +141,22 @@ def _draw_unit_frame(sheet: Sheet, geometry: Geometry, rect: Rect, layer: int, u
     return slots
 
 
-def draw_values(
-    sheet: Sheet, geometry: Geometry, slots: tuple[Slot, ...], figures: Figures, selection: Cell
-) -> None:
+def draw_values(sheet: Sheet, geometry: Geometry, slots: tuple[Slot, ...], figures: Figures) -> None:
     size, em = geometry.size, sheet.em
     for kind, layer, unit, rect in slots:
         figure: Figure = getattr(figures, kind)(layer, unit)
         tone = "accent" if kind == "delta" or figure.text == "?" else "ink"
-        sheet.figure(
-            rect.right, rect.cy, figure.text, rect.w, tone, size, kind != "u" or figure.text == "?", "right"
-        )
-    _draw_biases(sheet, geometry, figures, selection)
+        text = within(sheet, figure, rect.w)
+        sheet.figure(rect.right, rect.cy, text, rect.w, tone, size, kind != "u" or text == "?", "right")
     for column, places in enumerate(geometry.columns):
         for unit, (rect, detailed) in enumerate(places):
             if not detailed:
                 _draw_dot(sheet, rect, figures.z(column - 1, unit))
             elif not column:
-                text = figures.cell(Cell("input", 0, unit)).text
-                text += f" → {figures.z(-1, unit).text}" if figures.model.scaling else ""
-                sheet.figure(rect.cx, rect.cy, text, rect.w - 0.4 * em, "ink", 1.1 * size, True, "centre")
+                room, scaled = rect.w - 0.4 * em, geometry.request.scaled
+                text = within(sheet, figures.cell(Cell("input", 0, unit)), room / (1 + scaled))
+                text = within(sheet, figures.z(-1, unit), room, f"{text} → ") if scaled else text
+                sheet.figure(rect.cx, rect.cy, text, room, "ink", 1.1 * size, True, "centre")
 
 
 def _draw_dot(sheet: Sheet, rect: Rect, z: Figure) -> None:
@@ -168,30 +165,3 @@ def _draw_dot(sheet: Sheet, rect: Rect, z: Figure) -> None:
     sheet.disc(
         rect.cx, rect.cy, rect.w / 2, sheet.look.tint("ink", round(6 * size / (size + 1)) / 7), "muted", 0.05
     )
-
-
-def _draw_biases(sheet: Sheet, geometry: Geometry, figures: Figures, selection: Cell) -> None:
-    """Going backward each has its gradient, if all have room for it. It equals δ, which is always there."""
-    size, em = max(1, min(0.85 * geometry.size, 1.2)), sheet.em
-    boxes = {
-        Cell("bias", layer, unit): place.rect
-        for layer, column in enumerate(geometry.columns[1:])
-        for unit, place in enumerate(column)
-        if place.detailed
-    }
-    lines = {}
-    for cell in boxes:
-        bias = figures.cell(cell)
-        lines[cell] = [Run(f"b = {bias.text}", "ink" if cell == selection else bias.tone, bold=True)]
-    if geometry.request.backward and min(geometry.gap(cell.layer).w for cell in boxes) > 6 * em:
-        both = {cell: [*lines[cell], Run(f"  ∇ {figures.gradient(cell).text}", "accent")] for cell in boxes}
-        for smaller in (size, 1):
-            if all(sheet.measure_runs(both[cell], smaller) < box.w + 2.4 * em for cell, box in boxes.items()):
-                lines, size = both, smaller
-                break
-    for cell, box in boxes.items():
-        rect = Rect(box.x, box.bottom + 1, box.w, 1.3 * min(geometry.size, 1.2) * em)
-        if cell == selection:
-            sheet.box(rect, "selected", radius=0.3)
-        sheet.runs(rect.cx, rect.cy, lines[cell], size, "centre")
-        sheet.spot(cell, rect, _("Bias"), stepper.cell_key(cell))

@@ -1,22 +1,30 @@
 """Nothing is clipped, overlaps or is too small, in many states and at every size."""
 
+from itertools import product
+
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from actviz.core.catalogue import CATALOGUE
 from actviz.formats.lesson_file import built_in
+from actviz.lesson import edits
 from actviz.lesson.base import Function, Words
 from actviz.lesson.explore import focus, samples, stepper
 from actviz.lesson.explore.state import Cell, Spread
 from actviz.lesson.notation import Notation
-from actviz.lesson.presets import start_scene
+from actviz.lesson.presets import presets, start_scene
+from actviz.lesson.scene import Lesson, Work
+from actviz.lesson.tables.table import Table
+from actviz.lesson.train.edits import fitted, with_table
 from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.diagram import Diagram
 from actviz.ui.explore.matrices import Matrices
 from actviz.ui.kit.controls import Button
-from actviz.ui.kit.shapes import Box
+from actviz.ui.kit.shapes import Box, Line, Rect
+from actviz.ui.kit.sheet import Sheet
 from tests.benchmarks.harness import largest_scene
-from tests.ui.audit import layout_faults
+from tests.ui.audit import box_faults, layout_faults
 from tests.ui.user import text_shapes
 
 START = start_scene()
@@ -88,6 +96,107 @@ def test_the_backpropagation_lesson_always_shows_the_update(launch, size, presen
         user.store.view(user.store.work.turned_to(index))
         user.settle()
         assert "←" in user.reads(user.find(Arithmetic))
+
+
+def rents():
+    """A lesson with a regression on a table, in yen."""
+    x = np.random.default_rng(0).normal((40, 20, 10), (14, 12, 6), (60, 3)).round()
+    names = ("面積（㎡）", "築年数（年）", "駅徒歩（分）")
+    table = Table.of("Rents", names, "家賃（円）", (), x, x @ (2000, -500, -300) + 30_000)
+    work = with_table(Work.at(Lesson(scenes=(START,))), table)
+    return replace(work.lesson, scenes=(replace(fitted(work, (2,)), page="explore"),))
+
+
+def after_a_step(scene, **view):
+    """Its weights then have all their digits."""
+    return replace(scene, model=edits.after_one_step(scene.model, 0.05)).amend("explore", **view)
+
+
+def test_the_audit_finds_text_that_spills_or_is_covered(user):
+    def faults(width, cover):
+        sheet = Sheet(user.store.look)
+        sheet.box(Rect.around(0, 0, width, 30), "card", "ink")
+        sheet.text(0, 0, "−0.123456", align="centre")
+        sheet.box(Rect(cover, -15, 50, 30), "card")
+        return box_faults(sheet.shapes)
+
+    assert faults(100, 60) == []
+    assert faults(70, 60) == ["spills: '−0.123456'"] and faults(100, 30) == ["covered: '−0.123456'"]
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("present", [False, True])
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_no_number_is_covered_or_spills_with_any_digits(launch, size, present, language):
+    """The languages share the views between them, so that each meets every network with all digits."""
+    user, found = launch(rents(), size, present, language=language), {}
+    networks = {name: samples.with_preset(user.scene, name) for name in presets()} | {"rents": user.scene}
+    for digits in range(1, 7):
+        user.store.configure(notation=Notation("uz", digits))
+        scenes = {
+            f"{name}, {digits} digits, {weights=}, {backward=}": after_a_step(
+                scene, all_weights=weights, backward=backward, matrices=weights != backward
+            )
+            for (name, scene), weights, backward in product(networks.items(), *[(False, True)] * 2)
+            if (digits + weights + backward) % 2 == (language == "ja")
+        }
+        found |= faults_in(user, scenes)
+    assert found == {}
+
+
+@pytest.mark.parametrize("present", [False, True])
+def test_huge_and_tiny_numbers_stay_in_their_boxes(launch, present):
+    scenes, textbook = {}, samples.with_preset(START, "textbook")
+    for value in (-98765.432109, -1.2345e-18):
+        model = textbook.model
+        for cell in edits.numbers_of(model):
+            model = edits.with_value(model, cell, value)
+        scene = replace(textbook, model=model)
+        scenes[str(value)] = scene.amend("explore", all_weights=True, backward=True, matrices=True)
+    assert faults_in(launch(size=(1024, 768), present=present, notation=Notation("uz", 6)), scenes) == {}
+
+
+def test_every_long_label_of_a_small_network_stands_on_its_own_edge_alone(launch):
+    scene = after_a_step(samples.with_preset(START, "textbook"), all_weights=True, backward=True)
+    user = launch(scene, (1024, 768), notation=Notation("uz", 6))
+    diagram, weights = user.find(Diagram), [c for c in edits.numbers_of(scene.model) if c.kind == "weight"]
+    assert {user.store.look.notation.short(edits.value_at(scene.model, c)) for c in weights} <= set(
+        user.texts()
+    )
+    edges = [shape for shape in diagram.shapes if isinstance(shape, Line) and shape.width < 7]
+    for cell in weights:
+        rect = next(spot.rect for spot in diagram.spots if spot.key == cell)
+        heights = {
+            np.interp(rect.cx, *zip(edge.start, edge.end, strict=True), left=-1, right=-1) for edge in edges
+        }
+        assert sum(rect.contains(rect.cx, y) for y in heights) == 1
+
+
+def test_a_prediction_reads_in_the_units_of_the_table_and_hides_with_z(launch):
+    user = launch(rents(), (1024, 768))
+    diagram, scaling = user.find(Diagram), user.scene.train.target_scaling
+    z, (mean,), (spread,) = user.scene.model.trace.z[-1][0], scaling.mean, scaling.spread
+    rent = round(z * spread + mean)
+    user.click(diagram, user.spot(diagram, Cell("unit", 1, 0)))
+    shown = {"家賃（円）", f"{rent:,}", "actual 100,800", "Row 1: 100,800", "Output unit 1: 家賃（円）"}
+    assert shown <= set(user.texts()) and layout_faults(user.window) == []
+    assert f"={z:.5f}×{spread:.0f}+{mean:.0f}≈{rent}" in user.reads(user.find(Arithmetic))
+    user.store.edit(replace(user.scene, masked=("z:1:0",)))
+    user.settle()
+    assert "=?×" in user.reads() and not any(str(n) in user.reads().replace(",", "") for n in (rent, 100800))
+    user.store.edit(replace(user.scene, masked=()).amend("model", inputs=(1.0, 2.0, 3.0)))
+    user.settle()
+    assert "actual" not in user.reads()
+
+
+@pytest.mark.parametrize(("cell", "sides"), [(Cell("weight"), 1), (Cell("weight", 0, 8, 20), 2)])
+def test_dots_stand_for_what_a_matrix_leaves_out(launch, cell, sides):
+    user = launch(focus.select(largest_scene(), cell).amend("explore", matrices=True), (1024, 768))
+    matrices = user.find(Matrices)
+    cells, texts = [spot.key for spot in matrices.spots], user.texts(matrices)
+    rows, inputs = ({c.unit for c in cells if c.kind == kind} for kind in ("bias", "input"))
+    assert {c.source for c in cells if c.kind == "weight"} == inputs
+    assert (texts.count("⋯"), texts.count("⋮")) == (sides * len(rows), sides * (len(inputs) + 3))
 
 
 def at_scene(launch, lesson, number, *view, **settings):
