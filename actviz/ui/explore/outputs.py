@@ -89,10 +89,13 @@ def draw_prediction(
     above = line * min(2, len(sheet.wrap(measure.name, area.w, size)))
     rect = Rect(area.x, middle - 0.6 * line - above, area.w, above + 2.2 * line)
     sheet.paragraph(rect._replace(h=above), measure.name, size=size)
-    value = amount(measure.of(z.exact), measure.decimals(figures.notation.digits))
+    exact = measure.of(z.exact)
+    value = within(sheet, Figure(amount(exact, measure.decimals(figures.notation.digits)), exact), area.w)
     sheet.figure(area.x, middle, "?" if hidden else value, area.w, "ink", 1.3 * size, True)
     if answer is not None:
-        text = _("actual {value}").format(value="?" if hidden else amount(answer))
+        wording = _("actual {value}")
+        room = area.w - sheet.measure(wording.format(value=""), 0)
+        text = wording.format(value="?" if hidden else within(sheet, Figure(amount(answer), answer), room))
         sheet.figure(area.x, middle + 1.1 * line, text, area.w, "muted", size)
     sheet.spot(Cell("unit", last, 0), rect, measure.name, stepper.key("z", last, 0))
     if geometry.request.backward:

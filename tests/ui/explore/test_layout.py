@@ -187,6 +187,10 @@ def test_a_prediction_reads_in_the_units_of_the_table_and_hides_with_z(launch):
     user.store.edit(replace(user.scene, masked=()).amend("model", inputs=(1.0, 2.0, 3.0)))
     user.settle()
     assert "actual" not in user.reads()
+    user.store.amend("model", inputs=(1e8, 1e8, 1e8))
+    user.store.configure(notation=Notation("uz", 6))
+    user.settle()
+    assert layout_faults(user.window) == []
 
 
 @pytest.mark.parametrize(("cell", "sides"), [(Cell("weight"), 1), (Cell("weight", 0, 8, 20), 2)])
