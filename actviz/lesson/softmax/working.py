@@ -68,7 +68,9 @@ def equations(figures: SoftmaxFigures, fullness: int = FULLEST) -> list[Equation
         return _loss(figures, fullness)
     k = figures.selected
     lines = [_fraction(figures, k, fullness)]
-    if len(figures.classes) == 2:
+    # That softmax is a sigmoid would answer a question about either.
+    asked = figures.hides("z", k) or ("sigmoid" in figures.state.compare and figures.hides("sigmoid", k))
+    if len(figures.classes) == 2 and not asked:
         lines.append(_sigmoid(figures, k))
     if not figures.plain:
         lines.append(_exponent(figures, k, fullness))
@@ -86,13 +88,15 @@ def _fraction(figures: SoftmaxFigures, k: int, fullness: int) -> Equation:
     total, steps = figures.total(), [Step((output_symbol(figures, k),))]
     if fullness > 0:
         steps.append(Step((EQUALS,), power(k), (math("Σ", "k"), Run(" "), *power("k"))))
-    if fullness > 2 and len(xs) <= 4:
+    asked = all(each.text == "?" for each in exps)  # then a fraction of them would say nothing
+    if fullness > (1 if asked else 2) and len(xs) <= 4:
         steps.append(Step((_sign(xs),), call("exp", xs[k].run), summed([call("exp", x.run) for x in xs])))
-    if fullness > 1:
+    if fullness > 1 and not asked:
         steps.append(Step((_sign(exps),), (exps[k].run,), summed([(each.run,) for each in exps])))
-    before = sum(each.value for each in exps)
-    sign = result(before, total)[0] if fullness > 1 else _sign([exps[k], total])
-    steps.append(Step((sign,), (exps[k].run,), (total.run,)))
+    if not exps[k].text == total.text == "?":
+        before = sum(each.value for each in exps)
+        sign = result(before, total)[0] if fullness > 1 and not asked else _sign([exps[k], total])
+        steps.append(Step((sign,), (exps[k].run,), (total.run,)))
     return [*steps, Step(equals(exps[k].value / total.value, figures.z(k)))]
 
 

@@ -38,7 +38,7 @@ class FruitBag(SoftmaxCanvas):
         bag, em = self.store.scene.softmax.bag, sheet.em
         square, table = _places(sheet.rect, em)
         self._draw_sack(sheet, square)
-        table = table._replace(y=table.y + 1.8 * em, h=max(em, table.h - 1.8 * em))
+        table = table._replace(y=table.y + 2.1 * em, h=max(em, table.h - 2.1 * em))
         lines = rows(table, len(bag.counts), em, max(1, min(1.5, round(table.w / (38 * em), 1))))
         size = lines[0].size
         counts = table._replace(w=12.5 * size * em)
@@ -46,7 +46,7 @@ class FruitBag(SoftmaxCanvas):
         draws = shares._replace(x=shares.right + 1.5 * em)
         drawn = _("Drawn so far: {count}").format(count=f"{bag.draws:,}")
         for column, title in ((counts, _("In the bag")), (shares, _("Probability")), (draws, drawn)):
-            draw_heading(sheet, column.cx, table.y - em, title, column.w, size)
+            draw_heading(sheet, column.cx, table.y - 0.7 * em, title, column.w, size)
         for kind, row in enumerate(lines):
             self._draw_count(sheet, kind, row.within(counts))
             self._draw_shares(sheet, kind, row.within(shares), row.within(draws))

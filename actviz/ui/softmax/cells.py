@@ -51,15 +51,15 @@ def draw_bar(sheet: Sheet, row: Row, share: float, tone: str) -> None:
 def draw_figure(
     sheet: Sheet, row: Row, figure: Figure, working: str = "", by_hand: float = 0, tone: str = "ink"
 ) -> None:
-    """At the right of the line, after "`working` =" if there is room for that."""
+    """At the right of the line, after "`working` =" if there is room. Before "?", that is the question."""
     line, size = row.line._replace(w=row.line.w - 0.2 * sheet.em), row.size
     width = sheet.figure(line.right, line.cy, figure.text, line.w, tone, size, True, "right")
     lead = working + equals(by_hand, figure)[0].text if working else ""
-    for smaller in (0.87 * size, 0.7 * size) if lead else ():
+    asked = figure.text == "?"
+    for smaller in (size, 0.87 * size, 0.7 * size)[not asked :] if lead else ():
         if sheet.measure(lead, smaller) <= line.w - width:
-            sheet.text(
-                line.right - width, line.cy, lead, "ink" if row.flat else "muted", smaller, align="right"
-            )
+            ink = "ink" if row.flat or asked else "muted"
+            sheet.text(line.right - width, line.cy, lead, ink, smaller, align="right")
             break
 
 

@@ -55,7 +55,7 @@ class Flow(SoftmaxCanvas):
         widest = max(sheet.measure(figures.u(k).text, size, True) for k in figures.classes)
         names = max(sheet.measure(str(logit.name), size, True) for logit in figures.logits)
         for k, row in enumerate(each.within(geometry.logits) for each in geometry.rows):
-            width = max(3.4 * size * em, widest + 0.5 * em)
+            width = max(3.4 * size * em, widest + (0.5 if row.flat else 0.9 * size) * em)
             if not row.flat:
                 box = Rect(row.line.right - width, row.line.y, width, 0.86 * row.line.h)
                 label, track = box._replace(x=row.line.x, w=row.line.w - width - 0.2 * em), row.bar

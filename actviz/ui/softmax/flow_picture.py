@@ -122,7 +122,8 @@ class FlowPicture:
         for k, (z, power) in enumerate(zip(self.zs, self.exps, strict=True)):
             cell = self.geometry.rows[k].within(column)
             self._bar(cell, "z", k, known(z))
-            draw_figure(self.sheet, cell, z, f"{power.text} / {total.text}", power.value / total.value)
+            working = "" if power.text == total.text == "?" else f"{power.text} / {total.text}"
+            draw_figure(self.sheet, cell, z, working, power.value / total.value)
         self._draw_sum(column, self.zs)
 
     def _draw_comparison(self, kind: Comparison, column: Rect) -> None:

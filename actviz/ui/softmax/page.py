@@ -46,7 +46,8 @@ class SoftmaxPage(Page):
         """The lower cards take what they need, as far as the rows of the flow can spare it."""
         look, figures = self.store.look, figures_in(self.store)
         tall = self.height() / look.em
-        wanted = 0.42 * tall if figures.state.detail else 10.6 + 2 * (len(figures.classes) == 2)
+        share = 0.37 if figures.state.detail == "bag" else 0.42  # the bag has no arithmetic beside it
+        wanted = share * tall if figures.state.detail else 10.6 + 2 * (len(figures.classes) == 2)
         flow = (10.5 if look.presenting or look.bare else 14.5) + 1.65 * len(figures.classes)
         height = self.height() if self._filled() else look.px(max(7, min(wanted, tall - flow)))
         if self._lower.maximumHeight() != height:

@@ -52,7 +52,7 @@ class Working(SoftmaxCanvas):
             top += gap + setter.height(row)
 
     def _fit(self, sheet: Sheet, height: float) -> tuple[float, int]:
-        """So that nothing flickers, the size suits the revealed values, and never grows again in a drag."""
+        """So that nothing flickers, the size also suits the revealed values, and never grows in a drag."""
         figures = figures_of(replace(self.store.scene, masked=()), sheet.look.notation)
         detail = figures.state.detail
         scene_index = self.store.work.index
@@ -60,10 +60,12 @@ class Working(SoftmaxCanvas):
         start = self._fitted[1] if self._fitted[0] == situation else int(sheet.look.presenting)
         for index, (size, fullness) in enumerate(_FITS[start:], start):
             self._fitted = situation, index
-            setter, lines = _Setter(sheet, size), equations(figures, fullness)
-            rows = setter.rows(lines)
-            whole = detail or len(rows) == len(lines)  # across the page, an equation needs no break
-            if whole and sum(map(setter.height, rows)) <= height and all(map(setter.fits, rows)):
+            setter = _Setter(sheet, size)
+            # Across the page, an equation needs no break.
+            if all(
+                setter.holds(equations(each, fullness), height, not detail)
+                for each in {figures, self.figures}
+            ):
                 break
         return size, fullness
 
@@ -107,15 +109,24 @@ class _Setter:
     def rows(self, lines: list[Equation]) -> list[_Row]:
         return [row for equation in lines for row in self._broken(equation)]
 
+    def holds(self, lines: list[Equation], height: float, unbroken: bool) -> bool:
+        rows = self.rows(lines)
+        if unbroken and len(rows) > len(lines):
+            return False
+        return sum(map(self.height, rows)) <= height and all(map(self.fits, rows))
+
     def _broken(self, equation: Equation) -> list[_Row]:
-        """Later rows start under the first equals sign."""
-        rows, x = [_Row(0, [])], 0.0
-        for step in equation:
-            width = self._width(step)
+        """Later rows start under the first equals sign. The result takes the step before it along."""
+        rows, x, indent = [_Row(0, [])], 0.0, self._width(equation[0])
+        pieces = [[step] for step in equation]
+        if self.fits(_Row(indent, equation[-2:])):
+            pieces[-2:] = [equation[-2:]]
+        for steps in pieces:
+            width = sum(map(self._width, steps))
             if len(rows[0].steps) > 1 and x + width > self.sheet.rect.w:
-                x = self._width(equation[0])
+                x = indent
                 rows.append(_Row(x, []))
-            rows[-1].steps.append(step)
+            rows[-1].steps.extend(steps)
             x += width
         return rows
 

@@ -8,6 +8,7 @@ from hypothesis import given
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 
+from actviz.formats.lesson_file import built_in
 from actviz.lesson import edits
 from actviz.lesson.base import Words
 from actviz.lesson.notation import Notation
@@ -285,3 +286,34 @@ def test_the_titles_of_the_lower_cards_are_level(launch, present):
         each.mapTo(user.window, QPoint(0, next(text_shapes(each.shapes)).baseline)).y() for each in titles
     )
     assert abs(left - right) <= 1
+
+
+@pytest.mark.parametrize("masked", [("softmax:z",), ("softmax:sigmoid:0",), ()])
+def test_the_sigmoid_s_line_waits_until_nothing_about_it_is_asked(launch, masked):
+    user = launch(replace(built_in("output-layers").scenes[3], masked=masked))
+    assert ("σ(1.5)" in user.reads(user.find(Working))) == (not masked)
+
+
+def test_hidden_exponentials_leave_the_step_that_says_something(launch):
+    user = launch(built_in("soft-argmax").scenes[1], (1024, 768), present=True)
+    assert "exp(10.0)+exp(5.0)+exp(−3.0)=?" in user.reads(user.find(Working))
+    assert user.reads(user.find(Working)).count("?") == 1 and "?/?" not in user.reads()
+
+
+def test_a_result_is_not_alone_on_its_line(launch):
+    texts = list(text_shapes(launch(built_in("output-layers").scenes[4]).find(Working).shapes))
+    total, result = (next(each for each in texts if each.text == text) for text in ("5.482", "0.818"))
+    assert total.x < result.x and total.baseline > result.baseline
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_a_question_is_as_large_as_anything_in_the_bag(launch, size):
+    user = launch(built_in("softmax-shares").scenes[4], size)
+    question = next(each for each in text_shapes(user.find(Flow).shapes) if "exp(1.099)" in each.text)
+    assert question.size >= max(each.size for each in text_shapes(user.find(FruitBag).shapes))
+
+
+def test_a_long_logit_has_room_in_its_box(launch):
+    flow = launch(built_in("soft-argmax").scenes[4]).find(Flow)
+    text = next(each for each in text_shapes(flow.shapes) if each.text == "1002.0")
+    assert flow.spot_at(text.x, text.baseline).rect.w - text.width > 0.8 * text.size
