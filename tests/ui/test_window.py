@@ -51,6 +51,7 @@ def test_text_has_enough_contrast(theme):
         "positive",
         "negative",
         "error",
+        "grey",
         *(r for r in theme if "series" in r),
     ]
     pairs = [(tone, "card") for tone in on_cards] + [("on_accent", "accent")]

@@ -28,6 +28,7 @@ _LIGHT = {
     "selected": "#ffe9a8",
     "selected_edge": "#141c2b",
     "error": "#b3261e",
+    "grey": "#6e6e6e",
 }
 _DARK = {
     "window": "#0f131b",
@@ -46,6 +47,7 @@ _DARK = {
     "selected": "#363e58",  # a dark yellow would be brown, so only the edge is yellow
     "selected_edge": "#ffd95e",
     "error": "#ff9a91",
+    "grey": "#999999",
 }
 _PROJECTOR = _LIGHT | {
     "window": "#ffffff",
@@ -59,6 +61,8 @@ _PROJECTOR = _LIGHT | {
 # Classes and compared curves. Blue and orange are left to the weights. Each also has a label or a marker.
 _SERIES_LIGHT = ("#007a5e", "#5b34c4", "#a8387a", "#7d6400", "#44546e", "#8a4632", "#00707f", "#55700f")
 _SERIES_DARK = ("#3fd0a4", "#b49cff", "#f58cc4", "#e3c550", "#a3b6d6", "#e0a48f", "#5fd3e2", "#b0d15f")
+# A race shows classes but no weights, so its entrants take the colours that no class has.
+_ENTRANTS = ("negative", "positive", "ink", "grey")
 
 
 def _with_series(roles: dict[str, str], colours: tuple[str, ...]) -> dict[str, str]:
@@ -80,6 +84,11 @@ def series(index: int) -> str:
 def compared(index: int) -> str:
     """The role of the index-th of several compared functions. The first has the accent's colour."""
     return series(1 - index if index < 2 else index)
+
+
+def entrant_tone(index: int) -> str:
+    """The role of the index-th network in a race."""
+    return _ENTRANTS[index]
 
 
 class Look(msgspec.Struct, frozen=True, cache_hash=True):

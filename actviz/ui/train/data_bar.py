@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from actviz.core.datasets import SHAPES
 from actviz.i18n import N_, _
-from actviz.lesson.train.data import DATA_TITLES, LETTERS, data_name, data_of, misfit, table_of
+from actviz.lesson.train.data import DATA_TITLES, LETTERS, data_name, data_of, misfit, row_of, table_of
 from actviz.lesson.train.edits import (
     spiral_solver,
     with_data,
@@ -36,6 +36,7 @@ def data_bar(store: Store) -> Bar:
             store,
             N_("Follow on Explore"),
             partial(open_explore, store),
+            enabled=lambda: row_of(data_of(store.work), store.scene.model.inputs) is not None,
             icon="next",
             tip=N_("Click a point on the map, then see the network work it out"),
         ).when(lambda: pen_of(store.work) is None),

@@ -16,13 +16,16 @@ from actviz.lesson.train.run import at_moment, networks, run_of, timeline
 from actviz.lesson.train.state import Record
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.plot import Plot
-from actviz.ui.kit.shapes import Line, Rect, Shape
+from actviz.ui.kit.shapes import Rect, Shape
 from actviz.ui.kit.sheet import LEADING, Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.kit.theme import Look, compared
+from actviz.ui.kit.theme import Look, entrant_tone
 from actviz.ui.train.chips import Chip, Lines, draw_lines, lines_of, under_lines
 from actviz.ui.train.map_legend import entrant_name
-from actviz.ui.train.marks import marker, placed
+from actviz.ui.train.marks import marker, placed, stroke
+
+_NAME = 1.25
+"""In em, the height of an entrant's name."""
 
 
 def charts_accuracy(work: Work) -> bool:
@@ -34,6 +37,7 @@ class LossChart(Plot):
 
     def __init__(self, store: Store) -> None:
         self._lines: Lines = []
+        self._gutter = 0.0
         self._epochs, self._values, self._now = np.zeros(0), np.zeros((0, 2, 1)), 0.0
         super().__init__(store, N_("Learning curves"))
 
@@ -52,23 +56,34 @@ class LossChart(Plot):
             epochs = np.concatenate([epochs[:start], [self._now], epochs[end:]])
             values = np.concatenate([values[:start], [present], values[end:]])
         self._epochs, self._values = epochs, values * (100 if accuracy else 1)
+        self._gutter = self._name_room(sheet)
         self._lines = lines_of(sheet, self._chips(sheet.look, present), sheet.rect.w, 3)
         super().draw(sheet)
+
+    def _names(self) -> list[str]:
+        return [entrant_name(each)[:24] for each in networks(self.store.scene)]
+
+    def _name_room(self, sheet: Sheet) -> float:
+        """In a race each curve ends in its name, unless the chart is so low that a legend must do."""
+        names = self._names()
+        if len(names) == 1 or under_lines(sheet, [[]], 0).h < _NAME * sheet.em * (len(names) - 0.5):
+            return 0
+        return round(min(max(sheet.measure(name, bold=True) for name in names), 0.3 * sheet.rect.w))
 
     def _chips(self, look: Look, present: Array) -> list[Chip]:
         entrants, accuracy = networks(self.store.scene), charts_accuracy(self.store.work)
         if len(entrants) > 1:
             title = _("Training accuracy (%) by epoch") if accuracy else _("Training loss by epoch")
-            return [Chip(title, tone="ink", bold=True)] + [
-                Chip(entrant_name(each)[:24], key=marker(look, k, compared(k), 0.42 * look.em))
-                for k, each in enumerate(entrants)
+            keys = [
+                Chip(name, key=stroke(look, entrant_tone(k), 0.2)) for k, name in enumerate(self._names())
             ]
+            return [Chip(title, tone="ink", bold=True), *([] if self._gutter else keys)]
         train, test = map(numbers.percent if accuracy else look.notation.fixed, present[:, 0].tolist())
         room = max(3.2, 1.4 + 0.55 * look.notation.digits)
         chips = [
             Chip(_("Accuracy (%) by epoch") if accuracy else _("Loss by epoch"), tone="ink", bold=True),
-            Chip(_("training"), train, room, _stroke(look, "accent", 0.16)),
-            Chip(_("test"), test, room, _stroke(look, "muted", 0.06)),
+            Chip(_("training"), train, room, stroke(look, "accent", 0.16)),
+            Chip(_("test"), test, room, stroke(look, "muted", 0.06)),
         ]
         return chips if len(task_of(self.store.work).test_rows) else chips[:-1]
 
@@ -85,14 +100,15 @@ class LossChart(Plot):
         return 1.02 * _round_up(min(max(top, 1e-6), 1e12), (1, 1.2, 1.5, 2, 3, 4, 6, 8))
 
     def data_rect(self, sheet: Sheet) -> Rect:
-        return under_lines(sheet, self._lines, 2.4)
+        rect = under_lines(sheet, self._lines, 2.4)
+        return rect._replace(w=max(1, rect.w - self._gutter))
 
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         look, count = sheet.look, self._values.shape[2]
         here = int(np.searchsorted(self._epochs, self._now))
-        drawn = [(k, self._values[:, 0, k], compared(k), 0.13) for k in range(count)][::-1]
+        drawn = [(k, self._values[:, 0, k], entrant_tone(k), 0.13) for k in range(count)][::-1]
         if count == 1:
-            drawn.insert(0, (-1, self._values[:, 1, 0], "muted", 0.06))
+            drawn = [(-1, self._values[:, 1, 0], "muted", 0.06), (0, self._values[:, 0, 0], "accent", 0.13)]
         for _entrant, values, tone, width in drawn:
             sheet.shapes += _curves(look, frame, self._epochs.tobytes(), values.tobytes(), tone, width)
         if here < len(self._epochs) - 1:  # what is still to come lies under a veil
@@ -102,17 +118,34 @@ class LossChart(Plot):
         for entrant, values, tone, _width in drawn:
             if entrant >= 0 and math.isfinite(values[here]):
                 place = frame.point(self._now, values[here])
-                sheet.shapes.append(placed(marker(look, entrant, tone, 0.4 * look.em), place))
+                sheet.shapes.append(
+                    placed(marker(look, 0, tone, (0.4 if count == 1 else 0.25) * look.em), place)
+                )
+        if self._gutter:
+            self._draw_names(sheet, frame, self._values[here, 0])
         draw_lines(sheet, self._lines, sheet.rect)
         if len(self._epochs) == 1 and not (look.presenting or look.bare or obstacle(self.store.work)):
-            self._draw_hint(sheet, frame.rect)
+            taken = self._gutter and self._gutter + sheet.em
+            self._draw_hint(sheet, frame.rect._replace(x=frame.rect.x + taken, w=frame.rect.w - taken))
+
+    def _draw_names(self, sheet: Sheet, frame: Frame, values: Array) -> None:
+        rect, em, x = frame.rect, sheet.em, frame.px(self._now) + 0.55 * sheet.em
+        ends = [frame.point(0, value)[1] for value in np.nan_to_num(values, nan=math.inf).tolist()]
+        heights = _spread(ends, _NAME * em, rect.y, rect.bottom - 0.5 * em)
+        for entrant, (name, y) in enumerate(zip(self._names(), heights, strict=True)):
+            width = min(sheet.measure(name, bold=True), self._gutter)
+            sheet.box(Rect(x, y - 0.55 * em, width, 1.1 * em), "card", radius=0)
+            sheet.text(x, y, name, entrant_tone(entrant), bold=True, fit=self._gutter)
 
     def _draw_hint(self, sheet: Sheet, rect: Rect) -> None:
         hint = _("Press “Run” to go on from these weights, or “New weights” to start afresh.")
         if planned := self.store.scene.train.planned:
             hint = _("Press “Run” to train up to epoch {count:,}.").format(count=planned)
-        width = 0.85 * rect.w
-        height = min(rect.h, LEADING * sheet.em * len(sheet.wrap(hint, width)))
+        width = max(sheet.em, 0.85 * rect.w)
+        width = min(width, sheet.measure(hint) / len(sheet.wrap(hint, width)) + 3 * sheet.em)  # even lines
+        lines = sheet.wrap(hint, width)
+        height, widest = min(rect.h, LEADING * sheet.em * len(lines)), max(map(sheet.measure, lines))
+        sheet.box(Rect.around(rect.cx, rect.cy, widest + 0.6 * sheet.em, height), "card", radius=0)
         sheet.paragraph(Rect.around(rect.cx, rect.cy, width, height), hint, "muted", align="centre")
 
     def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
@@ -140,8 +173,13 @@ def _curves(look: Look, frame: Frame, epochs: bytes, values: bytes, tone: str, w
     return sheet.shapes
 
 
-def _stroke(look: Look, tone: str, width: float) -> Shape:
-    return Line((-0.5 * look.em, 0), (0.5 * look.em, 0), look.colour(tone), look.stroke(width))
+def _spread(wanted: list[float], pitch: float, top: float, bottom: float) -> list[float]:
+    """Heights near those wanted and in their order, at least `pitch` apart."""
+    order, steps = np.argsort(wanted, kind="stable"), pitch * np.arange(len(wanted))
+    packed = np.array(wanted)[order] - steps
+    middle = (np.maximum.accumulate(packed) + np.minimum.accumulate(packed[::-1])[::-1]) / 2
+    heights: list[float] = (middle.clip(top, bottom - steps[-1]) + steps)[order.argsort()].tolist()
+    return heights
 
 
 def _round_up(value: float, factors: tuple[float, ...]) -> float:

@@ -1,4 +1,4 @@
-"""The markers of classes and entrants, and many copies of one as a single shape."""
+"""The markers of classes, the keys of curves, and many copies of one as a single shape."""
 
 import math
 from functools import lru_cache
@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QPainter, QPixmap, QPixmapCache
 
 from actviz.core.arrays import Array
-from actviz.ui.kit.shapes import Box, Path, Point, Rect, Shape
+from actviz.ui.kit.shapes import Box, Line, Path, Point, Rect, Shape
 from actviz.ui.kit.theme import Look
 
 # Corners, turn and size of each class's marker after the first, which is round.
@@ -25,6 +25,11 @@ def marker(look: Look, index: int, tone: str, radius: float, hollow: bool = Fals
     corners, turn, size = _POLYGONS[kind - 1]
     angles, reach = (2 * math.pi * (k + turn) / corners for k in range(corners)), size * radius - width / 4
     return Path(tuple((reach * math.sin(a), -reach * math.cos(a)) for a in angles), fill, stroke, width)
+
+
+def stroke(look: Look, tone: str, width: float) -> Shape:
+    """A piece of a curve, around the origin."""
+    return Line((-0.5 * look.em, 0), (0.5 * look.em, 0), look.colour(tone), look.stroke(width))
 
 
 class Scatter(Shape, frozen=True):

@@ -133,8 +133,30 @@ def _single(store: Store) -> Row:
     )
     network = Card(store, N_("Network"), bars.network_bar(store).editing(), (UnitMaps(store), 1))
     curves = Card(store, N_("Learning curves"), _measures(store, Bar), (LossChart(store), 1))
-    charts = Row(store, (curves, 58), (detail, 42), gap=GUTTER)
-    return Row(store, (data, 42), (Column(store, (network, 61), (charts, 39), gap=GUTTER), 58), gap=GUTTER)
+    return Row(store, (data, 42), (_Inside(store, network, curves, detail), 58), gap=GUTTER)
+
+
+class _Inside(Column):
+    """The network over its two charts. An activation that changes as it learns gets more room."""
+
+    def __init__(self, store: Store, network: Card, curves: Card, detail: Card) -> None:
+        self._charts = Row(store, curves, detail, gap=GUTTER)
+        super().__init__(store, network, self._charts, gap=GUTTER)
+        self.sync()
+
+    def sync(self) -> None:
+        learned = any(
+            layer.activation.definition.learned for layer in self.store.scene.model.network.layers[:-1]
+        )
+        _share(self, 52 if learned else 61)
+        _share(self._charts, 44 if learned else 54)
+
+
+def _share(pair: Column, first: int) -> None:
+    """Give the first of two widgets so many per cent of the room."""
+    if pair.box.stretch(0) != first:
+        pair.box.setStretch(0, first)
+        pair.box.setStretch(1, 100 - first)
 
 
 class _Race(Column):
@@ -156,7 +178,5 @@ class _Race(Column):
 
     def sync(self) -> None:
         layout, share = (Row, 71) if self._beside() else (Column, 65)
-        if (layout.direction, share) != (self.box.direction(), self.box.stretch(0)):
-            self.box.setDirection(layout.direction)
-            self.box.setStretch(0, share)
-            self.box.setStretch(1, 100 - share)
+        self.box.setDirection(layout.direction)
+        _share(self, share)

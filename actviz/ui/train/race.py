@@ -16,14 +16,12 @@ from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.kit.theme import compared
-from actviz.ui.train.chips import LINE, Chip, Lines, draw_lines, lines_of
+from actviz.ui.kit.theme import entrant_tone
+from actviz.ui.train.chips import LINE, Chip, draw_lines, lines_of
 from actviz.ui.train.decision_map import DecisionMap
+from actviz.ui.train.figure_table import Table, stacked, tabulated
 from actviz.ui.train.map_legend import entrant_name, key_chips, note_lines
-from actviz.ui.train.marks import marker
-
-_BESIDE, _FIGURE = 5.8, 3.0
-"""In em: the width of the figures when they stand beside the map, and the least height of each."""
+from actviz.ui.train.marks import stroke
 
 
 class EntrantMap(DecisionMap):
@@ -47,35 +45,38 @@ class EntrantMap(DecisionMap):
         self.draw_data(sheet, frame)
 
     def data_rect(self, sheet: Sheet) -> Rect:
-        """The figures go beside the map or under it, whichever leaves it larger, and fill what is left."""
+        """A square. The figures go beside it or under it, in the way that leaves it largest."""
         network, em, (_x, _y, w, h) = self._network(), sheet.em, sheet.rect
         chips, top = self._figures(sheet, network) if network else [], round((LINE + 0.2) * em)
-        side, lines = min(h - top, w - _BESIDE * em), lines_of(sheet, chips, min(w, 17 * em), 5)
-        if h - top - w >= LINE * em * (len(chips) - 1):
-            lines = [[chip] for chip in chips]
-        over = min(w, h - top - (LINE * len(lines) + 0.2) * em)
-        if side > over and h - top >= _FIGURE * em * len(chips):
-            rect = Rect(*map(round, ((w - side - _BESIDE * em) / 2, top, side, side)))
-            pitch = min((h - top) / max(1, len(chips)), 1.25 * _FIGURE * em)
-            figures = [
-                (_stacked(chip), Rect(rect.right + 0.6 * em, top + k * pitch, _BESIDE * em, h))
-                for k, chip in enumerate(chips)
-            ]
-        else:
-            width = min(w, max(over, 17 * em))
-            rect = Rect(
-                round((w - width) / 2), top, max(1, round(min(width, 1.3 * over))), max(1, round(over))
-            )
-            figures = [(lines, Rect(rect.x, rect.bottom + 0.2 * em, w - rect.x, h))]
+        gap, column = 0.7 * em, tabulated(sheet, chips, 1)
+
+        def side_with(table: Table, beside: bool) -> float:
+            if table.w > w or table.h > h - top:
+                return 0
+            return min(w - table.w - gap, h - top) if beside else min(w, h - top - table.h - 0.2 * em)
+
+        ways = (
+            (column, True),
+            (column, False),
+            (tabulated(sheet, chips, 2), False),
+            (stacked(sheet, chips), True),
+        )
+        table, beside = max(ways, key=lambda way: side_with(*way))
+        side = max(1, int(side_with(table, beside)))
+        width = side + gap + table.w if beside else max(side, table.w)
+        height = max(side, table.h) if beside else side + 0.2 * em + table.h
+        rect = Rect(max(0, (w - width) // 2), top + max(0, (h - top - height) // 2), side, side)
+        x, y = (rect.right + gap, rect.y) if beside else (rect.x, rect.bottom + 0.2 * em)
+        figures = [([[chip]], Rect(x + across, y + down, w, h)) for chip, across, down in table.cells]
         title = [[self._title(sheet, network, w - rect.x)]] if network else []
-        self._captions = [(title, Rect(rect.x, 0, w - rect.x, top)), *figures]
+        self._captions = [(title, Rect(rect.x, rect.y - top, w - rect.x, top)), *figures]
         return rect
 
     def _title(self, sheet: Sheet, network: Network, room: float) -> Chip:
-        name, tone = entrant_name(network, settings=True), compared(self._entrant)
+        name, tone = entrant_name(network, settings=True), entrant_tone(self._entrant)
         if sheet.measure(name, bold=True) > room - 2 * sheet.em:
             name = entrant_name(network)
-        return Chip(name, key=marker(sheet.look, self._entrant, tone, 0.42 * sheet.em), tone=tone, bold=True)
+        return Chip(name, key=stroke(sheet.look, tone, 0.25), tone=tone, bold=True)
 
     def _figures(self, sheet: Sheet, network: Network) -> list[Chip]:
         task = task_of(self.store.work)
@@ -94,11 +95,7 @@ class EntrantMap(DecisionMap):
     def _draw_fit(self, sheet: Sheet, frame: Frame, x: Array, y: Array) -> None:
         if np.isfinite(y).all():
             points = map(frame.point, x[::2].tolist(), y[::2].tolist())
-            sheet.path(points, stroke=compared(self._entrant), width=0.18)
-
-
-def _stacked(chip: Chip) -> Lines:
-    return [[Chip(chip.label)], [chip._replace(label="", room=_BESIDE - 1.2)]]
+            sheet.path(points, stroke=entrant_tone(self._entrant), width=0.18)
 
 
 class RaceLegend(Drawn, QWidget):

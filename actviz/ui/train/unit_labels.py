@@ -32,14 +32,34 @@ class UnitLabels:
 
     def __init__(self, sheet: Sheet, model: Model, held: Container[int], focused: Hashable) -> None:
         self.sheet, self._model, self._focused = sheet, model, focused
-        (left, right), top, bottom = self._name_widths(), 3.2 * sheet.em, (0.3 + LINE) * sheet.em
-        self.area = Rect(left, top, max(1, sheet.rect.w - left - right), max(1, sheet.rect.h - top - bottom))
-        self.columns = arrange(model.sizes, self.area, sheet.em)
-        self.pitch = middle(self.columns[1]) - middle(self.columns[0])
+        self._editing = not (sheet.look.presenting or sheet.look.bare)
+        left, right = self._name_widths()
+        self._lay_out(left, right, 3.2 * sheet.em)
+        self._two_lines = self._needs_two_lines()
+        if self._two_lines:
+            self._lay_out(left, right, 3.9 * sheet.em)
+        self.under_headings = (3.2 if self._two_lines else 2.25) * sheet.em
         for column in range(len(self.columns)):
             self._draw_heading(column)
             self._draw_tiles(column, () if column else held)
         self._draw_names(left, right)
+
+    def _lay_out(self, left: float, right: float, top: float) -> None:
+        (_x, _y, w, h), em = self.sheet.rect, self.sheet.em
+        self.area = Rect(left, top, max(1, w - left - right), max(1, h - top - (0.3 + LINE) * em))
+        self.columns = arrange(self._model.sizes, self.area, em)
+        self.pitch = middle(self.columns[1]) - middle(self.columns[0])
+
+    def _fits(self, heading: str) -> bool:
+        """With its menu's arrow, if it has one."""
+        return self.sheet.measure(heading, bold=True) <= self.pitch - (0.4 + self._editing) * self.sheet.em
+
+    def _needs_two_lines(self) -> bool:
+        """Where no buttons are in the way, the activation can stand under the layer's name."""
+        model = self._model
+        parts = [(column_name(model, k), each.function.title) for k, each in enumerate(model.layers[:-1], 1)]
+        apart = all(self._fits(name) and self._fits(title) for name, title in parts)
+        return apart and not self._editing and not all(self._fits(" · ".join(each)) for each in parts)
 
     def _name_widths(self) -> tuple[float, float]:
         sheet, model, em = self.sheet, self._model, self.sheet.em
@@ -78,15 +98,16 @@ class UnitLabels:
     def _draw_heading(self, column: int) -> None:
         sheet, model, em, pitch = self.sheet, self._model, self.sheet.em, self.pitch
         x, hidden = middle(self.columns[column]), self._hidden(column)
-        editing = not (sheet.look.presenting or sheet.look.bare)
-        name, arrow = column_name(model, column), 1.0 * em * editing
+        name, editing, arrow = column_name(model, column), self._editing, 1.0 * em * self._editing
         if hidden:
             title = model.layers[column - 1].function.title
             options = [f"{name} · {title}", title, str(column)]
+            if self._two_lines:
+                options = [name]
+                sheet.text(x, 2 * em, title, "muted", bold=True, align="centre")
         else:
             options = [_("Scaled input")] * bool(model.scaling and not column) + [name]
-        room = pitch - 0.4 * em - arrow
-        if text := next((each for each in options if sheet.measure(each, bold=True) <= room), ""):
+        if text := next(filter(self._fits, options), ""):
             rect = Rect.around(x, 0.75 * em, sheet.measure(text, bold=True) + arrow, 1.5 * em)
             rect = rect.moved_inside(sheet.rect)
             sheet.text(rect.x, rect.cy, text, self._tone(Resize(column)), bold=True)

@@ -31,11 +31,13 @@ from actviz.ui.train.shading import Pictures, shaded, signed
 from actviz.ui.train.unit_labels import Resize, UnitLabels, outline
 from actviz.ui.train.wiring import STRONGEST, Columns, around, edges, middle
 
-# The icon, tone, label and tooltip of each.
-_STATES: dict[Health, tuple[str, str, str, str]] = {
-    "dead": ("close", "error", N_("dead"), N_("Dead: f and f′ are 0 for every training point")),
-    "saturated": ("minus", "ink", N_("saturated"), N_("Saturated: f′ is nearly 0 for nine points in ten")),
+# The tone, label and tooltip of each.
+_STATES: dict[Health, tuple[str, str, str]] = {
+    "dead": ("error", N_("dead"), N_("Dead: f and f′ are 0 for every training point")),
+    "saturated": ("ink", N_("saturated"), N_("Saturated: f′ is nearly 0 for nine points in ten")),
 }
+_FLAT_ENDS = ((-0.62, 0.36), (-0.18, 0.36), (0.18, -0.36), (0.62, -0.36))
+"""The sign of saturation, in radii of its badge."""
 
 
 class UnitMaps(Canvas):
@@ -56,7 +58,7 @@ class UnitMaps(Canvas):
         if fits:
             sheet.shapes += _maps(look, sweep(work, network), labels.columns, held)
         self._draw_badges(sheet, labels.columns, states)
-        self._draw_changes(sheet, labels.columns, labels.pitch)
+        self._draw_changes(sheet, labels)
         self._draw_footer(sheet, states)
 
     def _labels(self, sheet: Sheet, held: frozenset[int], focused: Hashable) -> UnitLabels:
@@ -79,7 +81,7 @@ class UnitMaps(Canvas):
         for layer, (tiles, found) in enumerate(zip(columns[1:], states, strict=False)):
             for unit, (tile, state) in enumerate(zip(tiles, found, strict=True)):
                 if state:
-                    _icon, tone, _label, tip = _STATES[state]
+                    tone, _label, tip = _STATES[state]
                     radius = min(0.6 * sheet.em, 0.32 * tile.w)
                     sheet.box(tile, stroke=tone, width=min(0.1, tile.w / 20 / sheet.em), radius=0)
                     sheet.shapes.append(
@@ -88,10 +90,14 @@ class UnitMaps(Canvas):
                     name = unit_name(self.store.scene.model, layer, unit)
                     sheet.spot(Cell("unit", layer, unit), tile, f"{name}. {_(tip)}")
 
-    def _draw_changes(self, sheet: Sheet, columns: Columns, pitch: float) -> None:
-        em = sheet.em
+    def _draw_changes(self, sheet: Sheet, labels: UnitLabels) -> None:
+        em, columns, pitch = sheet.em, labels.columns, labels.pitch
         for k, change in enumerate(weight_changes(self.store.scene) if pitch > 7.5 * em else ()):
-            x, y, value = middle(columns[k]) + pitch / 2, 2.25 * em, sheet.look.notation.fixed(change)
+            x, y, value = (
+                middle(columns[k]) + pitch / 2,
+                labels.under_headings,
+                sheet.look.notation.fixed(change),
+            )
             text = _("moved {change}").format(change=value)
             text = text if sheet.measure(text) < pitch - 3.2 * em else f"Δ {value}"
             sheet.text(x, y, text, "muted" if change else "ink", bold=not change, align="centre")
@@ -100,7 +106,7 @@ class UnitMaps(Canvas):
 
     def _draw_footer(self, sheet: Sheet, states: tuple[tuple[Health, ...], ...]) -> None:
         scene, em, chips = self.store.scene, sheet.em, []
-        for state, (_icon, _tone, label, _tip) in _STATES.items():
+        for state, (_tone, label, _tip) in _STATES.items():
             if count := sum(layer.count(state) for layer in states):
                 chips.append(Chip(_(label), str(count), 1.4, _badge(sheet.look, state, 0.55 * em)))
         if any(layer.weights.size > STRONGEST for layer in scene.model.network.layers):
@@ -138,9 +144,14 @@ class UnitMaps(Canvas):
 @lru_cache(maxsize=16)
 def _badge(look: Look, state: Health, radius: float) -> Group:
     """Around the origin."""
-    sheet, (icon, tone, _label, _tip) = Sheet(look), _STATES[state]
+    sheet, (tone, _label, _tip) = Sheet(look), _STATES[state]
     sheet.disc(0, 0, round(radius), tone, "card")
-    sheet.icon(0, 0, icon, "card", 2 * round(0.75 * radius) / look.em)
+    if state == "dead":
+        sheet.icon(0, 0, "close", "card", 2 * round(0.75 * radius) / look.em)
+    else:
+        sheet.path(
+            ((x * radius, y * radius) for x, y in _FLAT_ENDS), stroke="card", width=0.17 * radius / look.em
+        )
     return sheet.group(Rect(0, 0, 0, 0).grown(round(radius)))
 
 

@@ -13,14 +13,18 @@ from actviz.lesson.explore.state import Cell
 from actviz.lesson.train.edits import with_scaling
 from actviz.lesson.train.run import advanced, at_moment, timeline, with_activation
 from actviz.ui.kit.axes import Curve
+from actviz.ui.kit.controls import Button
 from actviz.ui.kit.quantity import NumberBox
+from actviz.ui.kit.shapes import Path
 from actviz.ui.kit.slider import Slider
+from actviz.ui.kit.theme import series
 from actviz.ui.train.activation_plot import ActivationPlot
 from actviz.ui.train.decision_map import DecisionMap
 from actviz.ui.train.loss_chart import LossChart
+from actviz.ui.train.marks import Scatter
 from actviz.ui.train.race import EntrantMap
 from actviz.ui.train.unit_maps import UnitMaps
-from tests.ui.audit import stale_pixels
+from tests.ui.audit import layout_faults, stale_pixels
 from tests.ui.train.scenes import SMALL, F, at, made, work
 from tests.ui.user import text_shapes
 
@@ -146,3 +150,68 @@ def test_a_short_activation_plot_still_has_a_scale(launch, name):
     rect = plot.frame.rect
     beside = [text for text in text_shapes(plot.shapes) if text.x + text.width < rect.x]
     assert len([text for text in beside if rect.y < text.baseline < rect.bottom + 7]) > 1
+
+
+def race_of_four(**settings):
+    return advanced(work(made(rivals=tuple(map(F, ("tanh", "sigmoid", "leaky_relu"))), **settings)), 3)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_race_s_curves_are_named_and_have_no_class_s_colour(launch, theme):
+    user = launch(race_of_four(), theme=theme)
+    chart, look = user.find(LossChart), user.store.look
+    colours = [shape.colour for shape in chart.shapes if isinstance(shape, Curve)][::-1]
+    assert len(set(colours) - {look.colour(series(k)) for k in range(8)}) == 4
+    names = {text.text: text.colour for text in text_shapes(chart.shapes) if text.x > chart.frame.px(3)}
+    assert [names[name] for name in ("ReLU", "tanh", "Sigmoid", "Leaky ReLU")] == colours
+    assert not layout_faults(user.window)
+
+
+def test_a_low_chart_still_names_every_curve(launch):
+    user = launch(race_of_four(settings_open=True), (1280, 720))
+    assert {"ReLU", "tanh", "Sigmoid", "Leaky ReLU"} <= set(user.texts(user.find(LossChart)))
+    assert not layout_faults(user.window)
+
+
+@pytest.mark.parametrize("present", [False, True])
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_a_race_s_maps_are_square_and_its_figures_in_columns(launch, size, present):
+    user = launch(built_in("relu-race").scenes[3], size, present)
+    for plot in user.all(EntrantMap):
+        assert plot.frame.rect.w == plot.frame.rect.h
+        figures = [text.x for text in text_shapes(plot.shapes) if text.text[0].isdigit()]
+        assert len(figures) == 4 and len(set(figures)) <= 2
+
+
+def test_the_badge_of_saturation_is_a_curve_and_no_minus_sign(launch):
+    maps = launch(built_in("step").scenes[2]).find(UnitMaps)
+    signs = [shape.marker.shapes[-1] for shape in maps.shapes if isinstance(shape, Scatter)]
+    assert signs and all(isinstance(sign, Path) and sign.points[0][1] > sign.points[-1][1] for sign in signs)
+
+
+def test_no_grid_line_runs_through_the_chart_s_hint(launch):
+    user = launch(built_in("step").scenes[2], (1024, 768))
+    chart = user.find(LossChart)
+    hint = next(text for text in text_shapes(chart.shapes) if text.text.startswith("Press"))
+    image, y = chart.grab().toImage(), hint.baseline - hint.size + 1
+    assert {image.pixelColor(x, y).name() for x in range(hint.x, int(hint.x + hint.width))} == {"#ffffff"}
+
+
+def test_narrow_columns_keep_both_their_name_and_their_activation_in_present(launch):
+    user = launch(built_in("no-activation").scenes[2], (1024, 768), present=True)
+    texts = user.texts(user.find(UnitMaps))
+    assert {"Hidden 1", "Hidden 2"} <= set(texts) and texts.count("Identity") == 2
+
+
+def test_a_point_can_be_followed_once_one_is_marked(launch):
+    user = launch(built_in("step").scenes[2])
+    assert not user.find(Button, "Follow on Explore").isEnabled()
+    user.click(user.find(DecisionMap), at(user.find(DecisionMap), 0, 0))
+    user.click("Follow on Explore")
+    assert user.scene.page == "explore"
+
+
+def test_an_activation_that_is_learned_has_the_larger_chart(launch):
+    user = launch(built_in("dying-relu").scenes[4], (1024, 768))
+    plot = user.find(ActivationPlot).frame.rect
+    assert plot.w > user.find(LossChart).frame.rect.w and plot.h > 150
