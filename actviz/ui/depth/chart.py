@@ -138,7 +138,9 @@ def _places(rect: Rect, em: float, width: float, own: Array, others: list[Array]
         clear = np.minimum(clear, np.abs(other[under] - ys[..., None]).min(axis=2))
     cost = 0.2 * (bottom - top) - clear + 9 * em * (np.abs(ys - rect.cy) > rect.h / 2 - 0.6 * em)
     xs = np.tile(rect.x + rect.w * under[:, reach] / (len(own) - 1), 2)
-    order = np.argsort(cost, axis=None, kind="stable")
+    # The first and the last layer are those most often picked, so a name keeps off their bands.
+    at_end = np.abs(xs - rect.cx) + width / 2 > 0.4 * rect.w
+    order = np.argsort(cost.ravel() + 2 * em * at_end, kind="stable")
     return list(zip(xs[order].tolist(), ys.ravel()[order].tolist(), strict=True))
 
 

@@ -9,14 +9,15 @@ from PySide6.QtGui import QMouseEvent
 
 from actviz.core.activation import Activation
 from actviz.core.arrays import Array
-from actviz.core.depth import output_range
+from actviz.core.depth import BINS, output_range
+from actviz.core.traits import traits
 from actviz.i18n import N_, _
 from actviz.lesson import numbers
 from actviz.lesson.depth.survey import Survey, mask
 from actviz.lesson.explore import plotting
 from actviz.ui.depth.colours import blended
 from actviz.ui.depth.surveyor import Surveyor
-from actviz.ui.kit.axes import Frame, ticks
+from actviz.ui.kit.axes import Frame, Span, ticks
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.shapes import Picture, Rect, Shape
 from actviz.ui.kit.sheet import Sheet
@@ -25,7 +26,7 @@ from actviz.ui.kit.theme import Look, compared
 
 _LEFT, _RIGHT, _NAME, _BOTTOM = 2.4, 0.8, 2.1, 1.9  # em
 _DOT = 0.2  # its radius
-_NARROW = 0.7  # in a narrower column, a bar's length becomes a shade
+_NARROW = 1.2  # in a narrower column, a bar's length becomes a shade
 
 
 class Distributions(Canvas):
@@ -36,7 +37,10 @@ class Distributions(Canvas):
         super().__init__(store, N_("Outputs of each layer"), interactive=False)
 
     def depends(self) -> object:
-        return self._surveyor.survey, self._surveyor.layer, self.store.scene.masked
+        return self._surveyor.survey, self._surveyor.layer, self.store.scene.masked, self._about_means()
+
+    def _about_means(self) -> bool:
+        return self.store.scene.depth.measure == "mean"
 
     def _frame(self) -> Frame:
         em = self.store.look.em
@@ -66,8 +70,10 @@ class Distributions(Canvas):
     def _draw_row(self, sheet: Sheet, frame: Frame, index: int) -> None:
         """Only the selected layer's strip is new when another is picked."""
         survey, layer, rect, look = self._surveyor.survey, self._surveyor.layer, frame.rect, sheet.look
-        function, profile = survey.profiles[index]
-        frame = frame._replace(y=output_range(function.activation))
+        profile, frame = (
+            survey.profiles[index][1],
+            frame._replace(y=_spans(survey, self._about_means())[index]),
+        )
         cover, bars, marks = _row(survey, index, frame, look)
         left, right = round(frame.px(layer + 0.5) - rect.x), round(frame.px(layer + 1.5) - rect.x)
         sheet.shapes.append(bars)
@@ -102,21 +108,37 @@ def _draw_key(sheet: Sheet, right: float, y: float) -> float:
     return right - start + 0.6 * em
 
 
+@lru_cache(maxsize=2)
+def _spans(survey: Survey, about_means: bool) -> list[Span]:
+    """The rows go below 0 if any needs to, or to show how far off centre the means are."""
+    spans: list[Span] = [output_range(function.activation) for function, _profile in survey.profiles]
+    for (function, profile), span in zip(survey.profiles, spans, strict=True):
+        negative = profile.histograms[:, : _bins_under(0, span)].any()
+        if about_means or negative or traits(function.activation).lowest < 0:
+            return spans
+    return [(0, high) for _low, high in spans]
+
+
+def _bins_under(value: float, span: Span) -> int:
+    return round(BINS * (value - span[0]) / (span[1] - span[0]))
+
+
 @lru_cache(maxsize=8)
 def _row(survey: Survey, index: int, frame: Frame, look: Look) -> tuple[Array, Picture, list[Shape]]:
     """How much of each pixel the bars cover, their picture, and what lies on top of it."""
     (function, profile), sheet = survey.profiles[index], Sheet(look)
     _draw_axis(sheet, frame, function.activation)
     _draw_means(sheet, frame, profile.mean)
-    cover = _cover(profile.histograms, int(frame.rect.w), look.em)
+    first = _bins_under(frame.y[0], output_range(function.activation))
+    cover = _cover(profile.histograms[:, first:], int(frame.rect.w), look.em)
     return cover, _picture(frame.rect, cover, "card", index, look), sheet.shapes
 
 
 def _draw_axis(sheet: Sheet, frame: Frame, f: Activation) -> None:
     (low, high), rect, zero = frame.y, frame.rect, frame.py(0)
-    far = f.value(np.array([-1e3, 1e3]))
+    least, most, *_others = traits(f)
     sheet.rule((rect.x, zero), (rect.right, zero), "axis")
-    for value, sign in ((high, "≥" * any(far > high)), (0, ""), (low, "≤" * any(far < low))):
+    for value, sign in ((high, "≥" * (most > high)), (0, ""), (low, "≤" * (least < low))):
         if not value or abs(frame.py(value) - zero) > 0.85 * sheet.em:
             text = sign + numbers.short(value, least=0)
             sheet.text(rect.x - 0.3 * sheet.em, frame.py(value), text, "muted", align="right")

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from actviz.core.arrays import Array
+from actviz.core.traits import traits
 from actviz.i18n import N_, _
 from actviz.lesson import numbers
 from actviz.lesson.depth.detector import U_MASK, Z_MASK, detection, pixel
@@ -77,12 +78,14 @@ class Pictures(Canvas):
         (row, column), scale, em = pixel(self.store.scene.depth), rect.w / values.shape[1], sheet.em
         side = scale * (1 if mask else 3) + 0.5 * em
         marker = Rect.around(rect.x + (column + 0.5) * scale, rect.y + (row + 0.5) * scale, side, side)
-        sheet.box(marker.grown(0.07 * em), stroke="#000000", width=0.28, radius=0.15)
-        sheet.box(marker, stroke="#ffe9a8", width=0.14, radius=0.1)
-        zeros = _("Exactly 0: {share}").format(share=numbers.percent((values == 0).mean()))
-        note = zeros if mask == Z_MASK else ""
+        _draw_marker(sheet, marker, rect)
+        reached, note = (-np.inf, np.inf) if mask else span, ""
+        if mask == Z_MASK:
+            least, most, *_others = traits(self.store.scene.depth.function.activation)
+            reached = np.fmin.reduce(values, None, initial=least), np.fmax.reduce(values, None, initial=most)
+            note = f"{_('zeros')} {numbers.percent((values == 0).mean())}"
         width = min(slot, max(rect.w, 18 * em))
-        _draw_scale(sheet, Rect.around(rect.cx, rect.bottom + em, width, 0.7 * em), span, note)
+        _draw_scale(sheet, Rect.around(rect.cx, rect.bottom + em, width, 0.7 * em), span, reached, note)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         spot = self.spot_at(event.position().x(), event.position().y())
@@ -110,14 +113,27 @@ class Pictures(Canvas):
         self.store.amend_view("depth", pixel=(max(0, min(row, rows - 1)), max(0, min(column, columns - 1))))
 
 
-def _draw_scale(sheet: Sheet, rect: Rect, span: Span, note: str) -> None:
-    """What the colours mean, with a note at the right."""
-    gap, (low, high) = 0.3 * sheet.em, (numbers.short(end, least=0) for end in span)
-    if span[0]:  # unlike brightness, these go on beyond the scale
-        low, high = "≤" + low, "≥" + high
+def _draw_marker(sheet: Sheet, marker: Rect, picture: Rect) -> None:
+    """A frame with four arms, which show from afar and leave the pixels around it in sight."""
+    x, y, near, arms = marker.cx, marker.cy, marker.w / 2, []
+    for across, down in _MOVES.values():
+        end = x + across * (near + 1.1 * sheet.em), y + down * (near + 1.1 * sheet.em)
+        if picture.contains(*end):
+            arms.append(((x + across * near, y + down * near), end))
+    for colour, width, grown in (("#000000", 0.32, 0.08), ("#ffe9a8", 0.16, 0)):
+        sheet.box(marker.grown(grown * sheet.em), stroke=colour, width=width, radius=0.1)
+        for start, end in arms:
+            sheet.rule(start, end, colour, width)
+
+
+def _draw_scale(sheet: Sheet, rect: Rect, span: Span, reached: Span, note: str) -> None:
+    """What the colours of `span` mean, for values that lie within `reached`, with a note at the right."""
+    gap, shown = 0.3 * sheet.em, (span[0] if reached[0] < 0 else 0, span[1])
+    low, high = (numbers.short(end, least=0) for end in shown)
+    low, high = "≤" * bool(reached[0] < shown[0]) + low, "≥" * bool(reached[1] > shown[1]) + high
     room = rect.w - sheet.text(rect.right, rect.cy, note, bold=True, align="right") - 4 * gap
     x = rect.x + sheet.text(rect.x, rect.cy, low, "muted") + gap
     bar = rect._replace(x=x, w=max(1, min(6 * sheet.em, rect.x + room - x - sheet.measure(high))))
-    sheet.shapes.append(shaded(bar, np.tile(np.linspace(*span, 33), (4, 1)), span, sheet.look))
+    sheet.shapes.append(shaded(bar, np.tile(np.linspace(*shown, 33), (4, 1)), span, sheet.look))
     sheet.box(bar.grown(1), stroke="line", width=0.05, radius=0)
     sheet.text(bar.right + gap, rect.cy, high, "muted")

@@ -155,7 +155,7 @@ def test_the_detector_s_arithmetic_follows_the_filter_the_bias_and_the_pixel(lau
     user = launch(depth_scene(photo=step, motif=None, pixel=(1, 1)))
     user.click("Detector")
     assert "=2.400+(−0.2)=2.200z=f(2.200)=2.200" in user.reads(user.find(PixelSum))
-    assert "Exactly 0: 50.0%" in user.texts()
+    assert "zeros 50.0%" in user.texts()
     user.click(user.find(Filter), user.spot(user.find(Filter), 4))
     user.type("2")
     user.press("Return")
@@ -283,3 +283,34 @@ def test_a_clicker_carries_the_lesson(launch, name, language):
             assert (user.store.work.index, layout_faults(user.window)) == (index, [])
             assert ("?" in user.reads(user.window.stage.page)) == bool(left)
             user.press("PgDown")
+
+
+@pytest.mark.parametrize(
+    ("other", "measure", "rows_below_zero"),
+    [("relu", "gradient", 0), ("tanh", "gradient", 2), ("relu", "mean", 2)],
+)
+def test_the_rows_go_below_zero_only_where_that_tells_something(launch, other, measure, rows_below_zero):
+    user = launch(depth_scene(functions=named("sigmoid", other), measure=measure))
+    user.wait()
+    assert user.texts(user.find(Distributions)).count("−1") == rows_below_zero
+
+
+def test_fifty_layers_are_shades_and_no_name_lies_on_the_band(launch):
+    user = launch(built_in("vanishing-gradients").scenes[4])
+    user.wait()
+    row = next(shape for shape in user.find(Distributions).shapes if isinstance(shape, Picture))
+    pixels = np.frombuffer(row.rgba, np.uint32).reshape(-1, row.columns)
+    assert 0xFFFFFFFF not in pixels[len(pixels) // 2]
+    chart = user.find(Chart)
+    assert all(text.x > chart.frame.px(2) for text in text_shapes(chart.shapes) if text.text == "ReLU")
+
+
+@pytest.mark.parametrize(
+    ("name", "ends"),
+    [("relu", ["0", "≥1"]), ("sigmoid", ["0", "1"]), ("tanh", ["−1", "1"]), ("identity", ["≤−1", "≥1"])],
+)
+def test_the_output_s_scale_runs_over_what_the_activation_gives(launch, name, ends):
+    user = launch(depth_scene(view="detector", function=Function.named(name)))
+    texts = user.texts(user.find(Pictures))
+    note = next(k for k, text in enumerate(texts) if text.startswith("zeros"))
+    assert texts[note + 1 : note + 3] == ends
