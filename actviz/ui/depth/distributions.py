@@ -27,6 +27,7 @@ from actviz.ui.kit.theme import Look, compared
 _LEFT, _RIGHT, _NAME, _BOTTOM = 2.4, 0.8, 2.1, 1.9  # em
 _DOT = 0.2  # its radius
 _NARROW = 1.2  # in a narrower column, a bar's length becomes a shade
+_SLICES = 4  # rows of the picture for each bin
 
 
 class Distributions(Canvas):
@@ -160,14 +161,23 @@ def _draw_means(sheet: Sheet, frame: Frame, means: Array) -> None:
 def _cover(histograms: Array, width: int, em: int) -> Array:
     """A bar's length follows the square root of its share, so that a spike at 0 leaves the rest visible."""
     shares = histograms[:, ::-1]
-    lengths = np.sqrt(shares / np.maximum(shares.max(axis=1, keepdims=True), 1e-9))
+    lengths: Array = np.sqrt(shares / np.maximum(shares.max(axis=1, keepdims=True), 1e-9))
     pitch = width / len(shares)
     layers, within = np.divmod((np.arange(width) + 0.5) / pitch, 1)
-    cover: Array = lengths[layers.astype(np.intp)].T
-    if pitch > _NARROW * em:
-        halves = 0.43 * pitch * cover
-        cover = np.minimum(halves - pitch * np.abs(within - 0.5) + 0.5, 2 * halves).clip(0, 1)
-    return cover
+    if pitch <= _NARROW * em:
+        return lengths.T.take(layers.astype(np.intp), axis=1)
+    halves = (0.43 * pitch * _tapered(lengths.T)).astype(np.float32).take(layers.astype(np.intp), axis=1)
+    cover: Array = np.minimum(halves - (pitch * np.abs(within - 0.5) - 0.5).astype(np.float32), 2 * halves)
+    return cover.clip(0, 1, out=cover)
+
+
+def _tapered(lengths: Array) -> Array:
+    """Slices that lead from one bin's length to the next. Nothing spills into an empty bin."""
+    places = (np.arange(len(lengths) * _SLICES) + 0.5) / _SLICES
+    bins, offsets = places.astype(np.intp), places % 1 - 0.5
+    own, beside = lengths[bins], lengths[(bins + np.where(offsets > 0, 1, -1)).clip(0, len(lengths) - 1)]
+    slices: Array = np.where(own * beside > 0, own + np.abs(offsets)[:, None] * (beside - own), own)
+    return slices
 
 
 def _picture(rect: Rect, cover: Array, ground: str, index: int, look: Look) -> Picture:
