@@ -18,7 +18,7 @@ from actviz.lesson.presets import presets, start_scene
 from actviz.lesson.scene import Lesson, Scene, Work
 from actviz.lesson.tables.table import Table
 from actviz.lesson.train.edits import with_table
-from actviz.lesson.train.run import train_scene
+from actviz.lesson.train.whole_run import train_scene
 
 TEXTS = ("", "a", "もも 🍑", '"\\\n\t\0', "<b>&amp;</b>", "{0} %s [*]", "z:1:0")
 _type_info = cache(inspect.type_info)

@@ -23,8 +23,9 @@ from actviz.lesson.tables.columns import suggested
 from actviz.lesson.tables.tabulate import Tabulated, tabulated
 from actviz.lesson.train.data import task_of
 from actviz.lesson.train.edits import with_table
-from actviz.lesson.train.run import Outcome, epoch_of, train_scene
+from actviz.lesson.train.run import epoch_of
 from actviz.lesson.train.state import MAX_BATCH, MAX_EPOCHS, MAX_TEST_SHARE, TrainState
+from actviz.lesson.train.whole_run import Outcome, train_scene
 
 _USUAL_EPOCHS, _USUAL_STEPS = 300, 20_000
 

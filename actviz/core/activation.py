@@ -29,6 +29,12 @@ class Parameter:
     step: float = 0.01
     least: float = -LIMIT
 
+    def swept(self, start: float, widths: float) -> float:
+        """The value after going from `start` to and fro along the slider, for so many of its widths."""
+        low, high, step = self.low, self.high, self.step
+        place = (max(0, min(1, (start - low) / (high - low))) + widths) % 2
+        return max(low, round(round((high - (high - low) * abs(1 - place)) / step) * step, 12))
+
 
 @dataclass(frozen=True, eq=False)
 class Definition:

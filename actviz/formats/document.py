@@ -69,7 +69,7 @@ def _view_is_work(work: Work) -> bool:
     """A run that a clicker would bring back is not."""
     if not work.stored.train.planned:
         return edited(work.view, work.stored)
-    from actviz.lesson.train.run import unplayed
+    from actviz.lesson.train.timeline import unplayed
 
     return edited(unplayed(work.view, work.stored), work.stored)
 

@@ -8,7 +8,7 @@ from actviz.lesson.explore import focus, stepper
 from actviz.lesson.scene import Scene, Work
 from actviz.lesson.softmax.state import sweep_frames
 from actviz.lesson.train.data import obstacle
-from actviz.lesson.train.run import animation_frames
+from actviz.lesson.train.whole_run import animation_frames
 
 Frame = tuple[Scene, int]
 """With the milliseconds for which it shows."""
@@ -64,8 +64,6 @@ def _parameters(scene: Scene) -> tuple[Parameter, ...]:
 
 def _sweep(scene: Scene, parameter: Parameter) -> Iterator[Scene]:
     """From the present value to each end of the slider and back, so that it loops without a jump."""
-    low, high, step = parameter.low, parameter.high, parameter.step
-    start = max(0, min(1, (focus.function(scene).activation.parameters[parameter.name] - low) / (high - low)))
+    start = focus.function(scene).activation.parameters[parameter.name]
     for frame in range(_SMOOTH):
-        value = high - (high - low) * abs(1 - (start + 2 * frame / _SMOOTH) % 2)
-        yield focus.with_parameter(scene, parameter.name, max(low, round(round(value / step) * step, 12)))
+        yield focus.with_parameter(scene, parameter.name, parameter.swept(start, 2 * frame / _SMOOTH))

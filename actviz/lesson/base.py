@@ -23,6 +23,10 @@ MAX_FORMULAS = 300
 _formulas_read: ContextVar[set[str] | None] = ContextVar("formulas_read", default=None)
 
 
+def next_seed(seed: int) -> int:
+    return (seed + 1) % 1_000_000
+
+
 class Frozen(msgspec.Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True):
     """Immutable data that is also the schema of the lesson file.
 

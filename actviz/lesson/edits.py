@@ -46,6 +46,12 @@ def with_value(model: Model, cell: Cell, value: float) -> Model:
     return _with_layer(model, cell.layer, weights=_put(layer.weights, cell.unit, row))
 
 
+def with_activation(model: Model, function: Function) -> Model:
+    """With `function` in every hidden layer."""
+    *hidden, output = model.layers
+    return replace(model, layers=(*(replace(layer, function=function) for layer in hidden), output))
+
+
 def numbers_of(model: Model) -> Iterator[Cell]:
     """Every editable number: the inputs, then each unit's weights and its bias."""
     yield from (Cell("input", 0, index) for index in range(len(model.inputs)))

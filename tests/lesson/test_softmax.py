@@ -162,3 +162,15 @@ def test_a_sweep_starts_here_covers_the_range_and_loops():
 def test_a_file_cannot_hold_an_impossible_state(fields):
     with pytest.raises(msgspec.ValidationError):
         msgspec.convert(fields, SoftmaxState)
+
+
+@pytest.mark.parametrize("temperature", [0.7, 1.0, 3.0])
+def test_a_calculator_confirms_each_exponential(temperature):
+    shown = figures(6.09159, 1.0986123, -2, temperature=temperature)
+    for k in shown.classes:
+        assert float(Decimal(shown.x(k).value).exp()) == pytest.approx(shown.exp(k).value, abs=0.0011)
+
+
+def test_removing_a_class_leaves_the_masks_of_the_fruit():
+    scene = replace(scene_of(1, 2, 3), masked=("softmax:bag:0", "softmax:draws:2", "softmax:z:2"))
+    assert without_class(scene, 0).masked == ("softmax:bag:0", "softmax:draws:2", "softmax:z:1")

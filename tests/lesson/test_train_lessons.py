@@ -10,8 +10,9 @@ from actviz.lesson.scene import Lesson, Work
 from actviz.lesson.train import health
 from actviz.lesson.train.data import task_of
 from actviz.lesson.train.edits import with_new_weights
-from actviz.lesson.train.run import advanced, epoch_of, networks, rewound, weight_changes
+from actviz.lesson.train.run import advanced, epoch_of, networks
 from actviz.lesson.train.state import TrainState
+from actviz.lesson.train.timeline import rewound, weight_changes
 
 
 def work(scene):

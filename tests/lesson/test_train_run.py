@@ -8,6 +8,7 @@ from actviz.core import traits
 from actviz.formats.lesson_file import built_in
 from actviz.lesson import edits
 from actviz.lesson.base import Function
+from actviz.lesson.edits import with_activation
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.presets import presets, start_scene
 from actviz.lesson.scene import Lesson, Scene, Work
@@ -16,19 +17,9 @@ from actviz.lesson.train import health
 from actviz.lesson.train.data import obstacle, task_of
 from actviz.lesson.train.edits import spiral_solver, with_data, with_new_weights, with_table
 from actviz.lesson.train.map import FINE, decisions, plane_of, sweep
-from actviz.lesson.train.run import (
-    advanced,
-    animation_frames,
-    at_moment,
-    epoch_of,
-    halted,
-    networks,
-    rewound,
-    timeline,
-    train_scene,
-    unplayed,
-    with_activation,
-)
+from actviz.lesson.train.run import advanced, epoch_of, halted, networks
+from actviz.lesson.train.timeline import at_moment, rewound, timeline, unplayed
+from actviz.lesson.train.whole_run import animation_frames, train_scene
 
 F = Function.named
 

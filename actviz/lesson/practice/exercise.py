@@ -12,7 +12,7 @@ from actviz.core.arrays import Array
 from actviz.i18n import _
 from actviz.lesson.arithmetic.forward import forward_lines
 from actviz.lesson.arithmetic.working import Line
-from actviz.lesson.base import Function
+from actviz.lesson.base import Function, Words
 from actviz.lesson.explore import focus, stepper
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Model, ModelLayer
@@ -79,6 +79,8 @@ def exercise(model: Model, seed: int, number: int) -> Model:
         layers.append(_friendly(_rounded(layer.function), len(layer.biases), z, random))
         z = layers[-1].function.activation.value(np.array(layers[-1].weights) @ z + layers[-1].biases)
     made = replace(model, layers=tuple(layers), inputs=tuple(inputs.tolist()), scaling=None)
+    if model.scaling and model.output == "identity" and model.sizes[-1] == 1:
+        made = replace(made, output_names=(Words("y"),))  # the name spelled out a scaling
     for layer, z in zip(made.layers, made.trace.z, strict=True):
         if not np.isfinite(z).all():
             raise ValueError(_undefined(layer.function))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from actviz.lesson.base import next_seed
 from actviz.lesson.scene import Scene
 from actviz.lesson.softmax.state import MAX_DRAWS, Bag
 
@@ -48,4 +49,4 @@ def with_draws(scene: Scene, more: int) -> Scene:
 def cleared(scene: Scene) -> Scene:
     """With no draws, and the next seed, so that a second experiment differs from the first."""
     bag = scene.softmax.bag
-    return scene.amend("softmax", bag=Bag(bag.counts, 0, (bag.seed + 1) % 1_000_000))
+    return scene.amend("softmax", bag=Bag(bag.counts, 0, next_seed(bag.seed)))

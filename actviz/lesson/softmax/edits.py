@@ -70,7 +70,7 @@ def without_class(scene: Scene, index: int) -> Scene:
     masked = []
     for key in scene.masked:
         kind, _colon, place = key.removeprefix(_PREFIX).partition(":")
-        if not (key.startswith(_PREFIX) and place.isdecimal()):
+        if not (key.startswith(_PREFIX) and place.isdecimal()) or kind in ("bag", "draws"):  # of fruit
             masked.append(key)
         elif int(place) != index:
             masked.append(mask_key(kind, moved(int(place))))

@@ -8,6 +8,7 @@ import numpy as np
 from actviz.core.arrays import Array
 from actviz.i18n import _
 from actviz.lesson import numbers
+from actviz.lesson.arithmetic.precision import sharpened
 from actviz.lesson.arithmetic.working import Figure
 from actviz.lesson.notation import Notation
 from actviz.lesson.scene import Scene
@@ -85,7 +86,9 @@ class SoftmaxFigures:
         return self._short(self._shifted.max(), self.hides("u", int(self.us.argmax())))
 
     def x(self, k: int) -> Figure:
-        return self._short(self._xs[k], self.hides("u", k))
+        """With as many digits as a calculator needs to get its exponential."""
+        figure = self._short(self._xs[k], self.hides("u", k))
+        return figure if figure.text == "?" else sharpened([figure], np.exp, self.notation.digits)[0]
 
     def exp(self, k: int) -> Figure:
         return self._from_log(self._xs[k], self.hides("exp", k))

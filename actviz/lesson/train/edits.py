@@ -10,14 +10,14 @@ from actviz.core.initialisation import initial_weights
 from actviz.core.network import Layer
 from actviz.i18n import _
 from actviz.lesson import edits, numbers
-from actviz.lesson.base import Function, Words
+from actviz.lesson.base import Function, Words, next_seed
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import MAX_HIDDEN_LAYERS, MAX_UNITS, Model, ModelLayer, one_hot
 from actviz.lesson.scene import Scene, Work
 from actviz.lesson.tables.table import Table
 from actviz.lesson.train.data import Data, data_of, misfit, scaling_of, table_of, task_of
-from actviz.lesson.train.run import rewound
 from actviz.lesson.train.state import MAX_SIZE, DataName, Placed, Record, TrainState
+from actviz.lesson.train.timeline import rewound
 
 
 def with_table(
@@ -80,7 +80,7 @@ def with_new_weights(scene: Scene) -> Scene:
     model = scene.model
     functions = [layer.function for layer in model.layers]
     if _drawn(scene, model.sizes, functions) == rewound(scene).model.layers:
-        scene = scene.amend("train", seed=(scene.train.seed + 1) % 1_000_000)
+        scene = scene.amend("train", seed=next_seed(scene.train.seed))
     return scene.amend("model", layers=_drawn(scene, model.sizes, functions)).amend("train", run=None)
 
 

@@ -94,7 +94,8 @@ def sweep(work: Work, network: Network) -> Sweep:
 @lru_cache(maxsize=4)
 def _sweep(network: Network, plane: Plane, scaling: Scaling | None) -> Sweep:
     units = sum(len(layer.biases) for layer in network.layers)
-    side = FINE if plane.up is None else 49 if units <= 64 else 25
+    stepped = units <= 24 and any(layer.activation.name == "step" for layer in network.layers)
+    side = FINE if plane.up is None or stepped else 49 if units <= 64 else 25
     x = _grid(plane, scaling, side)
     with np.errstate(all="ignore"):
         us, zs = network.propagate(x)

@@ -15,9 +15,10 @@ from actviz.lesson.explore import plotting
 from actviz.ui.depth.pictures import Pictures
 from actviz.ui.depth.pixel import Filter, PixelPlot, PixelSum
 from actviz.ui.depth.views import view_buttons
+from actviz.ui.function_menu import list_functions
 from actviz.ui.kit.background import Background
 from actviz.ui.kit.controls import MenuButton, add_choices
-from actviz.ui.kit.fields import Field, list_functions
+from actviz.ui.kit.fields import Field
 from actviz.ui.kit.file_dialog import ask_to_open, kind
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Row
 from actviz.ui.kit.menu import Menu

@@ -155,7 +155,7 @@ def _draw_means(sheet: Sheet, frame: Frame, means: Array) -> None:
             sheet.disc(*point, _DOT * em, "ink")
     if len(points) < len(means):
         text = _("Not finite from layer {layer}").format(layer=len(points) + 1)
-        sheet.text(rect.right - 0.4 * em, rect.cy, text, "error", bold=True, align="right")
+        sheet.text(rect.right - 0.7 * em, rect.cy, text, "error", bold=True, align="right")
 
 
 def _cover(histograms: Array, width: int, em: int) -> Array:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent
 from actviz.core.initialisation import INITIALISATIONS, Initialisation
 from actviz.i18n import N_, _
 from actviz.lesson import numbers
-from actviz.lesson.base import Function
+from actviz.lesson.base import Function, next_seed
 from actviz.lesson.depth.state import MAX_COMPARED, MAX_GAIN, MAX_LAYERS, MAX_WIDTH, Measure
 from actviz.lesson.depth.survey import MEASURES
 from actviz.lesson.explore import plotting
@@ -16,8 +16,9 @@ from actviz.ui.depth.distributions import Distributions
 from actviz.ui.depth.layer_figures import LayerFigures
 from actviz.ui.depth.surveyor import Surveyor
 from actviz.ui.depth.views import view_buttons
+from actviz.ui.function_menu import list_functions
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
-from actviz.ui.kit.fields import Field, list_functions
+from actviz.ui.kit.fields import Field
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Row
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
@@ -126,7 +127,7 @@ def _choices(store: Store) -> Bar:
         Button(
             store,
             N_("Other random weights"),
-            lambda: store.amend("depth", seed=(store.scene.depth.seed + 1) % 10**6),
+            lambda: store.amend("depth", seed=next_seed(store.scene.depth.seed)),
         ),
     )
 

@@ -10,7 +10,7 @@ from actviz.lesson import edits
 from actviz.lesson.base import Function
 from actviz.lesson.explore import focus
 from actviz.lesson.model import MAX_HIDDEN_LAYERS, MAX_INPUTS, MAX_UNITS, Model
-from actviz.ui.explore.picker import add_functions
+from actviz.ui.function_menu import add_functions
 from actviz.ui.kit.controls import add_choices
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
@@ -42,7 +42,8 @@ def fill_layer_menu(menu: Menu, store: Store, column: int) -> None:
     elif column:
         add_functions(menu.submenu(_("Activation")), model.layers[column - 1].function, choose, store.scene)
         if hidden > 1:
-            add(_("Use this activation in every hidden layer"), partial(_everywhere, layer=column - 1), True)
+            everywhere = partial(edits.with_activation, function=model.layers[column - 1].function)
+            add(_("Use this activation in every hidden layer"), everywhere, True)
     menu.addSeparator()
     add(
         _("Add a unit"),
@@ -55,9 +56,3 @@ def fill_layer_menu(menu: Menu, store: Store, column: int) -> None:
     add(_("Add a hidden layer"), adding, hidden < MAX_HIDDEN_LAYERS)
     if 0 < column <= hidden:
         add(_("Remove this layer"), partial(edits.without_layer, layer=column - 1), True)
-
-
-def _everywhere(model: Model, layer: int) -> Model:
-    for other in range(len(model.layers) - 1):
-        model = edits.with_function(model, other, model.layers[layer].function)
-    return model

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from actviz.i18n import N_, _
 from actviz.lesson import edits
 from actviz.lesson.arithmetic.working import Figures
+from actviz.lesson.base import next_seed
 from actviz.lesson.explore import samples, stepper
 from actviz.lesson.model import one_hot
 from actviz.lesson.presets import PRESET_TITLES
@@ -34,7 +35,7 @@ def network_bar(store: Store) -> Bar:
         return " → ".join(map(str, sizes if len(sizes) <= 5 else (*sizes[:2], "…", sizes[-1])))
 
     def randomise() -> None:
-        seed = (store.scene.explore.seed + 1) % 1_000_000
+        seed = next_seed(store.scene.explore.seed)
         store.edit(
             replace(store.scene, model=edits.randomised(store.scene.model, seed)).amend("explore", seed=seed)
         )

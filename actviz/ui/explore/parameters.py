@@ -59,13 +59,12 @@ class _ParameterRow(SliderRow):
 
     def _sweep(self, first: bool) -> bool:
         """To and fro between the ends, until something else moves the value."""
-        low, high, step = self._parameter.low, self._parameter.high, self._parameter.step
         if first:
             self._last = self._quantity.get()
-            self._began, self._start = time.monotonic(), max(0, min(1, (self._last - low) / (high - low)))
+            self._began, self._start = time.monotonic(), self._last
         if self._quantity.get() != self._last:
             return False
-        travelled = (self._start + (time.monotonic() - self._began) / _SWEEP_SECONDS) % 2
-        self._quantity.put(round((high - (high - low) * abs(1 - travelled)) / step) * step)
+        widths = (time.monotonic() - self._began) / _SWEEP_SECONDS
+        self._quantity.put(self._parameter.swept(self._start, widths))
         self._last = self._quantity.get()
         return True

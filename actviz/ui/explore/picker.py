@@ -12,43 +12,13 @@ from actviz.core.catalogue import CATALOGUE, MAIN
 from actviz.core.typed.formula import EXAMPLE, formula
 from actviz.i18n import N_, _
 from actviz.lesson.base import Function
-from actviz.lesson.explore import focus, plotting
-from actviz.lesson.scene import Scene
+from actviz.lesson.explore import focus
 from actviz.ui.explore.formula_editor import FormulaBox
+from actviz.ui.function_menu import GROUPS, typed_in
 from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.layout import Card, Column, Row
-from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
-
-GROUPS = {
-    group: [definition for definition in CATALOGUE.values() if definition.group == group]
-    for group in dict.fromkeys(definition.group for definition in CATALOGUE.values())
-}
-
-
-def add_functions(
-    menu: Menu, current: Function | None, choose: Callable[[Function], object], scene: Scene | None = None
-) -> None:
-    """For places that have no room for the picker: the built-ins, and the typed formulas of `scene`."""
-    for group, definitions in GROUPS.items():
-        into = menu if group == MAIN else menu.submenu(_(group))
-        for each in definitions:
-            chosen = current is not None and current.name == each.name
-            into.add(_(each.title), partial(choose, Function.named(each.name)), checked=chosen)
-    offered = dict.fromkeys([*(_typed_in(scene) if scene else ()), *([current] if current else ())])
-    menu.addSeparator()
-    for function in (each for each in offered if each.formula):
-        menu.add(plotting.label(function), partial(choose, function), checked=function == current)
-
-
-def _typed_in(scene: Scene) -> list[Function]:
-    everywhere = [
-        focus.function(scene),
-        *(layer.function for layer in scene.model.layers),
-        *scene.explore.pins,
-    ]
-    return [function for function in everywhere if function.formula]
 
 
 class Picker(Column):
@@ -68,7 +38,7 @@ class Picker(Column):
 
     def _type_own(self) -> None:
         """Go back to the formula that was here last, so that a look at a built-in does not lose it."""
-        known = [self._last_typed, *_typed_in(self.store.scene)]
+        known = [self._last_typed, *typed_in(self.store.scene)]
         _pick(self.store, next(filter(None, known), None) or Function.of(formula(EXAMPLE)))
         for box in self.window().findChildren(FormulaBox):
             box.setFocus()

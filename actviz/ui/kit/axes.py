@@ -108,11 +108,16 @@ def _thinned(xy: Array, pixels_per_unit: float) -> Array:
     return xy[:, keep]
 
 
+def round_up(value: float, factors: tuple[float, ...] = (1, 2, 5)) -> float:
+    """To one of `factors` times a power of ten."""
+    decade = 10.0 ** math.floor(math.log10(value))
+    return next(decade * factor for factor in (*factors, 10, 20) if decade * factor >= value)
+
+
 def ticks(span: Span, pixels: float, apart: float, whole: bool = False) -> list[float]:
     """Round values at least `apart` pixels from each other."""
     least = max((span[1] - span[0]) * apart / max(pixels, 1), 1 if whole else 1e-300)
-    decade = 10.0 ** math.floor(math.log10(least))
-    step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= least)
+    step = round_up(least)
     if span[0] <= 0 <= span[1] and (reach := max(-span[0], span[1])) < step:  # 0 alone would give no scale
         decade = 10.0 ** math.floor(math.log10(reach))
         step = max(decade * max(1, math.floor(reach / decade)), 1 if whole else 0)

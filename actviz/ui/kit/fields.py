@@ -1,17 +1,11 @@
 """Controls that the Train and Depth pages share. Most are tied to one field of a part of the scene."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from actviz.i18n import _
-from actviz.lesson.base import Function
-from actviz.lesson.explore import focus, plotting
 from actviz.lesson.scene import Part
-from actviz.ui.explore.picker import add_functions
 from actviz.ui.kit.axes import Span
 from actviz.ui.kit.controls import Button
-from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import Quantity
 from actviz.ui.kit.slider import SliderRow
 from actviz.ui.kit.store import Store
@@ -42,14 +36,3 @@ class Field(NamedTuple):
         """One of several buttons that set what is looked at."""
         show = partial(self.store.amend_view, self.part, **{self.name: value})
         return Button(self.store, text, show, checked=lambda: self.get() == value, tip=tip)
-
-
-def list_functions(
-    store: Store, menu: Menu, current: Function | None, choose: Callable[[Function], object]
-) -> None:
-    """The built-ins and the typed formulas, then what Explore shows or has pinned, with its settings."""
-    add_functions(menu, current, choose, store.scene)
-    for each in dict.fromkeys((focus.function(store.scene), *store.scene.explore.pins)):
-        if each.name != "softmax" and not each.formula and each != Function.named(each.name):
-            text = _("From Explore: {name}").format(name=plotting.label(each))
-            menu.add(text, partial(choose, each), checked=each == current)

@@ -218,8 +218,13 @@ def show_all(painter: QPainter, shapes: Iterable[Shape]) -> None:
 def _stamp(
     painter: QPainter, shape: Shape, looks: Hashable, draw: Callable[[QPainter], None] | None = None
 ) -> None:
-    """Shapes with the same `looks` share one picture."""
-    x, y, w, h = shape.bounds()
+    rect = shape.bounds()
+    painter.drawPixmap(round(rect.x), round(rect.y), pictured(painter, rect, looks, draw or shape.paint))
+
+
+def pictured(painter: QPainter, rect: Rect, looks: Hashable, draw: Callable[[QPainter], None]) -> QPixmap:
+    """What `draw` paints inside `rect`. Shapes with the same `looks` share one picture."""
+    x, y, w, h = rect
     ratio = painter.device().devicePixelRatioF()
     key, picture = str(hash((looks, ratio))), QPixmap()
     if not QPixmapCache.find(key, picture):
@@ -229,9 +234,9 @@ def _stamp(
         with QPainter(picture) as inner:
             inner.setRenderHint(QPainter.RenderHint.Antialiasing)
             inner.translate(-x, -y)
-            (draw or shape.paint)(inner)
+            draw(inner)
         QPixmapCache.insert(key, picture)
-    painter.drawPixmap(round(x), round(y), picture)
+    return picture
 
 
 def _enclosing(points: Iterable[Point]) -> Rect:

@@ -5,6 +5,7 @@ import math
 from actviz.core.activation import LIMIT
 from actviz.core.arrays import Array
 from actviz.lesson.softmax.figures import SoftmaxFigures, figures_of
+from actviz.ui.kit.axes import round_up
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.store import Store
 
@@ -24,9 +25,7 @@ class SoftmaxCanvas(Canvas):
 
 def reach(us: Array) -> float:
     """The round number, 5 or more, up to which an axis of logits runs on both sides of 0."""
-    largest = max(5.0, float(abs(us).max()))
-    decade = 10.0 ** math.floor(math.log10(largest))
-    return min(LIMIT, next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= largest))
+    return min(LIMIT, round_up(max(5.0, float(abs(us).max()))))
 
 
 def snapped(value: float, step: float, limit: float) -> float:

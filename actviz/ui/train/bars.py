@@ -8,6 +8,7 @@ from actviz.core.initialisation import INITIALISATIONS
 from actviz.i18n import N_, _
 from actviz.lesson import edits
 from actviz.lesson.base import Function
+from actviz.lesson.edits import with_activation
 from actviz.lesson.explore import focus
 from actviz.lesson.model import MAX_HIDDEN_LAYERS
 from actviz.lesson.scene import Scene
@@ -16,12 +17,12 @@ from actviz.lesson.train.edits import (
     with_new_weights,
     with_rivals,
 )
-from actviz.lesson.train.run import epoch_of, networks, with_activation
+from actviz.lesson.train.run import epoch_of, networks
 from actviz.lesson.train.state import MAX_RIVALS
 from actviz.ui.explore.layer_menu import fill_layer_menu
 from actviz.ui.explore.names import column_name
+from actviz.ui.function_menu import list_functions
 from actviz.ui.kit.controls import Button, MenuButton
-from actviz.ui.kit.fields import list_functions
 from actviz.ui.kit.layout import Bar
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store

@@ -27,6 +27,7 @@ _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Down: (0, -1),
 }
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_DELETE = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)  # a Mac's delete key is the latter
 _STEP = 0.4
 _PLACING_KEYS = N_("Arrows move the cross, finely with Shift. Enter places a point, and Delete removes one.")
 
@@ -107,7 +108,7 @@ class DecisionMap(MapView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, pen = event.key(), pen_of(self.store.work)
-        if pen is not None and key in (*_ARROWS, *_ENTER, Qt.Key.Key_Delete):
+        if pen is not None and key in (*_ARROWS, *_ENTER, *_DELETE):
             self._edit_by_key(event, pen)
         elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not obstacle(self.store.work):
             self._follow_next(_ARROWS[key][0])

@@ -12,9 +12,10 @@ from actviz.lesson import numbers
 from actviz.lesson.scene import Work
 from actviz.lesson.train import health
 from actviz.lesson.train.data import data_of, obstacle, task_of
-from actviz.lesson.train.run import at_moment, networks, run_of, timeline
+from actviz.lesson.train.run import networks, run_of
 from actviz.lesson.train.state import Record
-from actviz.ui.kit.axes import Frame, Span, curve
+from actviz.lesson.train.timeline import at_moment, timeline
+from actviz.ui.kit.axes import Frame, Span, curve, round_up
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Rect, Shape
 from actviz.ui.kit.sheet import LEADING, Sheet
@@ -89,7 +90,7 @@ class LossChart(Plot):
 
     def spans(self) -> tuple[Span, Span]:
         planned, furthest = self.store.scene.train.planned, float(self._epochs[-1])
-        end = planned if planned and furthest <= planned else _round_up(max(10, furthest), (1, 2, 4, 6))
+        end = planned if planned and furthest <= planned else round_up(max(10, furthest), (1, 2, 4, 6))
         return (-0.015 * end, end), (0, 104 if charts_accuracy(self.store.work) else self._highest_loss())
 
     def _highest_loss(self) -> float:
@@ -97,7 +98,7 @@ class LossChart(Plot):
         losses, first = (each[np.isfinite(each)] for each in (self._values, self._values[0]))
         top = max(first.max(initial=0), np.sort(losses)[int(0.9 * len(losses))] if len(losses) else 1)
         top = min(losses.max(initial=top), 1.5 * top)
-        return 1.02 * _round_up(min(max(top, 1e-6), 1e12), (1, 1.2, 1.5, 2, 3, 4, 6, 8))
+        return 1.02 * round_up(min(max(top, 1e-6), 1e12), (1, 1.2, 1.5, 2, 3, 4, 6, 8))
 
     def data_rect(self, sheet: Sheet) -> Rect:
         rect = under_lines(sheet, self._lines, 2.4)
@@ -180,8 +181,3 @@ def _spread(wanted: list[float], pitch: float, top: float, bottom: float) -> lis
     middle = (np.maximum.accumulate(packed) + np.minimum.accumulate(packed[::-1])[::-1]) / 2
     heights: list[float] = (middle.clip(top, bottom - steps[-1]) + steps)[order.argsort()].tolist()
     return heights
-
-
-def _round_up(value: float, factors: tuple[float, ...]) -> float:
-    decade = 10.0 ** math.floor(math.log10(value))
-    return next(decade * factor for factor in (*factors, 10, 20) if decade * factor >= value)

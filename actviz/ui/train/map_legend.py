@@ -2,23 +2,31 @@
 
 from functools import lru_cache
 
+import numpy as np
+
 from actviz.core.network import Network
 from actviz.i18n import _
 from actviz.lesson import numbers
+from actviz.lesson.arithmetic.prediction import amount
 from actviz.lesson.base import Function
 from actviz.lesson.explore import plotting
 from actviz.lesson.scene import Work
 from actviz.lesson.train import health
-from actviz.lesson.train.data import SAMPLE, Task, task_of
+from actviz.lesson.train.data import SAMPLE, Task, row_of, task_of
 from actviz.lesson.train.map import Plane, magnified, plane_of
 from actviz.ui.explore.names import unit_name
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.theme import Look, series
 from actviz.ui.train.chips import Chip, Lines, lines_of
-from actviz.ui.train.marks import marker
+from actviz.ui.train.marks import followed_ring, marker
 
 LOW_HIGH = (series(0), series(2))
 """The colours of a low and a high quantity."""
+
+
+def quantity_tone(look: Look, share: float) -> str:
+    """Of a point whose quantity is `share` of the way from the lowest to the highest."""
+    return look.tint(LOW_HIGH[1], share, LOW_HIGH[0])
 
 
 def entrant_name(network: Network, settings: bool = False) -> str:
@@ -35,13 +43,17 @@ def lines(sheet: Sheet, work: Work, network: Network | None) -> tuple[Lines, Lin
         above = [Chip(_("{unit}: its output").format(unit=unit_name(work.scene.model, *unit)), tone="ink")]
     if not len(task.data.y):
         above = [Chip(_("Click on the map to place points"), tone="accent", bold=True)]
-    return lines_of(sheet, above, width), _legend(sheet.look, width, task, plane_of(work))
+    ringed = sheet.look.bare and row_of(task.data, work.scene.model.inputs) is not None
+    return lines_of(sheet, above, width), _legend(sheet.look, width, task, plane_of(work), ringed)
 
 
 @lru_cache(maxsize=1)
-def _legend(look: Look, width: float, task: Task, plane: Plane) -> Lines:
-    sheet = Sheet(look, width)
-    return lines_of(sheet, key_chips(look, task, plane), width, 4) + note_lines(sheet, task, plane)
+def _legend(look: Look, width: float, task: Task, plane: Plane, ringed: bool) -> Lines:
+    """A figure has no button to follow the ringed point with, so its legend names the ring."""
+    sheet, ring = Sheet(look, width), Chip(_("the network’s input"), key=followed_ring(look, 0.7))
+    return lines_of(sheet, key_chips(look, task, plane) + [ring] * ringed, width, 4) + note_lines(
+        sheet, task, plane
+    )
 
 
 def _accuracy(network: Network, task: Task) -> list[Chip]:
@@ -57,8 +69,8 @@ def key_chips(look: Look, task: Task, plane: Plane) -> list[Chip]:
     ]
     if not data.classes and plane.up is not None:
         chips = [Chip(data.target[:24])] + [
-            Chip(numbers.short(value, least=0), key=marker(look, 0, tone, radius))
-            for value, tone in zip(data.target_range, LOW_HIGH, strict=True)
+            Chip(amount(value), key=marker(look, 0, quantity_tone(look, share), radius))
+            for value, share in zip(np.linspace(*data.target_range, 3).tolist(), (0, 0.5, 1), strict=True)
         ]
     hollow = Chip(_("test point"), key=marker(look, 0, "muted", radius, hollow=True))
     return [*chips, hollow] if len(task.test_rows) else chips

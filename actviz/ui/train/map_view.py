@@ -22,6 +22,7 @@ from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look, series
 from actviz.ui.train import map_legend
 from actviz.ui.train.chips import LINE, Lines, draw_lines
+from actviz.ui.train.marks import followed_ring, placed
 from actviz.ui.train.points import level, points
 from actviz.ui.train.shading import picture, shaded, signed
 
@@ -76,7 +77,7 @@ class MapView(Plot):
         return magnified(self.store.scene)
 
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
-        work, network, em = self.store.work, self._network(), sheet.em
+        work, network = self.store.work, self._network()
         task, plane, unit = task_of(work), plane_of(work), self._unit()
         sheet.shapes.append(points(sheet.look, frame, task, plane))
         if network and plane.up is None and (unit or not task.data.classes):
@@ -84,9 +85,8 @@ class MapView(Plot):
             y = z[unit[0] + 1][unit[1], 0] if unit else task.quantity(z[-1][0, 0])
             self._draw_fit(sheet, frame, sweep_x(plane), y)
         if (row := self._followed()) is not None:
-            x, y = frame.point(*plane.places(task.data, np.array([row]))[0])
-            sheet.disc(x, y, 0.72 * em, stroke="selected_edge", width=0.36)
-            sheet.disc(x, y, 0.65 * em, stroke="selected", width=0.22)
+            place = frame.point(*plane.places(task.data, np.array([row]))[0])
+            sheet.shapes.append(placed(followed_ring(sheet.look), place))
         self._draw_axis_names(sheet, frame.rect)
         for lines, rect in self._captions:
             draw_lines(sheet, lines, rect)

@@ -4,11 +4,12 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QPainter, QPixmap, QPixmapCache
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QPainter
 
 from actviz.core.arrays import Array
-from actviz.ui.kit.shapes import Box, Line, Path, Point, Rect, Shape
+from actviz.ui.kit.shapes import Box, Line, Path, Point, Rect, Shape, pictured
+from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.theme import Look
 
 # Corners, turn and size of each class's marker after the first, which is round.
@@ -25,6 +26,14 @@ def marker(look: Look, index: int, tone: str, radius: float, hollow: bool = Fals
     corners, turn, size = _POLYGONS[kind - 1]
     angles, reach = (2 * math.pi * (k + turn) / corners for k in range(corners)), size * radius - width / 4
     return Path(tuple((reach * math.sin(a), -reach * math.cos(a)) for a in angles), fill, stroke, width)
+
+
+def followed_ring(look: Look, size: float = 1) -> Shape:
+    """Around the point that is the network's input. It lies around the origin."""
+    sheet = Sheet(look)
+    sheet.disc(0, 0, 0.72 * size * look.em, stroke="selected_edge", width=0.36 * size)
+    sheet.disc(0, 0, 0.65 * size * look.em, stroke="selected", width=0.22 * size)
+    return sheet.group(Rect.around(0, 0, 2 * size * look.em, 2 * size * look.em))
 
 
 def stroke(look: Look, tone: str, width: float) -> Shape:
@@ -56,17 +65,10 @@ class Scatter(Shape, frozen=True):
             painter.translate(-x, -y)
 
     def show(self, painter: QPainter) -> None:
-        reach, ratio = self._reach(), painter.device().devicePixelRatioF()
-        key, stamp = f"marker{hash(self.marker)}@{ratio}", QPixmap()
-        if not QPixmapCache.find(key, stamp):
-            stamp = QPixmap(math.ceil(2 * reach * ratio), math.ceil(2 * reach * ratio))
-            stamp.setDevicePixelRatio(ratio)
-            stamp.fill(Qt.GlobalColor.transparent)
-            with QPainter(stamp) as inner:
-                inner.setRenderHint(QPainter.RenderHint.Antialiasing)
-                inner.translate(reach, reach)
-                self.marker.paint(inner)
-            QPixmapCache.insert(key, stamp)
+        reach = self._reach()
+        stamp = pictured(
+            painter, Rect.around(0, 0, 2 * reach, 2 * reach), (self.marker, reach), self.marker.paint
+        )
         for x, y in (self._xy.round().astype(int) - reach).tolist():
             painter.drawPixmap(QPoint(x, y), stamp)
 

@@ -7,8 +7,9 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from actviz.i18n import N_, _
 from actviz.lesson.train.data import data_of, misfit, obstacle, table_of
 from actviz.lesson.train.edits import fitted
-from actviz.lesson.train.run import epoch_of, failure_text, halted, networks, rewound, run_of
+from actviz.lesson.train.run import epoch_of, failure_text, halted, networks, run_of
 from actviz.lesson.train.state import MAX_EPOCHS, MAX_RIVALS
+from actviz.lesson.train.timeline import rewound
 from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.deferred import Deferred
 from actviz.ui.kit.fields import Field

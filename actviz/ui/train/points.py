@@ -10,7 +10,7 @@ from actviz.lesson.train.map import Plane
 from actviz.ui.kit.axes import Frame
 from actviz.ui.kit.shapes import Group, Point
 from actviz.ui.kit.theme import Look, series
-from actviz.ui.train.map_legend import LOW_HIGH
+from actviz.ui.train.map_legend import quantity_tone
 from actviz.ui.train.marks import Scatter, marker
 
 _GRADES = 9  # of colour, for points that have a quantity
@@ -44,8 +44,7 @@ def points(look: Look, frame: Frame, task: Task, plane: Plane) -> Group:
     if data.classes or plane.up is None:
         tones = [series(k) for k in range(len(data.classes))] or ["muted"]
     else:
-        low, high = LOW_HIGH
-        tones = [look.tint(high, k / (_GRADES - 1), low) for k in range(_GRADES)]
+        tones = [quantity_tone(look, k / (_GRADES - 1)) for k in range(_GRADES)]
     for rows, hollow in ((task.train_rows[:SAMPLE], False), (task.test_rows[:SAMPLE], True)):
         places, y = _pixels(frame, plane.places(data, rows)), data.y[rows]
         kinds = y if data.classes else np.round((level(data, y) + 1) / 2 * (len(tones) - 1))

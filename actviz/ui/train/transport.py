@@ -8,8 +8,10 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from actviz.i18n import N_, _
+from actviz.lesson import numbers
 from actviz.lesson.train.data import obstacle
-from actviz.lesson.train.run import at_moment, epoch_of, rewound, run_of, timeline
+from actviz.lesson.train.run import epoch_of, run_of
+from actviz.lesson.train.timeline import at_moment, rewound, timeline
 from actviz.ui.kit.controls import HEIGHT, Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import Row
 from actviz.ui.kit.live import Drawn
@@ -35,6 +37,9 @@ def transport(store: Store, runner: Runner) -> Row:
     def has_run() -> bool:
         run = run_of(store.scene)
         return run is not None and run.now.place != (0, 0)
+
+    def rate() -> str:
+        return f"{_('Learning rate')} {numbers.short(store.scene.train.rate, 6, least=0)}"
 
     def list_speeds(menu: Menu) -> None:
         speeds = [(each, _speed_text(each)) for each in _SPEEDS]
@@ -62,7 +67,7 @@ def transport(store: Store, runner: Runner) -> Row:
             list_speeds,
             tip=N_("Speed"),
         ).editing(),
-        *([(Label(store, partial(summary, store)), 1)] if store.look.bare else []),
+        (Label(store, partial(summary, store)), 1) if store.look.bare else Label(store, rate),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Container, Hashable
 from typing import NamedTuple
 
 from actviz.i18n import _
+from actviz.lesson.arithmetic.prediction import Measure
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import MAX_UNITS, Model
 from actviz.lesson.train.edits import scaled_text
@@ -30,8 +31,10 @@ def outline(model: Model) -> Hashable:
 class UnitLabels:
     """Lays the diagram out, and draws on `sheet`. The inputs in `held` are on neither axis of the maps."""
 
-    def __init__(self, sheet: Sheet, model: Model, held: Container[int], focused: Hashable) -> None:
-        self.sheet, self._model, self._focused = sheet, model, focused
+    def __init__(
+        self, sheet: Sheet, model: Model, measure: Measure | None, held: Container[int], focused: Hashable
+    ) -> None:
+        self.sheet, self._model, self._measure, self._focused = sheet, model, measure, focused
         self._editing = not (sheet.look.presenting or sheet.look.bare)
         left, right = self._name_widths()
         self._lay_out(left, right, 3.2 * sheet.em)
@@ -64,10 +67,13 @@ class UnitLabels:
     def _name_widths(self) -> tuple[float, float]:
         sheet, model, em = self.sheet, self._model, self.sheet.em
         spare = (sheet.rect.w - 3.2 * em * len(model.sizes)) / 2
-        inputs = [text for unit in range(min(model.sizes[0], MAX_UNITS)) for text in self._input_lines(unit)]
         left, right = (
-            min(max(map(sheet.measure, texts)) + 0.6 * em, 10 * em)
-            for texts in (inputs, map(str, model.output_names))
+            min(
+                max(sheet.measure(text) for unit in range(min(count, MAX_UNITS)) for text in lines(unit))
+                + 0.6 * em,
+                10 * em,
+            )
+            for count, lines in ((model.sizes[0], self._input_lines), (model.sizes[-1], self._output_lines))
         )
         return (left if left <= spare else 0.2 * em), (right if right <= spare else 0.2 * em)
 
@@ -75,6 +81,11 @@ class UnitLabels:
         scaling = self._model.scaling
         step = [scaled_text("x", scaling.mean[unit], scaling.spread[unit])] if scaling else []
         return [str(self._model.input_names[unit]), *step]
+
+    def _output_lines(self, unit: int) -> list[str]:
+        if measure := self._measure:
+            return [measure.name, scaled_text("y", measure.mean, measure.spread)]
+        return [str(self._model.output_names[unit])]
 
     def _draw_tiles(self, column: int, held: Container[int]) -> None:
         tiles, frames = self.columns[column], Sheet(self.sheet.look)
@@ -125,19 +136,15 @@ class UnitLabels:
                 sheet.spot(key, rect, _("Add a unit") if change > 0 else _("Remove a unit"))
 
     def _draw_names(self, left: float, right: float) -> None:
-        sheet, model, em = self.sheet, self._model, self.sheet.em
+        sheet, em = self.sheet, self.sheet.em
         for tiles, room, inputs in ((self.columns[0], left, True), (self.columns[-1], right, False)):
             pitch = tiles[1].y - tiles[0].y if len(tiles) > 1 else 9 * em
             for unit, tile in enumerate(tiles if room > em and pitch >= 1.05 * em else ()):
-                if not inputs:
-                    sheet.text(
-                        tile.right + 0.4 * em, tile.cy, str(model.output_names[unit]), fit=room - 0.4 * em
-                    )
-                    continue
-                texts = self._input_lines(unit)[: 2 if pitch >= 2.4 * em else 1]
+                texts = (self._input_lines if inputs else self._output_lines)(unit)[: 1 + (pitch >= 2.4 * em)]
+                x = tile.x - 0.4 * em if inputs else tile.right + 0.4 * em
                 for index, text in enumerate(texts):
                     y, tone = (
                         tile.cy + 1.15 * em * (index - (len(texts) - 1) / 2),
                         "muted" if index else "ink",
                     )
-                    sheet.text(tile.x - 0.4 * em, y, text, tone, align="right", fit=room - 0.4 * em)
+                    sheet.text(x, y, text, tone, align="right" if inputs else "left", fit=room - 0.4 * em)

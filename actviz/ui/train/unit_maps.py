@@ -10,13 +10,14 @@ from PySide6.QtCore import QPoint
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
 from actviz.lesson import edits
+from actviz.lesson.arithmetic.prediction import measure_of
 from actviz.lesson.explore import focus
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.train import health
 from actviz.lesson.train.data import obstacle, task_of
 from actviz.lesson.train.health import Health
 from actviz.lesson.train.map import Sweep, magnified, plane_of, sweep
-from actviz.lesson.train.run import weight_changes
+from actviz.lesson.train.timeline import weight_changes
 from actviz.ui.explore.layer_menu import fill_layer_menu
 from actviz.ui.explore.names import unit_name
 from actviz.ui.kit.canvas import Canvas
@@ -62,10 +63,10 @@ class UnitMaps(Canvas):
         self._draw_footer(sheet, states)
 
     def _labels(self, sheet: Sheet, held: frozenset[int], focused: Hashable) -> UnitLabels:
-        model = self.store.scene.model
-        key = sheet.look, sheet.rect, outline(model), held, focused
+        model, measure = self.store.scene.model, measure_of(self.store.scene)
+        key = sheet.look, sheet.rect, outline(model), measure, held, focused
         if key not in self._kept:
-            self._kept = {key: UnitLabels(Sheet(sheet.look, *sheet.rect[2:]), model, held, focused)}
+            self._kept = {key: UnitLabels(Sheet(sheet.look, *sheet.rect[2:]), model, measure, held, focused)}
         return self._kept[key]
 
     def _draw_selection(self, sheet: Sheet, columns: Columns, focused: Hashable) -> None:

@@ -12,7 +12,7 @@ from actviz.lesson.presets import presets, start_scene
 from actviz.ui.explore.arithmetic import Arithmetic
 from actviz.ui.explore.formula_editor import FormulaBox, FormulaEditor
 from actviz.ui.explore.function_facts import Formulas
-from actviz.ui.explore.picker import add_functions
+from actviz.ui.function_menu import add_functions
 from actviz.ui.kit import typeset
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import NumberBox
@@ -144,7 +144,7 @@ def test_menus_offer_the_formulas_of_the_scene(launch):
     add_functions(menu, Function.named("relu"), chosen.append, user.scene)
     assert [action.text() for action in menu.actions()[-2:]] == ["kx, k = 2", "x^2"]
     menu.open_at(QPoint())
-    user.choose("k*x")
+    user.choose("kx")
     assert chosen == [function(user)]
 
 

@@ -309,7 +309,7 @@ def test_a_result_is_not_alone_on_its_line(launch):
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
 def test_a_question_is_as_large_as_anything_in_the_bag(launch, size):
     user = launch(built_in("softmax-shares").scenes[4], size)
-    question = next(each for each in text_shapes(user.find(Flow).shapes) if "exp(1.099)" in each.text)
+    question = next(each for each in text_shapes(user.find(Flow).shapes) if "exp(1.0986)" in each.text)
     assert question.size >= max(each.size for each in text_shapes(user.find(FruitBag).shapes))
 
 

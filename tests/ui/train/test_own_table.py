@@ -5,7 +5,9 @@ import pytest
 
 from actviz.lesson import numbers
 from actviz.lesson.tables.table import Table
-from actviz.lesson.train.edits import with_table
+from actviz.lesson.train.data import data_of
+from actviz.lesson.train.edits import scaled_text, with_table
+from actviz.ui.train.unit_maps import UnitMaps
 
 
 @pytest.fixture
@@ -30,3 +32,16 @@ def test_a_feature_is_held_at_the_mean_that_its_scaling_shows(owner):
     owner.settle()
     mean = numbers.short(owner.scene.model.scaling.mean[2])
     assert f"walk={mean}" in owner.reads() and f"(x−{mean})" in owner.reads()
+
+
+def test_a_scaled_target_keeps_its_name_whole(owner):
+    scaling = owner.scene.train.target_scaling
+    assert {"rent", scaled_text("y", scaling.mean[0], scaling.spread[0])} <= set(
+        owner.texts(owner.find(UnitMaps))
+    )
+
+
+def test_the_legend_writes_its_amounts_out(owner):
+    low, high = data_of(owner.store.work).target_range
+    assert {f"{each:,.0f}" for each in (low, (low + high) / 2, high)} <= set(owner.texts())
+    assert "Learning rate 0.01" in owner.texts()

@@ -13,12 +13,13 @@ from actviz.core.catalogue import CATALOGUE
 from actviz.formats.lesson_file import built_in
 from actviz.lesson import edits, numbers
 from actviz.lesson.base import Function
+from actviz.lesson.edits import with_activation
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.presets import iris, presets, start_scene
 from actviz.lesson.scene import Scene
 from actviz.lesson.train.data import DATA_TITLES, obstacle, task_of
 from actviz.lesson.train.edits import with_data, with_new_weights, with_table
-from actviz.lesson.train.run import advanced, epoch_of, halted, with_activation
+from actviz.lesson.train.run import advanced, epoch_of, halted
 from actviz.ui.kit.axes import Curve
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.quantity import NumberBox

@@ -9,9 +9,11 @@ from PySide6.QtGui import QColor
 from actviz.formats.lesson_file import built_in
 from actviz.lesson import edits
 from actviz.lesson.base import Words
+from actviz.lesson.edits import with_activation
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.train.edits import with_scaling
-from actviz.lesson.train.run import advanced, at_moment, timeline, with_activation
+from actviz.lesson.train.run import advanced
+from actviz.lesson.train.timeline import at_moment, timeline
 from actviz.ui.kit.axes import Curve
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.quantity import NumberBox
@@ -100,7 +102,7 @@ def test_the_keyboard_places_and_removes_points(launch):
     assert "Arrows move the cross" in user.notice and not user.scene.train.points
     user.press("Right", "Up", "Up", "Return", "Shift+Left", *["Down"] * 20, "Return")
     assert user.scene.train.points == ((0.4, 0.8, 0), (0.3, -3.2, 0))
-    user.press("Delete", "Delete")
+    user.press("Backspace", "Delete")
     assert (user.scene.page, user.scene.train.points) == ("train", ((0.4, 0.8, 0),))
 
 

@@ -1,0 +1,62 @@
+"""Going back and forth between the moments that a run has kept."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from actviz.lesson import edits
+from actviz.lesson.scene import Scene
+from actviz.lesson.train.run import epoch_of, learner_of, network_of, run_of, with_network
+from actviz.lesson.train.state import MAX_MOMENTS, Moment
+
+
+def timeline(scene: Scene) -> tuple[Moment, ...]:
+    """The moments that the scene can go to, the furthest included."""
+    run = run_of(scene)
+    if run and run.now.place > run.moments[-1].place:
+        return (*run.moments[: MAX_MOMENTS + 1], run.now)
+    return run.moments if run else ()
+
+
+def weight_changes(scene: Scene) -> list[float]:
+    """For each layer, the most that a weight has moved since the first weights. Empty without a run."""
+    run = run_of(scene)
+    first = network_of(run.moments[0].learners[0], run.sizes, scene.model.loss).layers if run else ()
+    pairs = zip(first, scene.model.network.layers, strict=False)
+    return [float(np.abs(now.weights - then.weights).max()) for then, now in pairs]
+
+
+def at_moment(scene: Scene, moment: Moment) -> Scene:
+    """The later moments stay until training goes on from here."""
+    run = run_of(scene)
+    if not run or moment.place == run.now.place:
+        return scene
+    run = replace(run, now=moment, moments=timeline(scene))
+    network = network_of(moment.learners[0], run.sizes, scene.model.loss)
+    return with_network(scene, network).amend("train", run=run)
+
+
+def rewound(scene: Scene) -> Scene:
+    """At the first weights. The activations stay as chosen, except that what they learned is undone."""
+    run = run_of(scene)
+    if not run:
+        return scene
+    first = at_moment(scene, run.moments[0])
+    model = first.model
+    for k, (now, then) in enumerate(zip(scene.model.layers, first.model.layers, strict=True)):
+        if now.function.name != then.function.name or not now.function.activation.definition.learned:
+            model = edits.with_function(model, k, now.function)
+    return first if model == first.model else replace(first, model=model).amend("train", run=None)
+
+
+def unplayed(view: Scene, stored: Scene) -> Scene:
+    """`view` with the weights and the run of `stored`, if it has only moved along the run planned there.
+
+    A clicker brings such a run back, so it is no work to keep. A run on the user's table may be long, and is.
+    """
+    run, train = run_of(view), stored.train
+    if not train.planned or train.table or epoch_of(view) > train.planned:
+        return view
+    untouched = not run or learner_of(view.model.network).values == run.now.learners[0].values
+    if untouched and rewound(view).model.layers == rewound(stored).model.layers:
+        return view.amend("model", layers=stored.model.layers).amend("train", run=train.run)
+    return view
