@@ -13,6 +13,7 @@ from PySide6.QtCore import QEventLoop, QPoint, QTimer
 from PySide6.QtWidgets import QApplication
 
 from actviz.lesson.base import Function
+from actviz.lesson.edits import with_activation
 from actviz.lesson.presets import start_scene
 from actviz.lesson.scene import Lesson, Work
 from actviz.lesson.tables.table import Table
@@ -69,6 +70,12 @@ def _along(user, key):
 def scrub_the_timeline(user):
     _trained(user, 60)
     return _along(user, "timeline")
+
+
+@gesture("train", continuous=True)
+def scrub_with_gelu(user):
+    user.store.edit(replace(user.scene, model=with_activation(user.scene.model, Function.named("gelu"))))
+    return scrub_the_timeline(user)
 
 
 @gesture("train", continuous=True)

@@ -83,7 +83,7 @@ def test_without_an_activation_depth_adds_nothing():
 
 
 def test_relu_is_sparse_and_wins_the_race():
-    _plot, first, second, result, _slopes = built_in("relu-race").scenes
+    _plot, first, second, result, slopes = built_in("relu-race").scenes
 
     def sparse(scene):
         relu, *others = measured(scene, health.zero_share)
@@ -97,8 +97,10 @@ def test_relu_is_sparse_and_wins_the_race():
     assert weights(first) != weights(second) == weights(rewound(result))
     holds(first, in_order)
     assert in_order(result)
-    assert round(activation("tanh").derivative(2), 2) == 0.07
-    assert [round(activation("sigmoid").derivative(u), 2) for u in (2, 0)] == [0.1, 0.25]
+    assert [round(activation(name).derivative(slopes.explore.probe), 2) for name in ("tanh", "sigmoid")] == [
+        0.42,
+        0.2,
+    ]
 
 
 def test_relu_units_die_and_a_leak_keeps_them_learning():

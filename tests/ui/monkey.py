@@ -265,8 +265,12 @@ def check_diagram(diagram, scene):
 
 
 def reads_as(text, value, digits):
-    slack = 0.051 * abs(value) if "×" in text else 0.51 * 10**-digits
-    return bool(re.fullmatch("[−0-9.×⁻⁰¹²³⁴-⁹]+", text)) and abs(numbers.shown(text) - value) <= slack + 1e-6
+    """A number that is too wide for its place has fewer decimals, and is held to those that it has."""
+    if not re.fullmatch("[−0-9.×⁻⁰¹²³⁴-⁹]+", text):
+        return False
+    mantissa, times, power = text.partition("×")
+    decimals = digits if text == "0" else len(mantissa.partition(".")[2])
+    return abs(numbers.shown(text) - value) <= 0.51 * numbers.shown(f"1{times}{power}") / 10**decimals + 1e-6
 
 
 def megabytes():

@@ -46,7 +46,8 @@ class Survey:
         values = np.concatenate([[0], *(self.series(k, measure) for k in shown)])
         values = values[np.isfinite(values)]
         if measure in LOGARITHMIC:
-            low, high = min(-2, math.floor(values.min())), max(1, math.ceil(values.max()))
+            least = -2 if len(values) > 1 else -8  # with every line hidden, it leaves room for any guess
+            low, high = min(least, math.floor(values.min())), max(1, math.ceil(values.max()))
         else:
             values = values.clip(-50, 50)
             low, high = min(-0.2, values.min()), max(1, math.ceil(values.max()))

@@ -13,7 +13,7 @@ from actviz.ui.kit.sheet import Sheet
 def draw_histograms(sheet: Sheet, frame: Frame, squashed: Squashed) -> None:
     """The inputs stand on the bottom edge, and the outputs, with a line at their mean, on the right."""
     rect, em, tint = frame.rect, sheet.em, sheet.look.tint
-    for low, high, share in _bars(squashed.inputs, frame.x, rect.w, 0.35 * em):
+    for low, high, share in _bars(squashed.inputs, frame.x, 70):
         left, height = round(frame.px(low)), round(0.3 * share * rect.h)
         sheet.box(
             Rect(left, rect.bottom - height, round(frame.px(high)) - left - 1, height),
@@ -22,7 +22,7 @@ def draw_histograms(sheet: Sheet, frame: Frame, squashed: Squashed) -> None:
         )
     left = round(rect.right + 0.4 * em)
     room = sheet.rect.w - left
-    for low, high, share in _bars(squashed.outputs, frame.y, rect.h, 0.45 * em):
+    for low, high, share in _bars(squashed.outputs, frame.y, 36):
         top = round(frame.py(high))
         sheet.box(
             Rect(left, top, share * room, round(frame.py(low)) - top - 1), tint("accent", 0.75), radius=0
@@ -34,9 +34,9 @@ def draw_histograms(sheet: Sheet, frame: Frame, squashed: Squashed) -> None:
         sheet.rule((rect.right, frame.py(squashed.mean)), (sheet.rect.w, frame.py(squashed.mean)), "ink", 0.1)
 
 
-def _bars(values: Array, span: Span, pixels: float, least: float) -> list[tuple[float, float, float]]:
+def _bars(values: Array, span: Span, most: int) -> list[tuple[float, float, float]]:
     """Each bar's ends and its length from 0 to 1. Ends are round, so no bar passes a limit like 0."""
-    inner, finite = ticks(span, pixels, least), values[np.isfinite(values)]
+    inner, finite = ticks(span, most, 1), values[np.isfinite(values)]
     if len(inner) < 2 or not len(finite):
         return []
     edges = np.array([2 * inner[0] - inner[1], *inner, 2 * inner[-1] - inner[-2]]).round(12)

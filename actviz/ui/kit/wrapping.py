@@ -10,7 +10,9 @@ from PySide6.QtCore import QTextBoundaryFinder
 from actviz.ui.kit.fonts import Face, text_width
 
 _JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
+_KANJI = re.compile("[一-鿿]+")
 _SIGNS = ("=", "≈", "+", "−")
+_OPEN = re.compile("([=≈+−]|(?<![a-z])ln)$")  # what waits for a number
 
 
 @lru_cache(maxsize=256)
@@ -47,9 +49,10 @@ def _phrases(text: str) -> list[str]:
     ends = set(accumulate(map(len, _japanese_parser()(text)))) if _JAPANESE.search(text) else set()
     phrases, start = list[str](), 0
     for word in _words(text):
-        before = phrases[-1].rstrip()[-1:] if phrases else ""
-        in_phrase = _JAPANESE.search(before + word[0]) and not ends & {start, len(text[:start].rstrip())}
-        if before and before not in "、。" and (in_phrase or before in _SIGNS or word.rstrip() in _SIGNS):
+        before = phrases[-1].rstrip() if phrases else ""
+        seam, ended = before[-1:] + word[0], ends & {start, len(text[:start].rstrip())}
+        in_phrase = _JAPANESE.search(seam) and seam[0] not in "、。" and (not ended or _KANJI.fullmatch(seam))
+        if before and (in_phrase or _OPEN.search(before) or word.rstrip() in _SIGNS):
             phrases[-1] += word
         else:
             phrases.append(word)

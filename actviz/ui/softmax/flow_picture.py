@@ -86,15 +86,14 @@ class FlowPicture:
         height = min(0.72 * column.h, 18 * em)
         stack = Rect.around(column.cx, (first.bar.y + last.bar.bottom) / 2, 1.5 * geometry.size * em, height)
         stack = Rect(*map(round, stack.moved_inside(column)))
-        if any(figure.text == "?" for figure in (*self.exps, self.total)):
+        if any(figure.text == "?" for figure in (*self.exps, self.total, *self.zs)):
             sheet.box(stack, "well", radius=0)
         else:
             y = stack.y
             for k, row in enumerate(geometry.rows):
                 piece = stack._replace(y=y, h=stack.h * self.figures.zs[k])
                 self._ribbon(k, (column.x + 0.2 * em, row.bar), (stack.x, piece))
-                if self.zs[k].text != "?":
-                    self._ribbon(k, (stack.right, piece), (column.right - 0.2 * em, row.bar))
+                self._ribbon(k, (stack.right, piece), (column.right - 0.2 * em, row.bar))
                 top, bottom = round(y), round(piece.bottom)
                 if bottom > top:
                     gap = 2 * (bottom - top > 6 and bottom < stack.bottom)

@@ -9,7 +9,7 @@ from actviz.ui.softmax.cells import Row, rows
 
 # Each width is its least in em, and its share of the spare room.
 _FLOW = ((10.5, 8), (1.5, 2.5), (5.5, 9), (5.5, 7), (5.5, 11))
-_COMPARED = ((1, 1), (5.1, 2.5))
+_GAP, _COMPARED = (1, 1), (5.3, 7)
 
 
 class Geometry(NamedTuple):
@@ -32,7 +32,8 @@ class Geometry(NamedTuple):
 @lru_cache(maxsize=4)
 def arrange(rect: Rect, em: int, classes: int, compare: tuple[Comparison, ...]) -> Geometry:
     kinds = [kind for kind in get_args(Comparison) if kind in compare]
-    widths = _FLOW + _COMPARED * len(kinds)
+    # Bars that are compared share one scale.
+    widths = (*_FLOW[:-1], _COMPARED, *(_GAP, _COMPARED) * len(kinds)) if kinds else _FLOW
     least = em * sum(width for width, _share in widths)
     spare = max(0, rect.w - least) / sum(share for _width, share in widths)
     largest = max(1, min(1.6, round(rect.w / em / (50 + 8 * len(kinds)), 1)))

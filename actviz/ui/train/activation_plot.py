@@ -1,5 +1,6 @@
 """A hidden layer's activation, over the sums that the training points really give it."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -66,16 +67,21 @@ class ActivationPlot(Plot):
             bar = Box(Rect.around(0, 0, round(0.6 * em), em), sheet.look.tint("muted", _BARS))
             chips.append(Chip(_("sums {u}").format(u=sheet.look.notation.sum_letter), key=bar))
         self._lines = lines_of(sheet, chips, sheet.rect.w)
-        return under_lines(sheet, self._lines, 2)
+        return under_lines(sheet, self._lines, 2.4)
 
     def draw_under(self, sheet: Sheet, frame: Frame) -> None:
-        """Sums beyond the axis count in its end bins."""
+        """Sums beyond the axis stand on its end bins, in a paler tone."""
         if seen := self._pass():
             rect, (low, high) = frame.rect, frame.x
-            bins = (seen[0][~np.isnan(seen[0])].clip(low, high) - low) * (_BINS / (high - low))
-            counts = np.bincount(np.minimum(bins.astype(np.intp), _BINS - 1), minlength=_BINS)
-            heights = np.ceil(0.5 * rect.h * counts / max(1, counts.max())).astype(int).tolist()
-            sheet.shapes.append(_Bars(rect, tuple(heights), sheet.look.tint("muted", _BARS)))
+            places = (seen[0][~np.isnan(seen[0])] - low) * (_BINS / (high - low))
+            below, *inside, above = np.bincount(
+                (places + 1).clip(0, _BINS + 1).astype(np.intp), minlength=_BINS + 2
+            ).tolist()
+            whole = [below + inside[0], *inside[1:-1], inside[-1] + above]
+            scale = 0.5 * rect.h / max(1, *whole)
+            for counts, strength in ((whole, 0.4 * _BARS), (inside, _BARS))[not (below or above) :]:
+                heights = tuple(math.ceil(scale * count) for count in counts)
+                sheet.shapes.append(_Bars(rect, heights, sheet.look.tint("muted", strength)))
 
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         sheet.shapes += _curves(sheet.look, frame, self._function())

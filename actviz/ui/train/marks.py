@@ -31,8 +31,8 @@ def marker(look: Look, index: int, tone: str, radius: float, hollow: bool = Fals
 def followed_ring(look: Look, size: float = 1) -> Shape:
     """Around the point that is the network's input. It lies around the origin."""
     sheet = Sheet(look)
-    sheet.disc(0, 0, 0.72 * size * look.em, stroke="selected_edge", width=0.36 * size)
-    sheet.disc(0, 0, 0.65 * size * look.em, stroke="selected", width=0.22 * size)
+    sheet.disc(0, 0, look.px(0.72 * size), stroke="selected_edge", width=0.36 * size)
+    sheet.disc(0, 0, look.px(0.65 * size), stroke="selected", width=0.22 * size)
     return sheet.group(Rect.around(0, 0, 2 * size * look.em, 2 * size * look.em))
 
 

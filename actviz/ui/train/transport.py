@@ -59,6 +59,7 @@ def transport(store: Store, runner: Runner) -> Row:
         Button(store, N_("Rewind to the first weights"), rewind, enabled=has_run, icon="rewind", quiet=True),
         run,
         Button(store, N_("One epoch"), runner.one_epoch, enabled=can_run, icon="skip", quiet=True),
+        *([] if store.look.bare else [Label(store, rate)]),
         _Epoch(store),
         (_Timeline(store), 1),
         MenuButton(
@@ -67,7 +68,7 @@ def transport(store: Store, runner: Runner) -> Row:
             list_speeds,
             tip=N_("Speed"),
         ).editing(),
-        (Label(store, partial(summary, store)), 1) if store.look.bare else Label(store, rate),
+        *([(Label(store, partial(summary, store)), 1)] if store.look.bare else []),
     )
 
 

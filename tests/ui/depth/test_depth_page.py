@@ -139,7 +139,9 @@ def test_the_axis_holds_still_in_a_drag(launch):
 def test_the_axis_gives_no_hidden_line_away(launch):
     user = launch(replace(depth_scene(functions=named("sigmoid")), masked=("depth:0",)))
     user.wait()
-    assert "10⁻⁶" not in user.texts(user.find(Chart))
+    other = launch(replace(depth_scene(functions=named("relu")), masked=("depth:0",)))
+    other.wait()
+    assert user.texts(user.find(Chart)) == other.texts(other.find(Chart))
     user.click(user.find(Distributions))
     assert "10⁻⁶" in user.texts(user.find(Chart))
 

@@ -246,7 +246,7 @@ def test_the_tangent_is_dashed_and_stops_at_a_jump(launch):
 def test_the_probe_reads_the_pinned_curves_too(launch):
     user = launch(scene_of("relu-race", 5), (1024, 768), present=True)
     value, slope = plots(user)
-    assert {"0.964", "0.881"} <= set(user.texts(value)) and {"0.071", "0.105"} <= set(user.texts(slope))
+    assert {"0.762", "0.731"} <= set(user.texts(value)) and {"0.420", "0.197"} <= set(user.texts(slope))
     assert dot_fills(slope, 2, 0.0707) == ["#007a5e"]
 
 
