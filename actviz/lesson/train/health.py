@@ -38,9 +38,11 @@ def states(network: Network, task: Task) -> tuple[tuple[Health, ...], ...]:
 
 def _health(f: Activation, u: Array) -> tuple[Health, ...]:
     found: list[Health] = [""] * u.shape[1]
-    # A fifth of the rows is enough to rule out most units.
-    steep = (np.abs(f.slope(u[: len(u) // 5 + 1])) >= traits.FLAT).sum(axis=0)
-    suspects = np.flatnonzero(steep <= (1 - _MOSTLY) * len(u) + 1e-9)
+    suspects, steep = np.arange(u.shape[1]), np.zeros(u.shape[1])
+    for rows in np.split(u, [len(u) // 6 + 1]):  # a sixth of them is enough to rule out most units
+        if len(suspects):
+            steep[suspects] += (np.abs(f.slope(rows[:, suspects])) >= traits.FLAT).sum(axis=0)
+            suspects = np.flatnonzero(steep <= (1 - _MOSTLY) * len(u) + 1e-9)
     if len(suspects):
         dead, flat = traits.dead(f, u[:, suspects]), traits.saturated(f, u[:, suspects])
         saturated = ((dead | flat).mean(axis=0) >= _MOSTLY) & flat.any(axis=0)

@@ -173,6 +173,16 @@ class Picture(Shape, frozen=True):
         painter.drawImage(QRectF(*self.rect), image.convertToFormat(QImage.Format.Format_RGB32))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
+    def show(self, painter: QPainter) -> None:
+        """Smoothing is slow on a 4K screen. Up to four times the picture's size, it is all that shows."""
+        if not self.smooth or self.rect.w * painter.device().devicePixelRatioF() < 10 * self.columns:
+            self.paint(painter)
+            return
+        finer = QImage(4 * self.columns, len(self.rgba) // self.columns, QImage.Format.Format_RGB32)
+        with QPainter(finer) as inner:
+            Picture(Rect(0, 0, finer.width(), finer.height()), self.rgba, self.columns).paint(inner)
+        painter.drawImage(QRectF(*self.rect), finer)
+
 
 class Drawing(Shape, frozen=True):
     """An SVG, such as a formula or an icon, with `colour` for its currentColor."""
