@@ -33,6 +33,7 @@ class Proofs(Canvas):
         """The pages, or why there are none."""
         order = self._order()._replace(worksheets=1, animation="")
         if not self._printed or self._printed[0] != order:
+            self._printed = order, ""  # printing lays the window out, whose buttons then ask again
             try:
                 self._printed = order, self._print(order)
             except ValueError as error:

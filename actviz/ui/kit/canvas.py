@@ -41,6 +41,7 @@ class Canvas(Drawn, QWidget):
     """
 
     large = True
+    shows_focus = False
 
     def __init__(self, store: Store, name: Wording, interactive: bool = True) -> None:
         super().__init__(store)
@@ -238,4 +239,6 @@ class Canvas(Drawn, QWidget):
             spot = self.spot_at(event.x(), event.y())
             QToolTip.showText(event.globalPos(), plain_tip(spot.tip if spot else ""), self)
             return True
+        if self.shows_focus and event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self.outdate()
         return super().event(event)

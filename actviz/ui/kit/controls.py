@@ -136,8 +136,8 @@ class Button(Drawn, QAbstractButton):
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
-        if event.type() in _RESTYLING and self.isVisible():
-            self.redraw()
+        if event.type() in _RESTYLING:
+            self.outdate()
         return handled
 
 

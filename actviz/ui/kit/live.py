@@ -162,6 +162,11 @@ class Drawn(Live):
         if self._following and self._drawn_for != (self.depends(), self.store.look):
             self.redraw()
 
+    def outdate(self) -> None:
+        """Something outside the store has changed, such as the focus. A hidden widget draws when it shows."""
+        self._drawn_for = None
+        self._refresh()
+
     def redraw(self) -> None:
         self._drawn_for = (self.depends(), self.store.look)
         sheet = Sheet(self.store.look, self.width(), self.height())

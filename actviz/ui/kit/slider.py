@@ -96,8 +96,8 @@ class Slider(Drawn, QSlider):
         return replace(self.quantity, least=self.low, most=self.high)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut) and self.isVisible():
-            self.redraw()
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self.outdate()
         return super().event(event)
 
     def sizeHint(self) -> QSize:

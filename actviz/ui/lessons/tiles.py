@@ -1,6 +1,6 @@
 """What the gallery and the list of scenes share: each is one stop for Tab, with arrow keys inside it."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,7 @@ class Tiles(Canvas):
     """Its keys are the numbers below `count()`, laid out in `columns`."""
 
     columns = 1
+    shows_focus = True
 
     def count(self) -> int:
         raise NotImplementedError
@@ -44,9 +45,3 @@ class Tiles(Canvas):
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return QWidget.focusNextPrevChild(self, forwards)
-
-    def event(self, event: QEvent) -> bool:
-        handled = super().event(event)
-        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut) and self.isVisible():
-            self.redraw()
-        return handled

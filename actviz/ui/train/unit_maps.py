@@ -42,6 +42,8 @@ _FLAT_ENDS = ((-0.62, 0.36), (-0.18, 0.36), (0.18, -0.36), (0.62, -0.36))
 
 
 class UnitMaps(Canvas):
+    shows_focus = True
+
     def __init__(self, store: Store) -> None:
         self._kept: dict[Hashable, UnitLabels] = {}
         super().__init__(store, N_("Map of each unit"))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PIL import Image
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from actviz import i18n
 from actviz.formats.lesson_file import save_lesson
@@ -22,6 +22,7 @@ from actviz.ui.export.progress import ProgressBar
 from actviz.ui.export.proofs import Proofs
 from actviz.ui.export.render import picture
 from actviz.ui.kit.quantity import NumberBox
+from actviz.ui.stage import Stage
 from tests.benchmarks.harness import largest_scene
 from tests.needs import skip_without_japanese_font
 from tests.ui.audit import layout_faults
@@ -120,6 +121,18 @@ def test_a_resized_preview_is_what_would_be_saved(launch, page, panel):
         user.click("Size")
         user.choose(size)
         assert user.find(Proofs).plates()[0].image() == figure(user.find(Preview).order).image(), size
+
+
+def test_a_preview_leaves_no_page_behind(user):
+    def stages():
+        return {widget for widget in QApplication.topLevelWidgets() if isinstance(widget, Stage)}
+
+    before = stages()
+    pick(user, "Figure")
+    for language in ("日本語", "English"):
+        user.click(language)
+    user.press("Esc")
+    assert stages() <= before
 
 
 def test_a_chosen_panel_follows_to_another_page(user):

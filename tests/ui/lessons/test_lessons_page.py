@@ -199,3 +199,16 @@ def test_the_longest_lesson_scrolls_and_takes_no_more(launch):
     assert "S199" in user.texts() and layout_faults(user.window) == []
     user.click("Add scene")
     assert user.notice == "A lesson holds up to 200 scenes"
+
+
+def test_the_gallery_forgets_a_focus_that_it_lost_while_hidden(user):
+    user.click("Lessons")
+    user.wait()
+    gallery = user.find(Gallery)
+    unfocused = user.texts(gallery)
+    gallery.setFocus()
+    assert user.texts(gallery) != unfocused
+    user.press("Ctrl+1")
+    user.window.setFocus()
+    user.press("Ctrl+5")
+    assert user.texts(gallery) == unfocused

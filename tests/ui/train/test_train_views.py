@@ -217,3 +217,14 @@ def test_an_activation_that_is_learned_has_the_larger_chart(launch):
     user = launch(built_in("dying-relu").scenes[4], (1024, 768))
     plot = user.find(ActivationPlot).frame.rect
     assert plot.w > user.find(LossChart).frame.rect.w and plot.h > 150
+
+
+def test_the_unit_maps_show_the_focus_at_once(launch):
+    user = launch(made(), SMALL)
+    maps = user.find(UnitMaps)
+    plain = set(maps.shapes)
+    maps.setFocus()
+    user.press("Tab")
+    assert set(maps.shapes) != plain
+    user.window.setFocus()
+    assert set(maps.shapes) == plain
