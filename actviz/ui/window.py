@@ -106,8 +106,12 @@ class Window(Column):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Outside Present, these keys act only if the control with the focus has no use for them."""
-        if event.key() in CLICKER:
+        covered = not self.stage.isVisible()
+        if event.key() in CLICKER and not covered:
             self.stage.advance(CLICKER[event.key()])
+        elif event.key() == Qt.Key.Key_Escape and covered and not self.presenter.key_list.isVisible():
+            self.setFocus()
+            self.go_to(self.store.scene.page)
         elif event.key() == Qt.Key.Key_Escape:
             self.presenter.escape()
         elif event.text() == "?":

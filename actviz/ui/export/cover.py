@@ -1,7 +1,6 @@
 """A view that takes the page's place under the header for a while."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import N_
@@ -9,7 +8,6 @@ from actviz.lesson.scene import Work
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.layout import Column, Page
 from actviz.ui.kit.store import Store
-from actviz.ui.presenter import CLICKER
 from actviz.ui.stage import Stage
 
 
@@ -56,9 +54,3 @@ class Cover(Page):
         if event.type() == QEvent.Type.ShowToParent:
             self.hide()
         return False
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.leave()
-        elif event.key() not in CLICKER:  # which would move the hidden page
-            event.ignore()

@@ -167,6 +167,20 @@ def test_the_ways_back_to_the_page(user, way):
 
 
 @pytest.mark.parametrize(
+    ("entry", "button"), [("Figure", "Copy"), ("Figure", "日本語"), ("Practise", "日本語")]
+)
+def test_after_a_click_on_a_button_the_keys_still_mind_what_covers_the_page(user, entry, button):
+    before = user.store.work
+    pick(user, entry)
+    user.click(button)
+    user.press("PgDown", "F1", "Esc")
+    assert not user.window.stage.isVisible() and user.store.work == before
+    user.press("Esc")
+    assert user.window.stage.isVisible()
+    QGuiApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize(
     ("entry", "name"),
     [("Live workbook", "a.xlsx"), ("PyTorch", "a.py"), ("Values of", "a.csv"), ("Arithmetic as", "a.tex")],
 )

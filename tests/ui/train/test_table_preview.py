@@ -63,6 +63,7 @@ def test_the_target_features_and_task_can_be_changed(user):
     user.choose("petal width")
     user.click("Features")
     user.choose("sepal length")
+    preview(user)
     user.click("Use this table")
     user.wait(lambda: not user.all(Preview))
     table = table_of(user.store.work)
