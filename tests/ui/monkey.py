@@ -105,11 +105,11 @@ class Monkey:
         self._timer.start()
 
     def _cancel_file_dialog(self):
-        if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+        if found := isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
             dialog.reject()
+        return found
 
     def act(self):
-        self._cancel_file_dialog()
         popup = QApplication.activePopupWidget()
         if isinstance(popup, QMenu):
             self._use_menu(popup)
@@ -123,6 +123,9 @@ class Monkey:
                 self._resize: 0.5,
             }
             self.random.choices(list(actions), list(actions.values()))[0]()
+        # Before the check looks through the window: PySide keeps a wrapper of each widget found, for good.
+        while self._cancel_file_dialog():
+            self.user.settle()
         self.pages[self.user.scene.page] += 1
 
     def _pick(self, kind):
