@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from actviz.lesson import edits
 from actviz.lesson.base import Function
-from actviz.lesson.explore import blocks
+from actviz.lesson.explore import blocks, samples
 from actviz.lesson.explore.state import Cell
 from actviz.lesson.model import Scaling
-from actviz.lesson.presets import iris, presets
+from actviz.lesson.presets import iris, presets, start_scene
 
 START = presets()["start"]
 
@@ -88,3 +88,14 @@ def test_a_scaled_input_can_be_pasted_as_large_as_it_can_be_typed():
     for model, cell in ((plain, Cell("input")), (scaled, Cell("weight"))):
         with pytest.raises(ValueError, match="Row 1, column 1"):
             blocks.pasted(model, cell, "2e9")
+
+
+@pytest.mark.parametrize("outputs", [1, 2, 3])
+@pytest.mark.parametrize("output", ["softmax", "sigmoid", "identity"])
+@pytest.mark.parametrize("name", ["start", "xor"])
+def test_every_sample_can_be_picked_whatever_the_output_layer(name, output, outputs):
+    last = len(presets()[name].layers) - 1
+    model = edits.resized(edits.with_function(presets()[name], last, Function(output)), last + 1, outputs)
+    for index, sample in enumerate(samples.samples(model)):
+        picked = samples.with_sample(replace(start_scene(), model=model), index).model
+        assert picked.inputs == sample.inputs and picked.target in (sample.target, model.target)

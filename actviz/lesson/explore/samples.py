@@ -48,11 +48,11 @@ def current_sample(scene: Scene) -> int | None:
 
 
 def with_sample(scene: Scene, index: int) -> Scene:
-    inputs, target = samples(scene.model)[index]
-    target = target if len(target) == len(scene.model.target) else scene.model.target
-    return replace(scene, model=replace(scene.model, inputs=inputs, target=target)).amend(
-        "explore", sample=index
-    )
+    """The target comes along, unless the output layer has been changed so that it cannot aim at it."""
+    model, (inputs, target) = scene.model, samples(scene.model)[index]
+    if len(target) != len(model.target) or (model.output == "softmax" and sum(target) != 1):
+        target = model.target
+    return scene.amend("model", inputs=inputs, target=target).amend("explore", sample=index)
 
 
 def has_rows(work: Work) -> bool:
