@@ -33,6 +33,9 @@ class Working(SoftmaxCanvas):
         super().__init__(store, N_("Arithmetic"), interactive=False)
         self._fitted: tuple[Hashable, int] = (None, 0)
 
+    def depends(self) -> object:
+        return super().depends(), self.store.work.index
+
     def draw(self, sheet: Sheet) -> None:
         figures = self.figures
         top = self._draw_title(sheet)

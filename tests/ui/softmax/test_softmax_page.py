@@ -317,3 +317,14 @@ def test_a_long_logit_has_room_in_its_box(launch):
     flow = launch(built_in("soft-argmax").scenes[4]).find(Flow)
     text = next(each for each in text_shapes(flow.shapes) if each.text == "1002.0")
     assert flow.spot_at(text.x, text.baseline).rect.w - text.width > 0.8 * text.size
+
+
+def test_arithmetic_that_shrank_for_a_long_number_is_large_again_in_the_next_scene(launch):
+    user = launch(Lesson(scenes=(scene_of(),) * 2), (1024, 768))
+    at_first = set(user.find(Working).shapes)
+    for text in ("-12345.678", "2"):
+        click_on(user, ("u", 0))
+        enter(user, text)
+    assert set(user.find(Working).shapes) != at_first
+    user.press("PgDown")
+    assert user.store.work.index == 1 and set(user.find(Working).shapes) == at_first
