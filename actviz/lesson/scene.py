@@ -43,7 +43,7 @@ class Lesson(Frozen, frozen=True, kw_only=True):
     summary: Words = Words()
     scenes: Annotated[tuple[Scene, ...], Meta(min_length=1, max_length=MAX_SCENES)]
     tables: dict[Annotated[str, Meta(max_length=40)], Table] = msgspec.field(default_factory=dict)
-    """The user's data by `Table.key()`, stored once however many scenes use it."""
+    """The user's data by `Table.key`, stored once however many scenes use it."""
 
 
 class Work(Frozen, frozen=True):

@@ -88,6 +88,8 @@ def main():
             flush=True,
         )
     for measure in (each for each in JOBS if options.only in each.__name__.replace("_", " ")):
+        gc.collect()
+        gc.freeze()
         for what, result in measure():
             print(f"{what:62} {result}", flush=True)
 

@@ -1,6 +1,7 @@
 """A user's own data, as a lesson carries it."""
 
 import hashlib
+from functools import cached_property
 from typing import Self
 
 import msgspec
@@ -15,7 +16,7 @@ MAX_ROWS = 100_000
 MAX_VALUE = 1e15
 
 
-class Table(Frozen, frozen=True):
+class Table(Frozen, frozen=True, dict=True):
     name: Text
     features: tuple[Text, ...]
     target: Text
@@ -49,6 +50,7 @@ class Table(Frozen, frozen=True):
     def y(self) -> Array:
         return self._rows[:, -1]
 
+    @cached_property
     def key(self) -> str:
         """What scenes call this table: the same for the same content."""
         return hashlib.sha256(msgspec.msgpack.encode(self)).hexdigest()[:16]

@@ -28,7 +28,7 @@ def with_table(
     `hidden` and `function` are as for `fitted`. Set the seed and the test share in the scene beforehand.
     Tables that no scene uses any more are dropped.
     """
-    key, used = table.key(), {scene.train.table for scene in work.lesson.scenes}
+    key, used = table.key, {scene.train.table for scene in work.lesson.scenes}
     tables = {name: each for name, each in work.lesson.tables.items() if name in used} | {key: table}
     scene = replace(work.scene, page="train").amend("train", table=key, features=None, planned=0)
     work = replace(work, lesson=replace(work.lesson, tables=tables), scene=scene)

@@ -239,6 +239,7 @@ def _reading(grid: Grid, choice: Choice | None = None) -> Reading:
         result = tabulated(grid, choice)
     except ValueError as error:
         return Reading(grid, choice, kept_rows(grid, choice), str(error))
+    _key = result.table.key  # hashed here on the thread, so that the click that uses it need not wait
     return Reading(grid, choice, result.kept, result)
 
 
