@@ -68,8 +68,12 @@ class Model(Frozen, frozen=True, dict=True):
             )
         if not len(self.target) == len(self.output_names) == units[-1]:
             raise ValueError(_("The outputs, their names and the target differ in number"))
-        if self.output == "softmax" and abs(sum(self.target) - 1) > 1e-9:
+        if self.refuses(self.target):
             raise ValueError(_("A softmax target must sum to 1, like [0, 1, 0]"))
+
+    def refuses(self, target: tuple[float, ...]) -> bool:
+        """Whether the output layer cannot aim at `target`."""
+        return len(target) != self.sizes[-1] or (self.output == "softmax" and abs(sum(target) - 1) > 1e-9)
 
     @classmethod
     def of(cls, network: Network, x: ArrayLike) -> Self:

@@ -48,10 +48,8 @@ def current_sample(scene: Scene) -> int | None:
 
 
 def with_sample(scene: Scene, index: int) -> Scene:
-    """The target comes along, unless the output layer has been changed so that it cannot aim at it."""
-    model, (inputs, target) = scene.model, samples(scene.model)[index]
-    if len(target) != len(model.target) or (model.output == "softmax" and sum(target) != 1):
-        target = model.target
+    inputs, target = samples(scene.model)[index]
+    target = scene.model.target if scene.model.refuses(target) else target
     return scene.amend("model", inputs=inputs, target=target).amend("explore", sample=index)
 
 
