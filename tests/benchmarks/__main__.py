@@ -89,7 +89,7 @@ def main():
         )
     for measure in (each for each in JOBS if options.only in each.__name__.replace("_", " ")):
         gc.collect()
-        gc.freeze()
+        gc.freeze()  # as the application does
         for what, result in measure():
             print(f"{what:62} {result}", flush=True)
 
