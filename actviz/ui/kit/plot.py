@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
+    QFocusEvent,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -16,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QSizePolicy, QWidget
 
+from actviz.i18n import _
 from actviz.ui.kit.axes import Curve, Frame, Span, grid
 from actviz.ui.kit.curve_item import CurveItem, style
 from actviz.ui.kit.description import MAX_DESCRIBED_SHAPES, Description
@@ -40,6 +42,8 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
     zoomable = False
     log_y = False
     whole_x = False
+    keys_hint = ""
+    """What the keys do here. A plot that has one can be reached by Tab, and then shows it."""
 
     def __init__(self, store: Store, name: LazyText) -> None:
         self._items: list[CurveItem] = []
@@ -59,7 +63,8 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if self.zoomable else Qt.FocusPolicy.ClickFocus)
+        takes_keys = self.zoomable or self.keys_hint
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if takes_keys else Qt.FocusPolicy.ClickFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
@@ -200,6 +205,19 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
         if factor > 0 and factor != 1 and self.frame.rect.contains(about.x(), about.y()):
             self.view_box.scaleBy((1 / factor, 1 / factor), center=self.frame.data(about.x(), about.y()))
             self.report_spans()
+
+    # The keyboard
+
+    def restyle(self) -> None:
+        super().restyle()
+        if self.keys_hint:
+            self.setAccessibleDescription(_(self.keys_hint))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        by_tab = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        if by_tab and self.keys_hint:
+            self.store.notify(_(self.keys_hint))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()

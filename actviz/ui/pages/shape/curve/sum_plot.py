@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from actviz.core import traits
 from actviz.core.datasets import CURVE_REACH
@@ -35,20 +35,19 @@ _ARROWS: dict[int, Point] = {
     Qt.Key.Key_Up: (0, _STEP),
     Qt.Key.Key_Down: (0, -_STEP),
 }
-_KEYS = N_("Left and Right pick a joint. Up and Down move it, and so do Left and Right with Shift.")
 
 
 class SumPlot(CurvePlot):
     """The joints of the first layer are round, and later ones square."""
 
     margins = (2.0, 2.1, 0.5, 1.9 + LINE)
+    keys_hint = N_("Left and Right pick a joint. Up and Down move it, and so do Left and Right with Shift.")
 
     def __init__(self, store: Store) -> None:
         self._drag: Callable[[float, float], None] | None = None
         self._pen: Point = (0, 0)
         self._pressed_in: object = None
         super().__init__(store, N_("Add them up"))
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def depends(self) -> object:
         return super().depends(), task_of(self.store.work)
@@ -185,14 +184,6 @@ class SumPlot(CurvePlot):
         self.store.amend("train", curve=draw_stroke(self.store.scene.train.curve, start, (x, y)))
 
     # The keyboard
-
-    def restyle(self) -> None:
-        super().restyle()
-        self.setAccessibleDescription(_(_KEYS))
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
-            self.store.notify(_(_KEYS))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         joints, unit = self.curves.joints, followed_unit(self.store.scene)

@@ -3,9 +3,9 @@
 import math
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from actviz.i18n import N_, _
+from actviz.i18n import N_
 from actviz.state.notation import Run
 from actviz.state.pages.shape.landscape_update import cell_symbol
 from actviz.state.schema.base import Span
@@ -21,7 +21,6 @@ from actviz.ui.kit.store import Store
 
 HEADING_Y, HEADING_SIZE = 0.8, 1.1  # em
 POINT_RADIUS = 0.62  # em
-_KEYS = N_("The arrow keys move the point. PageDown takes a step.")
 
 
 def edge_point(frame: Frame, start: Pair, end: Pair) -> Point:
@@ -52,10 +51,10 @@ def draw_point(sheet: Sheet, at: Point) -> None:
 
 class LandscapePlot(Plot):
     margins = (2.6, 2.1, 0.5, 1.7)
+    keys_hint = N_("The arrow keys move the point. PageDown takes a step.")
 
     def __init__(self, store: Store, name: str) -> None:
         super().__init__(store, name)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     @property
@@ -107,14 +106,6 @@ class LandscapePlot(Plot):
     def dragged(self, x: float, y: float) -> None:
         if has_landscape(self.store.scene):  # an undo in the middle of a drag may have taken it away
             self._start_at(self.point_at(x, y))
-
-    def restyle(self) -> None:
-        super().restyle()
-        self.setAccessibleDescription(_(_KEYS))
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
-            self.store.notify(_(_KEYS))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in ARROW_MOVES:
