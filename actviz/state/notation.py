@@ -30,8 +30,8 @@ Runs = tuple[Run, ...]
 EQUALS, ABOUT, PLUS, TIMES, MINUS = Run(" = "), Run(" ≈ "), Run(" + "), Run(" × "), Run(" − ")
 
 
-def math(text: str, sub: str = "", sup: str = "", tone: str = "ink") -> Run:
-    return Run(text, tone, math=True, sub=sub, sup=sup, term=SYMBOL_TERMS.get(text.strip("(−/ ")))
+def math(text: str, sub: str = "", sup: str = "", tone: str = "ink", term: Term | None = None) -> Run:
+    return Run(text, tone, math=True, sub=sub, sup=sup, term=term or SYMBOL_TERMS.get(text.strip("(−/ ")))
 
 
 def call(name: str, *argument: Run) -> Runs:

@@ -17,7 +17,24 @@ class NetworkTerm(NamedTuple):
     """As a symbol's indices: a unit, then a weight's source. A letter means any, and none the whole layer."""
 
 
-Term = NetworkTerm | str
+class RowTerm(NamedTuple):
+    """A row of the data."""
+
+    row: int
+
+
+class MessageTerm(NamedTuple):
+    """One of several things that share a message. The fields say which, and must hold no masked value."""
+
+    message: str
+    fields: tuple[tuple[str, object], ...]
+
+    @classmethod
+    def of(cls, message: str, **fields: object) -> "MessageTerm":
+        return cls(message, tuple(fields.items()))
+
+
+Term = NetworkTerm | RowTerm | MessageTerm | str
 """A string is the message that explains it."""
 
 _LOSS = N_("The loss E: how far the output is from the right answer. Training makes it smaller.")

@@ -18,6 +18,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
+from actviz.state.schema.cell import Cell
+from actviz.state.terms import Term, term_of
 from actviz.ui.kit.controls import plain_tip
 from actviz.ui.kit.description import MAX_DESCRIBED_SHAPES, Description
 from actviz.ui.kit.drawn_text import read_text, read_text_in
@@ -104,6 +106,12 @@ class Canvas(Drawn, QWidget):
         if quantity := self.quantity(key := self.current()):
             return translate(quantity.name)
         return next((spot.tip for spot in self.spots if spot.key == key), "")
+
+    def current_term(self) -> Term | None:
+        if isinstance(key := self.current(), Cell):
+            return term_of(key)
+        spot = self._current_spot()
+        return spot and self.term_at(spot.rect.cx, spot.rect.cy)
 
     def spot_at(self, x: float, y: float) -> Spot | None:
         return next((spot for spot in reversed(self.spots) if spot.rect.contains(x, y)), None)
@@ -269,8 +277,7 @@ class Canvas(Drawn, QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             spot = self.spot_at(event.x(), event.y())
-            term = self.term_at(event.x(), event.y())
-            explained = term and self.explain(term) and not self.store.look.presenting
+            explained = self.term_at(event.x(), event.y()) and not self.store.look.presenting
             QToolTip.showText(event.globalPos(), plain_tip(spot.tip if spot and not explained else ""), self)
             return True
         if self.shows_focus and event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):

@@ -1,10 +1,15 @@
-"""Says in words what the pointer is on, and outlines every place where the same thing is drawn."""
+"""Says in words what the pointer or the keyboard's cursor is on, and outlines every place that has it."""
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QMouseEvent, QRegion
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QRegion
 from PySide6.QtWidgets import QApplication, QWidget
 
-from actviz.state.terms import Term
+from actviz.state.notation import Notation
+from actviz.state.schema.scene import Work
+from actviz.state.terms import NetworkTerm, Term
+from actviz.ui.kit.canvas import ARROW_MOVES
 from actviz.ui.kit.guard import guarded
 from actviz.ui.kit.live import Drawn, Explanation
 from actviz.ui.kit.overlay import Overlay
@@ -14,17 +19,27 @@ from actviz.ui.kit.sheet import LEADING, Place, Sheet
 from actviz.ui.kit.store import Store
 
 _WIDTH, _PAD, _SYMBOL = 23, 0.6, 1.3  # em: the longest line, the margin, and the size of the symbol
+_POINTER_REST, _KEY_REST = 60, 500  # milliseconds
+_CURSOR_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab, *ARROW_MOVES)
 
 
 class Explainer(Overlay):
-    """It lies over the page, so pointing redraws no widget. A click, or any change, puts it away."""
+    """It lies over the page, so pointing redraws no widget. A click, a key or any change puts it away."""
 
-    def __init__(self, store: Store, window: QWidget) -> None:
+    def __init__(
+        self, store: Store, window: QWidget, explain: Callable[[Work, Notation, Term], Explanation]
+    ) -> None:
         super().__init__(store, window)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.term: Term | None = None
         self.places: list[Place] = []
-        self._explanation, self._anchor = Explanation((), ""), QPoint()
+        self._explain, self._explanation, self._anchor = explain, Explanation((), ""), QPoint()
+        self._pointer = QPoint()
+        self._cursor_before: Term | None = None
+        self.pointer_timer = QTimer(self, singleShot=True, interval=_POINTER_REST)
+        self.pointer_timer.timeout.connect(self._explain_pointer)
+        self.key_timer = QTimer(self, singleShot=True, interval=_KEY_REST)
+        self.key_timer.timeout.connect(self._explain_cursor)
         store.changed.connect(self._clear)
 
     def follow_pointer(self) -> None:
@@ -33,10 +48,19 @@ class Explainer(Overlay):
 
     @guarded
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseMove and not event.buttons():
-            self._point_at(event.position().toPoint())
-        elif event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.Leave, QEvent.Type.KeyPress):
+        """A move only starts a timer. Words wait until the pointer rests, and then keep up with it."""
+        kind = event.type()
+        if kind == QEvent.Type.MouseMove and isinstance(event, QMouseEvent) and not event.buttons():
+            self._pointer = event.position().toPoint()
+            if self.term is None or not self.pointer_timer.isActive():
+                self.pointer_timer.start()
+        elif kind in (QEvent.Type.MouseButtonPress, QEvent.Type.Leave, QEvent.Type.KeyPress):
+            self.pointer_timer.stop()
+            self.key_timer.stop()
             self._clear()
+            if isinstance(event, QKeyEvent) and event.key() in _CURSOR_KEYS and self.store.look.editing:
+                self._cursor_before = self._cursor_term()
+                self.key_timer.start()
         return False
 
     def _clear(self) -> None:
@@ -44,26 +68,39 @@ class Explainer(Overlay):
             self.term = None
             self.hide()
 
-    def _point_at(self, point: QPoint) -> None:
+    def _explain_pointer(self) -> None:
         window = self.window()
-        widget = window.childAt(point)
+        widget = window.childAt(self._pointer)
         if widget and not isinstance(widget, Drawn):
             widget = widget.parentWidget()  # a plot, under its viewport
-        if not isinstance(widget, Drawn) or QApplication.activePopupWidget():
+        if isinstance(widget, Drawn):
+            at = widget.mapFrom(window, self._pointer)
+            self._show_term(widget, widget.term_at(at.x(), at.y()), at)
+        else:
             self._clear()
-            return
-        at = widget.mapFrom(window, point)
-        term = widget.term_at(at.x(), at.y())
-        if term is None or not (explanation := widget.explain(term)):
+
+    def _cursor_term(self) -> Term | None:
+        widget = self.window().focusWidget()
+        return widget.current_term() if isinstance(widget, Drawn) else None
+
+    def _explain_cursor(self) -> None:
+        """Only if the last key moved it, so that changing a number brings up no words."""
+        widget, term = self.window().focusWidget(), self._cursor_term()
+        if isinstance(widget, Drawn) and term and term != self._cursor_before:
+            rect = next((each for each in widget.places_of(term) if isinstance(each, Rect)), None)
+            self._show_term(widget, term, (rect.pixels() if rect else widget.rect()).center())
+
+    def _show_term(self, widget: Drawn, term: Term | None, at: QPoint) -> None:
+        if term is None or QApplication.activePopupWidget():
             self._clear()
         elif term != self.term:
             self.hide()  # a new mask alone would leave the old one's pixels
-            self.term, self._explanation, self._anchor = (
-                term,
-                explanation,
-                QPoint(point.x(), point.y() - at.y()),
-            )
-            self.places = self._find_places(term)
+            work, look, window = self.store.work, self.store.look, self.window()
+            self.term, self.places = term, self._find_places(term)
+            self._explanation = widget.explain(term) or self._explain(work, look.notation, term)
+            # The words cover none of a network's drawing. Elsewhere they stay near their mark.
+            top = 0 if isinstance(term, NetworkTerm) else at.y() - look.px(1.3)
+            self._anchor = widget.mapTo(window, QPoint(at.x(), top))
             self.setGeometry(window.rect())
             self.redraw()
             # Showing an unmasked overlay would repaint the whole window.
@@ -96,7 +133,6 @@ class Explainer(Overlay):
             self._draw_words(sheet)
 
     def _draw_words(self, sheet: Sheet) -> None:
-        """Above the widget that is pointed at, so that they cover none of it."""
         (symbol, text), em, pad = self._explanation, sheet.em, _PAD * sheet.em
         indent = sheet.measure_runs(symbol, _SYMBOL) + pad if symbol else 0
         lines = [line for part in text.splitlines() for line in sheet.wrap(part, _WIDTH * em)]

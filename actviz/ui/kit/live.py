@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QGraphicsView, QWidget
 from actviz.i18n import _
 from actviz.state.notation import Runs
 from actviz.state.terms import Term
+from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.fast_signal import FastSignal
 from actviz.ui.kit.guard import guarded
 from actviz.ui.kit.shapes import Rect, Shape, show_all
@@ -168,8 +169,18 @@ class Drawn(Live):
         """What `draw` reads, besides the look and the size. Narrow it to skip work."""
         return self.store.work
 
+    def clouds(self) -> list[Cloud]:
+        """Marks too many to name in every frame, the top ones first. Only pointing asks for them."""
+        return []
+
     def term_at(self, x: float, y: float) -> Term | None:
-        return next((term for term, rect in reversed(self.terms) if rect.contains(x, y)), None)
+        if term := next((term for term, rect in reversed(self.terms) if rect.contains(x, y)), None):
+            return term
+        return next((each.terms[k] for each in self.clouds() if (k := each.index_at(x, y)) is not None), None)
+
+    def current_term(self) -> Term | None:
+        """What the keyboard's cursor is on."""
+        return None
 
     def places_of(self, term: Term) -> list[Place]:
         """Of places that overlap, such as a symbol and its row, only the first."""
@@ -177,11 +188,11 @@ class Drawn(Live):
         for each, rect in self.terms:
             if each == term and not any(other.contains(rect.cx, rect.cy) for other in rects):
                 rects.append(rect)
-        return [*rects]
+        return [*rects, *(rect for cloud in self.clouds() for rect in cloud.places_of(term))]
 
     def explain(self, term: Term) -> Explanation | None:
-        """A widget that draws a network explains that network's terms too."""
-        return Explanation((), _(term)) if isinstance(term, str) else None
+        """Its own words for a term, as when it draws another network than the scene's."""
+        return None
 
     def surface(self) -> QWidget:
         return self

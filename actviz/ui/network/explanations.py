@@ -1,4 +1,4 @@
-"""The network's symbols in words."""
+"""Each kind of term in words."""
 
 from msgspec.structs import replace
 
@@ -7,11 +7,13 @@ from actviz.state.network.arithmetic.rules import gradient_symbol
 from actviz.state.network.arithmetic.working import Figures
 from actviz.state.notation import EQUALS, Notation, Run, Runs
 from actviz.state.schema.cell import Cell
-from actviz.state.schema.scene import Scene
-from actviz.state.terms import Kind, NetworkTerm, Term
+from actviz.state.schema.scene import Scene, Work
+from actviz.state.terms import Kind, MessageTerm, NetworkTerm, RowTerm, Term
+from actviz.state.training.row_text import describe_row
 from actviz.ui.kit.live import Explanation
 from actviz.ui.network.names import column_name, unit_name
 
+_MAX_NAME = 80  # letters
 _MEANINGS: dict[Kind, str] = {
     "u": N_("The sum: each input times its weight, plus the bias."),
     "z": N_("The output: the sum after the activation function."),
@@ -19,18 +21,30 @@ _MEANINGS: dict[Kind, str] = {
     "b": N_("The bias: a constant that is added to the sum."),
     "delta": N_("δ (delta): how fast the loss changes when the sum grows."),
     "gradient": N_("A weight’s gradient: how fast the loss changes when the weight grows."),
-    "unit": N_("Its dot stands at its sum. The height is its output on f, and its slope on f′."),
+    "unit": N_("A unit adds up its weighted inputs and its bias, then applies a function."),
 }
 
 
-def explain_term(scene: Scene, notation: Notation, term: Term) -> Explanation:
+def explain_term(work: Work, notation: Notation, term: Term, about_unit: str = "") -> Explanation:
+    """`about_unit` tells how the widget draws a unit."""
+    match term:
+        case NetworkTerm("unit"):
+            return Explanation((), f"{_name(work.scene, term)}\n{about_unit or _(_MEANINGS['unit'])}")
+        case NetworkTerm():
+            return _explain_symbol(work.scene, notation, term)
+        case RowTerm(row):
+            return Explanation((), describe_row(work, notation, row, work.scene.model.network))
+        case MessageTerm(message, fields):
+            return Explanation(
+                (), _(message).format_map({key: str(each)[:_MAX_NAME] for key, each in fields})
+            )
+    return Explanation((), _(term))
+
+
+def _explain_symbol(scene: Scene, notation: Notation, term: NetworkTerm) -> Explanation:
     """Its only value is a weight's, whose edge may have no label. A masked one reads "?"."""
-    if isinstance(term, str):
-        return Explanation((), _(term))
     kind, layer, units = term
-    lines = [_name(scene, term)[:160], _("An input to the network.") if layer < 0 else _(_MEANINGS[kind])]
-    if kind == "unit":
-        return Explanation((), "\n".join(lines))
+    lines = [_name(scene, term), _("An input to the network.") if layer < 0 else _(_MEANINGS[kind])]
     letters = {"u": notation.sum_letter, "z": notation.output_letter, "delta": "δ", "gradient": "w"}
     symbol = notation.symbol(letters.get(kind, kind if units or kind == "b" else "W"), layer, *units)
     runs: Runs = (*gradient_symbol(symbol),) if kind == "gradient" else (symbol,)
@@ -46,7 +60,7 @@ def _name(scene: Scene, term: NetworkTerm) -> str:
 
     def name(layer: int, unit: int | str) -> str:
         if isinstance(unit, int):
-            return unit_name(model, layer, unit)
+            return unit_name(model, layer, unit)[:_MAX_NAME]
         return _("{layer}, any unit {index}").format(layer=column_name(model, layer + 1), index=unit)
 
     if not units:

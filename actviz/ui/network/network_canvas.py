@@ -9,15 +9,12 @@ from actviz.state.masks import masks_of
 from actviz.state.network import blocks, edits, focus, stepper
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.encoding import category_name
-from actviz.state.terms import Term
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.controls import add_choices
-from actviz.ui.kit.live import Explanation
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import NumberBox, Quantity
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.store import Store
-from actviz.ui.network.explanations import explain_term
 from actviz.ui.network.names import cell_name
 
 
@@ -53,9 +50,6 @@ class NetworkCanvas(Canvas):
     def select(self, key: Hashable) -> None:
         if isinstance(key, Cell):
             self.store.view(focus.select(self.store.scene, key))
-
-    def explain(self, term: Term) -> Explanation:
-        return explain_term(self.store.scene, self.store.look.notation, term)
 
     def current_name(self) -> str:
         return cell_name(self.store.scene.model, self.current())

@@ -18,6 +18,7 @@ from actviz.ui.kit.explainer import Explainer
 from actviz.ui.kit.live import Live
 from actviz.ui.kit.native import NativeStyle
 from actviz.ui.kit.store import Store
+from actviz.ui.network.explanations import explain_term
 from actviz.ui.scene.scene_view import SceneView
 from actviz.ui.shell.actions import Actions
 from actviz.ui.shell.documents import Documents
@@ -40,7 +41,7 @@ class Window(Live, QMainWindow):
         self.setMenuWidget(Header(store, actions, MenuBar(store, actions, self.documents)).editor_only())
         self.setCentralWidget(page_area := PageArea(store, self.scene_view))
         page_area.lower()
-        self.explainer = Explainer(store, self)
+        self.explainer = Explainer(store, self, explain_term)
         self.notice = Notice(store, self)
         # The look shrinks to the window, so the content never dictates the window's size.
         page_area.setMinimumSize(1, 1)

@@ -38,7 +38,7 @@ class DigitsCanvas(Canvas):
         return Figures(self.work.scene, self.store.look.notation)
 
     def explain(self, term: Term) -> Explanation:
-        return explain_term(self.work.scene, self.store.look.notation, term)
+        return explain_term(self.work, self.store.look.notation, term)
 
     def mask_key(self, key: str) -> str:
         """Values can be hidden only in the scene's own network."""

@@ -11,15 +11,12 @@ from actviz.state.network import focus, stepper
 from actviz.state.network.arithmetic.lines import working_lines
 from actviz.state.network.arithmetic.prediction import target_units
 from actviz.state.network.arithmetic.working import Figures
-from actviz.state.terms import Term
 from actviz.state.training.landscape_edits import landscape_of_cell
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.controls import Button
-from actviz.ui.kit.live import Explanation
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.network.explanations import explain_term
 from actviz.ui.network.layer_table import output_rule, sum_rule
 from actviz.ui.network.line_fitting import fit_lines
 from actviz.ui.network.names import column_name, unit_name
@@ -60,9 +57,6 @@ class Arithmetic(Canvas):
 
     def depends(self) -> object:
         return focus.network_view(self.store.scene), masks_of(self.store.scene)
-
-    def explain(self, term: Term) -> Explanation:
-        return explain_term(self.store.scene, self.store.look.notation, term)
 
     def draw(self, sheet: Sheet) -> None:
         scene, em = self.store.scene, sheet.em

@@ -30,6 +30,7 @@ from actviz.ui.pages.explore.histograms import draw_histograms
 
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 _THICK, _THIN = 0.24, 0.12  # em
+_UNIT_DOT = N_("Its dot stands at its sum. The height is its output on f, and its slope on f′.")
 
 
 def _widths(ys: Array, area: Rect, em: int) -> list[float]:
@@ -68,7 +69,7 @@ class FunctionPlot(Plot):
         )
 
     def explain(self, term: Term) -> Explanation:
-        return explain_term(self.store.scene, self.store.look.notation, term)
+        return explain_term(self.store.work, self.store.look.notation, term, _(_UNIT_DOT))
 
     def spans(self) -> tuple[Span, Span]:
         axes = plotting.axes(self.store.scene)
@@ -151,13 +152,13 @@ class FunctionPlot(Plot):
             return None
         figures, (selected_layer, unit) = Figures(scene, self.store.look.notation), focus.selected_unit(scene)
         us = dict(enumerate(figures.trace.u[layer].tolist()))
-        if figures.hidden.keys:  # a dot would give away its place on either axis
+        if figures.hidden.keys:  # a dot on either plot would give away both u and z
             heights = f.slope(figures.trace.u[layer]) if self.slope else figures.trace.z[layer]
-            keys = {j: [stepper.key("z", layer, j)] * (not self.slope) for j in us}
             us = {
                 j: u
                 for j, u in us.items()
-                if figures.u(layer, j).text != "?" and not figures.hidden.hides(heights[j], *keys[j])
+                if "?" not in (figures.u(layer, j).text, figures.z(layer, j).text)
+                and not figures.hidden.hides(heights[j])
             }
         selected = layer == selected_layer and unit in us and focus.highlighted(scene) is not None
         marks.draw_units(f, layer, us, unit if selected else None)

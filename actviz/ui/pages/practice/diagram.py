@@ -8,12 +8,9 @@ from PySide6.QtGui import QMouseEvent
 
 from actviz.i18n import N_
 from actviz.state.practice.exercise import Blank
-from actviz.state.terms import Term
-from actviz.ui.kit.live import Explanation
 from actviz.ui.kit.sheet import Sheet, Spot
 from actviz.ui.kit.store import Store
 from actviz.ui.network.drawing import draw_network, network_spot
-from actviz.ui.network.explanations import explain_term
 from actviz.ui.pages.practice.panels import AttemptCanvas
 
 
@@ -36,9 +33,6 @@ class ExerciseDiagram(AttemptCanvas):
     def draw(self, sheet: Sheet) -> None:
         draw_network(drawn := self._new_sheet(), self.attempt.scene)
         sheet.shapes, sheet.spots, sheet.terms = drawn.shapes, drawn.spots, drawn.terms
-
-    def explain(self, term: Term) -> Explanation:
-        return explain_term(self.attempt.scene, self.store.look.notation, term)
 
     def spot_at(self, x: float, y: float) -> Spot | None:
         return network_spot(self._new_sheet(), self.attempt.scene, super().spot_at(x, y), x, y)

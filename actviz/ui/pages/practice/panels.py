@@ -1,5 +1,6 @@
 """The text of Practice: the given numbers, the question, and the feedback on an answer."""
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy
 
@@ -11,13 +12,15 @@ from actviz.state.notation import EQUALS, Runs
 from actviz.state.practice.attempt import Attempt
 from actviz.state.practice.givens import backward_rule, given_lines
 from actviz.state.schema.model import Model
+from actviz.state.terms import Term
 from actviz.ui.kit.canvas import Canvas
-from actviz.ui.kit.live import LazyText
+from actviz.ui.kit.live import Explanation, LazyText
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import series_tone
 from actviz.ui.network import layer_table
+from actviz.ui.network.explanations import explain_term
 from actviz.ui.network.line_fitting import break_rows
 
 _VERDICTS = {
@@ -66,6 +69,10 @@ class AttemptCanvas(Canvas):
 
     def depends(self) -> object:
         return self.attempt
+
+    def explain(self, term: Term) -> Explanation:
+        work = replace(self.store.work, scene=self.attempt.scene)
+        return explain_term(work, self.attempt.exercise.with_digits(self.store.look.notation), term)
 
 
 def givens_width(model: Model) -> float:

@@ -27,7 +27,6 @@ from actviz.state.training.timeline import weight_changes
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.chips import LINE, Chip, draw_chips, wrap_chips
 from actviz.ui.kit.colour_map import shade, shade_by_sign
-from actviz.ui.kit.live import Explanation
 from actviz.ui.kit.markers import place_marks
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import Quantity
@@ -36,7 +35,6 @@ from actviz.ui.kit.sheet import Place, Sheet, Spot
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look, series_tone
 from actviz.ui.network.edges import draw_edge, edge_near, width_of
-from actviz.ui.network.explanations import explain_term
 from actviz.ui.network.geometry import is_banded
 from actviz.ui.network.layer_menu import fill_layer_menu
 from actviz.ui.network.names import unit_name
@@ -130,9 +128,6 @@ class UnitMaps(Canvas):
                 start, end = self._columns[layer][source], self._columns[layer + 1][unit]
                 return [((start.right, start.cy), (end.x, end.cy))]
         return []
-
-    def explain(self, term: Term) -> Explanation:
-        return explain_term(self.store.scene, self.store.look.notation, term)
 
     def _labels(self, sheet: Sheet, held: frozenset[int], focused: Hashable) -> UnitLabels:
         model, measure = self.store.scene.model, target_units(self.store.scene)

@@ -6,12 +6,14 @@ from PySide6.QtCore import QPoint
 
 from actviz.formats.lesson_file import built_in
 from actviz.state.changes import is_changed
+from actviz.state.network.arithmetic.working import Figures
 from actviz.state.network.presets import start_scene
+from actviz.state.notation import Notation
 from actviz.state.schema.cell import Cell
 from actviz.state.terms import NetworkTerm
 from actviz.state.training.samples import with_preset
 from actviz.ui.kit.controls import Button
-from actviz.ui.kit.shapes import Box, Rect
+from actviz.ui.kit.shapes import Box
 from actviz.ui.kit.slider import SliderRow
 from actviz.ui.network.diagram import Diagram
 from actviz.ui.pages.explore.arithmetic import Arithmetic
@@ -20,22 +22,9 @@ from actviz.ui.pages.explore.matrices import Matrices
 from actviz.ui.pages.softmax.working import Working
 from actviz.ui.pages.train.unit_maps import UnitMaps
 from tests.ui.audit import layout_faults, stale_pixels
+from tests.ui.pointing import lit_widgets, point
 
 LAPTOP = (1366, 768)
-
-
-def point(user, widget, place):
-    x, y = (place.cx, place.cy) if isinstance(place, Rect) else place
-    user.move(user.window, QPoint(1, 1))  # Qt drops a move to where the last test left the pointer
-    user.move(widget, QPoint(round(x), round(y)))
-    user.settle()
-    return user.text(user.window.explainer) if user.window.explainer.isVisible() else ""
-
-
-def lit_widgets(user):
-    rects = [place for place in user.window.explainer.places if isinstance(place, Rect)]
-    under = (user.window.childAt(round(rect.cx), round(rect.cy)) for rect in rects)
-    return {each if hasattr(each, "terms") else each.parentWidget() for each in under}
 
 
 def is_highlighting(user, widget):
@@ -66,13 +55,11 @@ def test_a_symbol_is_explained_and_lit_everywhere_until_the_pointer_leaves(launc
 
 
 @pytest.mark.parametrize("letters", ["uz", "za", "az"])
-def test_every_term_on_the_page_has_words(launch, letters):
+def test_the_sum_is_explained_in_every_notation(launch, letters):
     user = launch(start_scene().amend("explore", backward=True), LAPTOP)
     user.store.configure(notation=replace(user.store.look.notation, letters=letters))
-    for widget in (user.find(Arithmetic), user.find(Diagram), *user.all(FunctionPlot)):
-        assert widget.terms and all(widget.explain(term).text for term, _rect in widget.terms)
     diagram, symbol = user.find(Diagram), user.store.look.notation.u(0, 1)
-    assert "The sum" in diagram.explain(symbol.term).text and diagram.places_of(symbol.term)
+    assert "The sum" in point(user, diagram, diagram.places_of(symbol.term)[0])
 
 
 @pytest.mark.parametrize(("masked", "value"), [((), "= −2.4"), (("weight:1:2:3",), "= ?")])
@@ -87,6 +74,7 @@ def test_an_edge_tells_its_weight_unless_that_is_masked(launch, masked, value):
 def test_moving_from_term_to_term_leaves_no_pixels_behind(launch):
     user = launch(size=LAPTOP)
     diagram = user.find(Diagram)
+    user.window.explainer.pointer_timer.setInterval(0)
     for key in ("z:1:0", "u:0:1", Cell("input")):
         user.move(diagram, user.spot(diagram, key))
         user.settle()
@@ -148,3 +136,16 @@ def test_a_selection_is_cleared_by_the_background_or_esc(launch, by_key):
     assert not is_changed(user.store.work)
     user.click(diagram, user.spot(diagram, Cell("unit", 0, 0)))
     assert is_highlighting(user, diagram) and "Hidden unit 1" in user.text(arithmetic)
+
+
+def test_a_unit_whose_output_is_hidden_or_not_yet_worked_out_has_a_dot_on_neither_plot(launch):
+    def dots():
+        return [bool(plot.places_of(NetworkTerm("unit", 0, (1,)))) for plot in user.all(FunctionPlot)]
+
+    user = launch(scene := built_in("start").scenes[1], LAPTOP)
+    assert dots() == [False, False]
+    user.store.view(scene := replace(scene, masked=()))
+    assert dots() == [True, True]
+    for step in range(12):
+        user.store.view(scene.amend("explore", step=step))
+        assert dots() == [Figures(user.scene, Notation()).z(0, 1).text != "?"] * 2
