@@ -12,10 +12,10 @@ from actviz.core.arrays import Array
 from actviz.core.network import Layer
 from actviz.i18n import _
 from actviz.state.schema.arrays import FrozenArray
-from actviz.state.schema.base import Function
+from actviz.state.schema.base import Function, Words
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.encoding import Feature
-from actviz.state.schema.model import MAX_DRAWN_UNITS, Model, ModelLayer, input_name, one_hot, output_name
+from actviz.state.schema.model import MAX_DRAWN_UNITS, Model, ModelLayer, input_name, one_hot
 from actviz.state.schema.scaling import Scaling
 from actviz.state.schema.seen import Seen
 from actviz.state.schema.table import MAX_VALUE
@@ -144,11 +144,22 @@ def _rebuild(model: Model, layers: Sequence[ModelLayer], sizes: tuple[int, ...])
         layers=tuple(_fit_shape(layer, sizes[k + 1], sizes[k], random) for k, layer in enumerate(layers)),
         inputs=_pad(model.inputs, [1.0] * len(inputs)),
         input_names=_pad(model.input_names, list(map(input_name, inputs))),
-        output_names=_pad(model.output_names, list(map(output_name, outputs))),
+        output_names=_output_names(model, len(outputs)),
         target=target,
         scaling=scaling,
         encoding=model.encoding if sizes[0] == model.sizes[0] else None,
     )
+
+
+def _output_names(model: Model, count: int) -> tuple[Words, ...]:
+    """New ones go on with the numbering that the others have, as in o1, o2, or else say what they are."""
+    first, units = model.output_names[0].en, range(1, count + 1)
+    if first.endswith("1"):
+        fresh = [Words(f"{first[:-1]}{unit}") for unit in units]
+    else:
+        en, ja = ("class", "クラス") if model.output == "softmax" else ("output", "出力")
+        fresh = [Words(f"{en} {unit}", f"{ja}{unit}") for unit in units]
+    return _pad(model.output_names, fresh)
 
 
 def _pad(kept: Sequence[T], fresh: Sequence[T]) -> tuple[T, ...]:

@@ -37,12 +37,9 @@ def start_scene() -> Scene:
 
 
 def is_fitted_preset(scene: Scene) -> bool:
-    """Whether the weights, though perhaps edited, are those of a preset that has nothing left to learn.
-
-    A scene that plans a run has chosen its first weights.
-    """
-    model, name, run = scene.model, scene.explore.preset, scene.train.run
-    if model.seen != Seen() or name not in _FITTED or scene.train.planned or (run and any(run.now.place)):
+    """Whether the weights, though perhaps edited, are those of a preset that has nothing left to learn."""
+    model, name = scene.model, scene.explore.preset
+    if model.seen != Seen() or name not in _FITTED:
         return False
     preset = presets()[name]
     return (model.input_names, model.output_names) == (preset.input_names, preset.output_names)

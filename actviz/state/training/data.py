@@ -42,6 +42,8 @@ DATA_TITLES: dict[DataName, str] = {
 }
 GATES: dict[DataName, tuple[int, ...]] = {"and": (0, 0, 0, 1), "or": (0, 1, 1, 1), "corners": (0, 1, 1, 0)}
 """The classes of (0, 0), (0, 1), (1, 0) and (1, 1)."""
+_NOT_SEPARABLE = ("xor", "clusters", "circles", "moons", "spiral", "corners")
+"""By a straight line."""
 LETTERS = "ABCD"
 _SQUARES = 320  # along each side of the field, which keeps ids below MAX_IDS
 _DATA_FOR_INPUTS: dict[int, DataName] = {1: "curve", 2: "corners"}
@@ -205,6 +207,13 @@ def mismatch(model: Model, data: Data) -> str:
     if not classes and model.network.uses_cross_entropy:
         return _("The network gives a probability, but the data needs a quantity")
     return ""
+
+
+def needs_hidden_layer(work: Work) -> bool:
+    """Whether the network has none, and the data is of a kind that it therefore cannot learn."""
+    return (
+        len(work.scene.model.layers) == 1 and not table_of(work) and data_name(work.scene) in _NOT_SEPARABLE
+    )
 
 
 @dataclass(frozen=True, eq=False)

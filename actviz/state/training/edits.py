@@ -183,6 +183,11 @@ def spiral_solver(work: Work) -> Scene:
     return with_data(replace(work, scene=scene), "spiral", (12, 12), Function.named("tanh"))
 
 
+def with_hidden_layer(work: Work) -> Scene:
+    """A new network with one of tanh units. A few ReLU units would often fail on XOR."""
+    return build_network(work, (_USUAL_UNITS,), Function.named("tanh"))
+
+
 def with_points(work: Work, points: Sequence[PlacedPoint]) -> Scene:
     """With these placed points. A new class gets an output unit, and every other weight stays."""
     if len(points) > MAX_SIZE:

@@ -10,10 +10,26 @@ from actviz.core.activation import Activation
 from actviz.core.arrays import Array
 from actviz.core.network import Network
 from actviz.core.training import Indices, Score, classes_of, score
-from actviz.state.training.data import Task
+from actviz.state.network.presets import is_fitted_preset
+from actviz.state.schema.scene import Work
+from actviz.state.training.data import Task, task_of, training_problem
 
 Health = Literal["", "dead", "saturated"]
 _SATURATED_SHARE = 0.9
+_FITTED_ACCURACY = 0.95
+
+
+def is_fitted(work: Work) -> bool:
+    """Whether the network came already trained, so that a run from its weights would show no learning.
+
+    A scene that plans a run has chosen its first weights.
+    """
+    model, train = work.scene.model, work.scene.train
+    if not model.seen or train.planned or (train.run and any(train.run.now.place)) or training_problem(work):
+        return False
+    return (
+        is_fitted_preset(work.scene) or scores(model.network, task_of(work))[0].accuracy >= _FITTED_ACCURACY
+    )
 
 
 @lru_cache(maxsize=4)

@@ -12,6 +12,7 @@ from actviz.state.network.presets import iris, presets, start_scene
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.model import Model, one_hot
 from actviz.state.schema.scene import Scene, Work
+from actviz.state.schema.train import DataName
 from actviz.state.training.data import data_of, mismatch, row_of
 from actviz.state.training.edits import build_network
 
@@ -84,7 +85,8 @@ def with_preset(scene: Scene, name: str) -> Scene:
     """With its network, and on Train with the data that it is made for."""
     if name == "xor":  # from most seeds, two ReLU units never learn it
         scene = scene.amend("train", seed=1)
-    return _with_preset_network(scene, name).amend("train", data=None, table="", features=None, unit=None)
+    data: DataName | None = "and" if name == "neuron" else None  # one neuron cannot learn XOR
+    return _with_preset_network(scene, name).amend("train", data=data, table="", features=None, unit=None)
 
 
 def _with_preset_network(scene: Scene, name: str) -> Scene:

@@ -9,13 +9,13 @@ from PySide6.QtGui import QMouseEvent
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
 from actviz.state import numbers
-from actviz.state.network.presets import is_fitted_preset
 from actviz.state.schema.scene import Work
 from actviz.state.schema.seen import Seen
 from actviz.state.schema.train import Record
 from actviz.state.training import health
 from actviz.state.training.baseline import baseline_of
 from actviz.state.training.data import SAMPLE, data_of, table_of, task_of, training_problem
+from actviz.state.training.health import is_fitted
 from actviz.state.training.run import networks, run_of
 from actviz.state.training.timeline import go_to_checkpoint, timeline
 from actviz.ui.kit.axes import Frame, Span, curve, round_up
@@ -160,7 +160,7 @@ class LossChart(Plot):
 
     def _draw_hint(self, sheet: Sheet, rect: Rect) -> None:
         hint = _("Press “Run” to go on from these weights, or “New weights” to start afresh.")
-        if is_fitted_preset(self.store.scene):
+        if is_fitted(self.store.work):
             hint = _("This network is already trained. Press “Run from scratch” to watch it learn.")
         elif planned := self.store.scene.train.planned:
             hint = _("Press “Run” to train up to epoch {count:,}.").format(count=planned)

@@ -1,7 +1,6 @@
 """Running, pausing and scrubbing."""
 
 from bisect import bisect_left
-from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
 
@@ -11,14 +10,14 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from actviz.core.optimisers import OPTIMISERS
 from actviz.i18n import N_, _
 from actviz.state import numbers
-from actviz.state.network.presets import is_fitted_preset
 from actviz.state.training.data import training_problem
 from actviz.state.training.edits import with_new_weights
+from actviz.state.training.health import is_fitted
 from actviz.state.training.run import epoch_of, run_of
 from actviz.state.training.timeline import go_to_checkpoint, timeline
 from actviz.ui.kit.controls import HEIGHT, Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import Row
-from actviz.ui.kit.live import Drawn, LazyText, translate
+from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import Quantity
 from actviz.ui.kit.sheet import Sheet
@@ -34,22 +33,6 @@ def transport(store: Store, runner: TrainingLoop) -> Row:
     def can_run() -> bool:
         return not training_problem(store.work)
 
-    def is_fitted() -> bool:
-        return is_fitted_preset(store.scene)
-
-    def run_from_scratch() -> None:
-        with store.merge_edits(id(runner)):
-            store.edit(with_new_weights(store.scene))
-            runner.toggle()
-        store.settle()
-        store.notify(_("Learning from random weights. Undo brings back the trained ones."))
-
-    def verb() -> str:
-        return _("Run from scratch") if is_fitted() else _("Run")
-
-    def run() -> None:
-        (run_from_scratch if is_fitted() else runner.toggle)()
-
     def rate() -> str:
         train = store.scene.train
         return f"{_(OPTIMISERS[train.optimiser])} · {_('Learning rate')} {numbers.trimmed(train.rate, 6)}"
@@ -61,7 +44,7 @@ def transport(store: Store, runner: TrainingLoop) -> Row:
     return Row(
         store,
         rewind_button(store, runner),
-        RunButton(store, runner, verb, run),
+        RunButton(store, runner, N_("Run")),
         Button(store, N_("One epoch"), runner.one_epoch, enabled=can_run, icon="skip", quiet=True),
         *([] if store.look.bare else [Label(store, rate)]),
         EpochCounter(store),
@@ -92,23 +75,37 @@ def rewind_button(store: Store, runner: TrainingLoop) -> Button:
 
 
 class RunButton(Button):
-    def __init__(
-        self, store: Store, runner: TrainingLoop, verb: LazyText, run: Callable[[], None] | None = None
-    ) -> None:
-        self._verb = verb
+    """From a fitted network it starts with new weights, so that there is learning to see."""
+
+    def __init__(self, store: Store, runner: TrainingLoop, verb: str) -> None:
+        self._verb, self._runner = verb, runner
         super().__init__(
             store,
-            lambda: _("Pause") if runner.running else translate(verb),
-            run or runner.toggle,
+            lambda: _("Pause") if runner.running else self._start_text(),
+            self._toggle,
             icon=lambda: "pause" if runner.running else "play",
             enabled=lambda: not training_problem(store.work),
             style="primary",
         )
         runner.toggled.connect(self.sync)
 
+    def _start_text(self) -> str:
+        return _("Run from scratch") if is_fitted(self.store.work) else _(self._verb)
+
+    def _toggle(self) -> None:
+        store = self.store
+        if not is_fitted(store.work):
+            self._runner.toggle()
+            return
+        with store.merge_edits(id(self)):
+            store.edit(with_new_weights(store.scene))
+            self._runner.toggle()
+        store.settle()
+        store.notify(_("Learning from random weights. Undo brings back the trained ones."))
+
     def sizeHint(self) -> QSize:
         look = self.store.look
-        widest = max(Sheet(look).measure(text, bold=True) for text in (translate(self._verb), _("Pause")))
+        widest = max(Sheet(look).measure(text, bold=True) for text in (self._start_text(), _("Pause")))
         return QSize(round(widest) + look.px(3), look.px(HEIGHT))
 
 

@@ -2,14 +2,16 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from actviz.core.initialisation import INITIALISATIONS
 from actviz.i18n import N_, _
 from actviz.state.network import focus
-from actviz.state.network.presets import is_fitted_preset
 from actviz.state.schema.model import MAX_HIDDEN_LAYERS
 from actviz.state.schema.scene import Scene
 from actviz.state.schema.train import MAX_RIVALS, Rival
 from actviz.state.training.edits import own_setting, with_new_weights, with_own_setting, with_rivals
+from actviz.state.training.health import is_fitted
 from actviz.state.training.rivals import RaceKind, race_kind, spare_rivals
 from actviz.state.training.run import epoch_of
 from actviz.ui.kit.controls import Button, MenuButton
@@ -103,7 +105,7 @@ def is_racing(store: Store, entrant: int) -> bool:
 
 def _race(store: Store, rivals: list[Rival], scene: Scene) -> None:
     race = with_rivals(scene, rivals)
-    if rivals and is_fitted_preset(race):  # its weights would favour the activation that they were fitted to
+    if rivals and is_fitted(replace(store.work, scene=race)):  # its weights would favour their own activation
         store.edit(with_new_weights(race))
         store.notify(_("All start from the same random weights. Undo brings back the trained ones."))
         return

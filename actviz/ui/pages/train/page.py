@@ -7,8 +7,8 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 
 from actviz.i18n import N_, _
 from actviz.state.schema.train import MAX_RIVALS
-from actviz.state.training.data import data_of, mismatch, table_of
-from actviz.state.training.edits import build_network
+from actviz.state.training.data import data_of, mismatch, needs_hidden_layer, table_of
+from actviz.state.training.edits import build_network, with_hidden_layer
 from actviz.state.training.run import failure_text, run_of
 from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.deferred import Deferred
@@ -87,6 +87,10 @@ def _controls(store: Store, runner: TrainingLoop) -> Card:
         (Label(store, problem, "ink", wraps=True).when(misfits), 1),  # no error: the button settles it
         fit.when(misfits),
     )
+    reason = N_("Without a hidden layer the border is a straight line, which cannot separate this data.")
+    add = Button(store, N_("Use a hidden layer"), lambda: store.edit(with_hidden_layer(store.work)))
+    advice = Row(store, Label(store, reason, "ink"), add, None).editor_only()
+    advice.when(lambda: needs_hidden_layer(store.work) and not problem())
     row = transport(store, runner)
     row.add(
         bars.race_button(store).editor_only(),
@@ -95,7 +99,7 @@ def _controls(store: Store, runner: TrainingLoop) -> Card:
         ).editor_only(),
     )
     settings = Deferred(store, settings_bar, lambda: store.scene.train.settings_open).editor_only()
-    return Card(store, "", row, settings, trouble.when(problem))
+    return Card(store, "", row, settings, trouble.when(problem), advice)
 
 
 def _measures(store: Store, layout: type[Bar | Column]) -> Bar | Column:

@@ -2,9 +2,12 @@
 
 import pytest
 
+from actviz.formats.lesson_file import built_in, built_in_names
 from actviz.state.network import edits
 from actviz.state.schema.cell import Cell
-from actviz.state.training.run import epoch_of, networks
+from actviz.state.schema.scene import Work
+from actviz.state.training.data import needs_hidden_layer
+from actviz.state.training.run import advance, epoch_of, networks
 from actviz.state.training.samples import with_preset
 from actviz.ui.kit.controls import Button
 from tests.ui.pages.train.scenes import SMALL, START
@@ -51,3 +54,36 @@ def test_a_race_from_a_fitted_preset_shares_fresh_weights(launch):
     assert (first != START.model.network.layers[0].weights).all() and "Undo" in user.notice
     user.press("Ctrl+Z")
     assert user.scene == START
+
+
+def test_the_digit_network_is_trained_from_scratch_too(launch):
+    user = launch(START, SMALL)
+    user.click("Digits")
+    user.click("An example")
+    user.click("Train")
+    user.click("Run from scratch")
+    user.click("Pause")
+    assert user.scene.train.run.records[0].train_accuracy[0] < 0.3
+
+
+def test_a_lesson_s_single_neuron_has_data_that_it_learns():
+    for name in built_in_names():
+        lesson = built_in(name)
+        for index, scene in enumerate(lesson.scenes):
+            if scene.model.sizes == (2, 1) and scene.page == "explore" and name != "no-activation":
+                work = Work.at(lesson, index)
+                first, *_between, last = advance(work, 100).train.run.records
+                assert not needs_hidden_layer(work), (name, index)
+                assert first.train_accuracy[0] < last.train_accuracy[0] == 1, (name, index)
+
+
+def test_xor_without_a_hidden_layer_says_why_and_offers_one(launch):
+    user = launch(with_preset(START, "neuron").amend("train", speed=0), SMALL)
+    assert "Without a hidden layer" not in user.text()
+    user.store.amend("train", data="corners")
+    user.settle()
+    assert "Without a hidden layer" in user.text()
+    user.click("Use a hidden layer")
+    assert "Without a hidden layer" not in user.text()
+    user.click("Run")
+    user.wait(lambda: user.scene.train.run.records[-1].train_accuracy[0] == 1, 10)
