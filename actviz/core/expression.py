@@ -44,7 +44,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "max": np.maximum,
     "min": np.minimum,
     "Phi": lambda x: import_special().ndtr(x),
-    "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
+    "sigmoid": lambda x: np.reciprocal(1 + np.exp(-x)),
     "sign": np.sign,
     "sin": np.sin,
     "sinh": np.sinh,
@@ -125,6 +125,9 @@ def _compile_node(node: ast.expr, operators: Operators, build: Callable[[ast.exp
             return lambda values: CONSTANTS[name]
         case ast.Name(id=name):
             return operator.itemgetter(name)
+        case ast.IfExp(test, ast.Constant(1), ast.Constant(0)):  # ReLU's slope, in a third of `where`'s time
+            holds = build(test)
+            return lambda values: np.asarray(holds(values), np.float64)
     function, operands = operation(node, operators)
     match list(map(build, operands)):
         case [only]:

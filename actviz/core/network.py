@@ -58,11 +58,6 @@ class Layer:
         u[size < np.minimum(noise, MAX_ROUNDING)] = 0
         return u
 
-    def propagate(self, x: Array) -> tuple[Array, Array]:
-        """u and z for a batch. The caller checks x and silences numpy."""
-        u = self.weighted_sum(x)
-        return u, self.activate(u)
-
     def activate(self, u: Array) -> Array:
         """z, in the precision of u."""
         f = self.activation
@@ -183,7 +178,8 @@ class Network:
         """The forward pass: u and z of each layer for a batch. The caller checks x and silences numpy."""
         us, zs = [], []
         for layer in self.layers:
-            u, x = layer.propagate(x)
+            u = layer.weighted_sum(x)
+            x = layer.activate(u)
             us.append(u)
             zs.append(x)
         return us, zs

@@ -45,13 +45,17 @@ class Trainer:
         """As given, to the last digit, until a step is taken. On float64 inputs it computes in float64."""
         self._working = Network(map(copy, network.layers), network.loss)
         self.failure: Failure = ""
-        self._rule, self._rate, self._l2 = RULES[optimiser], rate, l2
+        self._rule, self._rate = RULES[optimiser], rate
         values = network.parameters()
         precision = np.float32 if only is None and len(values) > MAX_FLOAT64_PARAMETERS else np.float64
         self._values: Array = values.astype(precision, copy=False)
         self._held = None if only is None else np.delete(np.arange(len(self._values)), only)
         self._gradient = np.empty_like(self._values)
         self._gradients = network.unflatten(self._gradient)
+        self._l2 = np.zeros_like(self._values) if l2 else None
+        """For each parameter. It is 0 for all but the weights."""
+        for factors in () if self._l2 is None else network.unflatten(self._l2).weights:
+            factors[:] = l2
         self._bound = float(np.abs(self._values).max())
         """No parameter is larger than this."""
         size = memory_size(optimiser, len(self._values))
@@ -90,9 +94,8 @@ class Trainer:
         network, precision = self._working, self._values.dtype
         x, t = np.asarray(x, precision), np.asarray(t, precision)
         network.backpropagate(x, *network.propagate(x), t, self._gradients, mean=True)
-        if self._l2:  # which leaves the biases alone
-            for gradient, layer in zip(self._gradients.weights, network.layers, strict=True):
-                gradient += self._l2 * layer.weights
+        if self._l2 is not None:
+            self._gradient += self._l2 * self._values
             round_tiny(self._gradient)  # so that an unused weight stops shrinking before it is subnormal
         if self._held is not None:
             self._gradient[self._held] = 0

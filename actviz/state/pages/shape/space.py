@@ -140,7 +140,8 @@ def _warp(network: Network, task: Task, plane: Plane) -> Warp:
     us, zs, z = [], [], task.inputs(x)
     gaps = np.isnan(x[:, 0])
     for index, layer in enumerate(network.layers):
-        u, z = layer.propagate(z)
+        u = layer.weighted_sum(z)
+        z = layer.activate(u)
         u[gaps] = np.nan
         if index < len(network.layers) - 1 and break_at_zero(layer.activation) == "jump":
             # No line may cross a jump, and the border lies on one.
