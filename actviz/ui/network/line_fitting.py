@@ -70,6 +70,8 @@ def fit_lines(
         wide = joined and any(x + sheet.measure_runs(runs, size) > area.w for x, runs in broken)
         if len(rows) <= room and not wide:
             break
+    if width < area.w:  # the slack only picks the layout, or the next drawing would break its lines elsewhere
+        return fit_lines(sheet, area, write, index, 0)
     rows = rows[:room]
     pitch = min(area.h / max(1, len(rows)), 2.1 * size * sheet.em)
     pieces = [(x, area.y + (k + 0.47) * pitch, runs) for k, row in enumerate(rows) for x, runs in row]

@@ -54,7 +54,7 @@ class QuestionBar(Drawn, Row):
         self._pointer = QPointF()
         self._timer = QTimer(self, singleShot=True, interval=_LINGER_MS)
         self._timer.timeout.connect(self._leave_if_unused)
-        self.hide()
+        self._place()
         store.changed.connect(self._place)
 
     def appear(self) -> None:

@@ -195,3 +195,10 @@ def test_every_built_in_scene_can_go_to_train():
         if mismatch(scene.model, data_of(Work.at(built_in(name), index)))
     ]
     assert misfits == []
+
+
+def test_a_first_talk_that_starts_on_another_page_has_its_way_back(launch):
+    user = launch(TALK, (1024, 768))
+    user.press("Ctrl+2")
+    user.window.presenter.start()  # before any change of size
+    assert "Back to the scene" in user.text(user.find(QuestionBar))

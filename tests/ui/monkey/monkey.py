@@ -1,36 +1,27 @@
-"""A seeded random user. `python -m tests.ui.monkey 100000` runs the endurance test and reports on memory."""
+"""A seeded random user."""
 
-import argparse
-import faulthandler
-import gc
 import math
-import os
 import random
 import re
 import sys
-import tempfile
-import time
-import traceback
-import warnings
 from collections import Counter, deque
 from itertools import product
-from pathlib import Path
 
 import shiboken6
-from PySide6.QtCore import QPoint, QTimer, qInstallMessageHandler
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QSlider, QWidget
 
-from actviz.formats.lesson_file import built_in
 from actviz.paths import user_folder
 from actviz.state import numbers
 from actviz.state.network import stepper
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.plot import Plot
-from actviz.ui.kit.sheet import Sheet
 from actviz.ui.network.diagram import Diagram
-from tests.ui.edit_record import EditRecord
-from tests.ui.user import NONE, SHIFT, User, text_shapes
+from actviz.ui.pages.depth.chart import Chart
+from tests.ui.monkey.edit_record import EditRecord
+from tests.ui.monkey.freshness import drop_function_caches, drop_kit_caches, stale_parts, visible_widgets
+from tests.ui.user import NONE, SHIFT, text_shapes
 
 KEYS = [
     "Tab",
@@ -253,25 +244,19 @@ class Monkey:
         user = self.user
         lost, self.record.lost = self.record.lost, []
         assert not lost, f"edits were lost: {lost}"
-        if self._stale():  # an axis that held still in a drag is refitted a moment after it
-            later = time.monotonic() + 0.15
-            user.wait(lambda: time.monotonic() > later)
-            assert not self._stale(), self._stale()
+        self._check_freshness()
         for diagram in user.all(Diagram, user.window.scene_view):
             check_diagram(diagram, user.scene)
 
-    def _stale(self):
-        """The texts that differ from a fresh drawing, for each widget that has any."""
-        found = {}
-        for widget in self.user.all(Canvas | Plot) if self.user.window.scene_view.page.ready() else ():
-            fresh = Sheet(widget.store.look, widget.width(), widget.height())
-            widget.draw(fresh)
-            drawn, wanted = (
-                {text.text for text in text_shapes(each)} for each in (widget.shapes, fresh.shapes)
-            )
-            if drawn != wanted:
-                found[type(widget).__name__] = drawn ^ wanted
-        return found
+    def _check_freshness(self):
+        """Caches are dropped only now and then, so that they also get the time to go stale."""
+        user, chance = self.user, self.random.random()
+        if user.window.explainer.isVisible():  # describing again would put it away
+            return
+        user.wait(lambda: not any(chart._refit.isActive() for chart in user.all(Chart)))
+        forget = [drop_kit_caches] * (chance < 0.5) + [drop_function_caches] * (chance < 0.02)
+        stale = stale_parts(user.window, visible_widgets(user.window), forget)
+        assert not stale, "stale: " + "\n".join(stale[:4])
 
 
 def check_diagram(diagram, scene):
@@ -321,52 +306,3 @@ def reads_as(text, value, digits):
         abs(numbers.read_shown(text) - value)
         <= 0.51 * numbers.read_shown(f"1{times}{power}") / 10**decimals + 1e-6
     )
-
-
-def megabytes():
-    gc.collect()
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("actions", type=int)
-    parser.add_argument("--seed", type=int, default=0)
-    options, faults, began = parser.parse_args(), Counter(), time.monotonic()
-    monkey = Monkey(User.launch(built_in("start"), (1024, 768)), options.seed)
-
-    def fault(text):
-        if not faults[summary := " ".join(text.splitlines()[-3:])[:160]]:
-            print(f"action {done}, after {list(monkey.recent)}:\n{text}", flush=True)
-        faults[summary] += 1
-
-    slowest = 0.0
-    faulthandler.enable()
-    warnings.simplefilter("error")
-    warnings.filterwarnings("ignore", category=DeprecationWarning, module="ziamath")
-    sys.excepthook = lambda *error: fault("".join(traceback.format_exception(*error, limit=-5)))
-    qInstallMessageHandler(lambda _kind, _context, text: text.startswith(HARMLESS) or fault(f"Qt: {text}"))
-    for done in range(1, options.actions + 1):
-        started = time.monotonic()
-        try:
-            monkey.act()
-            monkey.check()
-        except Exception:
-            sys.excepthook(*sys.exc_info())
-        slowest = max(slowest, time.monotonic() - started)
-        if done % max(1, options.actions // 20) == 0:
-            seconds = time.monotonic() - began
-            print(
-                f"{done} actions, {seconds:.0f} s, {megabytes():.0f} MB, {faults.total()} faults", flush=True
-            )
-    print(f"{faults.total()} faults; the slowest action took {slowest:.1f} s; by page: {dict(monkey.pages)}")
-    monkey.user.quit()
-    monkey.user.settle()
-    return bool(faults)
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["ACTVIZ_HOME"] = home
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        sys.exit(main())

@@ -1,7 +1,7 @@
 import pytest
 
 from actviz.formats.lesson_file import built_in
-from tests.ui.monkey import Monkey
+from tests.ui.monkey.monkey import Monkey
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,0 +1,41 @@
+import pytest
+
+from actviz.ui.kit.controls import Button
+from actviz.ui.kit.quantity import NumberBox
+from actviz.ui.kit.slider import Slider
+from actviz.ui.network.diagram import Diagram
+from actviz.ui.pages.explore.function_plot import FunctionPlot
+from tests.ui.monkey.freshness import drop_function_caches, drop_kit_caches, stale_parts, visible_widgets
+
+
+def stale(user):
+    return "\n".join(
+        stale_parts(user.window, visible_widgets(user.window), [drop_kit_caches, drop_function_caches])
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "part"),
+    [
+        (Diagram, "shapes"),
+        (FunctionPlot, "curves"),
+        (Button, "checked"),
+        (Slider, "position"),
+        (NumberBox, "text"),
+    ],
+)
+def test_a_widget_that_misses_a_change_is_found(launch, monkeypatch, kind, part):
+    user = launch(size=(1024, 768))
+    user.click("Leaky ReLU")
+    assert not stale(user)
+    with monkeypatch.context() as deaf:
+        deaf.setattr(kind, "sync", lambda _widget: None)
+        user.click("ReLU") if kind is Button else user.click(user.find(Slider, "slider:slope"))
+    assert f" {part}: has" in stale(user)
+
+
+def test_a_widget_that_should_have_gone_is_found(launch):
+    user, wanted = launch(size=(1024, 768)), [True]
+    user.find(Diagram).when(lambda: wanted)
+    wanted.clear()
+    assert "Diagram 'Network diagram' should be hidden" in stale(user)
