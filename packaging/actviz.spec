@@ -31,6 +31,7 @@ found = Analysis(
 if sys.platform == "linux":
     found.exclude_system_libraries(contents.LINUX_LIBRARIES)
 files = contents.drop_unused(found.binaries + found.datas)
+assert any(name.endswith("qtbase_ja.qm") for name, *_rest in files), "Qt's Japanese is missing"
 
 entries = files + found.pure + found.scripts
 sources = [Path(source) for _name, source, kind in entries if kind != "SYMLINK" and source != "-"]

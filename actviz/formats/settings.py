@@ -22,6 +22,8 @@ class Settings(msgspec.Struct, frozen=True):
     display: str = ""
     """The name of the screen to present on."""
     recent: tuple[str, ...] = ()
+    left_open: str = ""
+    """The file that was open when the last window closed."""
     finished: tuple[str, ...] = ()
     """The built-in lessons that were followed to their last scene."""
 

@@ -26,6 +26,11 @@ def selected_scene(work: Work) -> Scene:
     return changed_scenes(work).get(index, work.lesson.scenes[index])
 
 
+def is_blank(work: Work) -> bool:
+    """Whether the lesson has only the scene that a new one starts with."""
+    return work.lesson.scenes == (start_scene(),) and not work.has_first_scene
+
+
 def text_scene(work: Work) -> Scene:
     """Its other pages have the selected scene's network, for a question from the class."""
     return replace(without_words(selected_scene(work)), page="text", masked=())
@@ -34,7 +39,7 @@ def text_scene(work: Work) -> Scene:
 def insert_scenes(work: Work, copied: Lesson) -> Work:
     """After the selected scene, and the last of them becomes the current one. They replace a blank scene."""
     count, after = len(work.lesson.scenes), selected_index(work) + 1
-    kept = 0 if work.lesson.scenes == (start_scene(),) and not changed_scenes(work) else count
+    kept = 0 if is_blank(work) and not changed_scenes(work) else count
     _check_count(kept + len(copied.scenes))
     scenes, tables = work.lesson.scenes + copied.scenes, work.lesson.tables | copied.tables
     work = _make_current(
@@ -66,8 +71,8 @@ def add_scene(work: Work) -> Work:
 
     In a new lesson, it replaces the blank scene.
     """
-    if work.lesson.scenes == (start_scene(),) and work.view != work.stored:
-        return keep_changes(work, 0)
+    if is_blank(work):
+        return replace(keep_changes(work, 0), has_first_scene=work.view == work.stored)
     count, index = (
         len(work.lesson.scenes),
         (selected_index(work) if work.scene.page == "lessons" else work.index) + 1,

@@ -20,14 +20,14 @@ _NOT_EDITS: dict[Part, tuple[str, ...]] = {
 
 
 def is_edited(view: Scene, original: Scene) -> bool:
-    """Whether `view` differs from `original` by more than its page, stepping, selecting and revealing."""
+    """Whether `view` differs from `original` by more than what is on show, selected or revealed."""
     if view is original or view.model != original.model:
         return view is not original
     for part, names in _NOT_EDITS.items():
         view = view.amend(part, **{name: getattr(getattr(original, part), name) for name in names})
     hidden_more = not set(view.masked) <= set(original.masked)
-    view = replace(view, page=original.page, masked=original.masked, answered=original.answered)
-    return hidden_more or view != original
+    view = replace(view, page=original.page, filled=original.filled)
+    return hidden_more or replace(view, masked=original.masked, answered=original.answered) != original
 
 
 def changed_scenes(work: Work) -> dict[int, Scene]:

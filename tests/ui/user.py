@@ -168,9 +168,15 @@ class User:
                 if action.text() == target:
                     target, at = bar, bar.actionGeometry(action).center()
         widget = self.find(Button, target) if isinstance(target, str) else target
+        if self.notice and widget is not self.window.notice and self._is_under_notice(widget, at):
+            self.click(self.window.notice)
         self._mouse(QTest.mouseClick, widget, at, LEFT, modifiers)
         if wait:
             self.settle()
+
+    def _is_under_notice(self, widget, at):
+        point = widget.mapToGlobal(widget.rect().center() if at is None else at)
+        return self.window.notice.geometry().contains(self.window.mapFromGlobal(point))
 
     def double_click(self, widget, at=None):
         self._mouse(QTest.mouseDClick, widget, at, LEFT, NONE)

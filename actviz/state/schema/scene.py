@@ -93,6 +93,8 @@ class Work(Frozen, frozen=True):
     """The scene selected on the Lessons page, if it is not the one at `index`."""
     changes: dict[Index, Scene] = msgspec.field(default_factory=dict)
     """The other scenes that were changed, as they were left, by their index. See `state/changes.py`."""
+    has_first_scene: bool = False
+    """Whether a new lesson's untouched view was added as its first scene, which is then not blank."""
 
     def __post_init__(self) -> None:
         if self.scene.page != "lessons":

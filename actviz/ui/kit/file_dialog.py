@@ -48,6 +48,9 @@ def _dialog(window: QWidget, title: str, kinds: list[str], chosen: Chosen) -> QF
 
     dialog = QFileDialog(window, title, str(_first_folder(window)))
     dialog.setNameFilters(kinds)
+    # Qt's Japanese lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("&Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of &type:"))
     dialog.resize(window.size() * 0.6)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(finish)

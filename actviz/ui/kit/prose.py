@@ -9,7 +9,7 @@ from actviz.state.inline_math import split_math
 from actviz.ui.kit.fonts import text_width
 from actviz.ui.kit.shapes import Drawing, Rect, Text
 from actviz.ui.kit.sheet import LEADING, Sheet
-from actviz.ui.kit.typeset import Formula, inline_formula
+from actviz.ui.kit.typeset import MIN_SCRIPT, Formula, inline_formula
 from actviz.ui.kit.wrapping import FIRST_INSERT, INSERT, wrap
 
 _ASCENT = 0.98  # of a line of plain text, in font sizes
@@ -35,7 +35,7 @@ class Prose(NamedTuple):
         colour, pixels = sheet.look.colour(tone), self.pixels
         for item in self.items:
             left, baseline, content = round(x + item.x), round(y + item.baseline), item.content
-            if item.part != part:
+            if item.part != part or not content:
                 continue
             if isinstance(content, str):
                 width = text_width(content, "regular", pixels)
@@ -46,16 +46,21 @@ class Prose(NamedTuple):
                 sheet.shapes.append(Drawing(rect, content.svg, colour))
 
     def start_of(self, part: int) -> tuple[float, float] | None:
-        """The left end of its first line, at the middle of the line's height."""
+        """The left end of the gap before it, at the middle of the line's height."""
         first = next((item for item in self.items if item.part == part), None)
         return first and (first.x, first.baseline - (_ASCENT - LEADING / 2) * self.pixels)
 
 
 @lru_cache(maxsize=32)
-def set_prose(parts: tuple[str, ...], pixels: int, width: float, max_height: float) -> Prose:
-    """What is taller than `max_height` is cut short with …"""
-    text, formulas = _with_inserts(parts, width / pixels)
-    widths = tuple((each.width + 2 * _SIDE) * pixels if each else 0 for each in formulas)
+def set_prose(
+    parts: tuple[str, ...], pixels: int, width: float, max_height: float, floor: int, gap: float = 0
+) -> Prose:
+    """What is taller than `max_height` is cut short with …
+
+    No part of a formula is smaller than `floor` pixels. Between parts lies a `gap`, in font sizes.
+    """
+    text, formulas = _with_inserts(parts, width / pixels, max(1, floor / (MIN_SCRIPT * pixels)))
+    widths = tuple((each.width + 2 * _SIDE if each else gap) * pixels for each in formulas)
     items, top, part = list[_Item](), 0.0, 0
     for line in wrap(text, "regular", pixels, width, widths):
         contents = list(_contents(line, formulas))
@@ -68,6 +73,8 @@ def set_prose(parts: tuple[str, ...], pixels: int, width: float, max_height: flo
         for content in contents:
             if content is None:
                 part += 1
+                items.append(_Item(part, x, round(top + above), ""))
+                x += gap * pixels
                 continue
             side = 0 if isinstance(content, str) else _SIDE * pixels
             items.append(_Item(part, x + side, round(top + above), content))
@@ -80,19 +87,20 @@ def unreadable_math(text: str) -> list[str]:
     return [each.text for each in split_math(text) if each.latex and not inline_formula(each.latex)]
 
 
-def _with_inserts(parts: Sequence[str], max_width: float) -> tuple[str, list[Formula | None]]:
-    """One text, in which a character stands for each formula and, with None, for the end of each part."""
+def _with_inserts(parts: Sequence[str], max_width: float, scale: float) -> tuple[str, list[Formula | None]]:
+    """One text, in which a character stands for each formula and, with None, for each gap."""
     text, formulas = "", list[Formula | None]()
-    for part in parts:
+    for index, part in enumerate(parts):
+        if index:
+            text += chr(FIRST_INSERT + len(formulas))
+            formulas.append(None)
         for stretch in split_math(INSERT.sub("\ufffd", part)):
             if formula := stretch.latex and inline_formula(stretch.latex):
-                shrink = min(1, max(0.1, max_width - 1) / formula.width)
+                zoom = min(scale, max(0.1, max_width - 1) / formula.width)
                 text += chr(FIRST_INSERT + len(formulas))
-                formulas.append(Formula(formula.svg, *(shrink * size for size in formula[1:])))
+                formulas.append(Formula(formula.svg, *(zoom * size for size in formula[1:])))
             else:
                 text += stretch.text
-        text += chr(FIRST_INSERT + len(formulas))
-        formulas.append(None)
     return text, formulas
 
 

@@ -27,6 +27,8 @@ class Store(QObject):
     """A message for the user, and the widget that it is about or None. An empty message clears it."""
     built_in_chosen = Signal(str)
     """Asks the window to open the built-in lesson of this name."""
+    file_chosen = Signal(object)
+    """Asks the window to open the lesson at this Path, or with None a new one."""
     table_accepted = Signal(object, str)
     """Asks the window to use a Table, and to show the report of its import."""
     focus_requested = Signal(str)

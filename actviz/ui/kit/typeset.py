@@ -21,7 +21,9 @@ _SIGN = re.compile(r"([(\[,=<>]|\\[lg]e)\s*-")  # ziamath would space it as a su
 _INLINE = "\\textstyle "
 _MACRO = re.compile(r"\\(def|newcommand|newenvironment)")  # they could expand without end
 _MAX_DEPTH = 12  # of a caption's MathML; ziamath's time doubles with each level
-_MAX_HEIGHT = 4  # font sizes
+_MAX_HEIGHT = 5  # font sizes
+MIN_SCRIPT = 0.87
+"""The size of an inline formula's scripts. In a caption, that is the smallest text."""
 _rendering = threading.Lock()
 
 
@@ -49,7 +51,7 @@ def built_in() -> list[str]:
     shown = [typed.formula(typed.EXAMPLE), *(focus.function(scene).activation for scene in scenes)]
     definitions = dict.fromkeys([*CATALOGUE.values(), *(f.definition for f in shown)])
     texts = [text for s in scenes for words in (s.caption, s.answer) for text in (words.en, words.ja)]
-    inline = dict.fromkeys(_INLINE + each.latex for text in texts for each in split_math(text) if each.latex)
+    inline = dict.fromkeys(_inline(each.latex) for text in texts for each in split_math(text) if each.latex)
     return [*(source for definition in definitions for source in equations(definition)), *inline]
 
 
@@ -62,6 +64,7 @@ def render(source: str, max_depth: int = 0) -> str:
 
         ziamath.config.svg2 = False  # Qt reads SVG Tiny, which has no <symbol>
         ziamath.config.precision = 2
+        ziamath.config.minsizefraction = MIN_SCRIPT if source.startswith(_INLINE) else 0.3
         math = ElementTree.fromstring(ziamath.tex.tex2mml(_SIGN.sub(r"\1{-}", source)))
         if max_depth and math.find("/".join("*" * (max_depth + 1))) is not None:
             raise ValueError("nested too deeply")
@@ -87,10 +90,15 @@ def inline_formula(latex: str) -> Formula | None:
     if _MACRO.search(latex):
         return None
     try:
-        found = _measure(_shipped().get(_INLINE + latex) or render(_INLINE + latex, _MAX_DEPTH))
+        found = _measure(_shipped().get(_inline(latex)) or render(_inline(latex), _MAX_DEPTH))
     except Exception:  # the libraries raise all kinds, AssertionError among them
         return None
     return found if found.width > 0 and 0 < found.height <= _MAX_HEIGHT else None
+
+
+def _inline(latex: str) -> str:
+    """Its fractions are full size, which leaves room for a script in them to be smaller."""
+    return _INLINE + latex.replace("\\frac", "\\dfrac")
 
 
 def _measure(svg: str) -> Formula:

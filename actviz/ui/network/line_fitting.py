@@ -9,8 +9,6 @@ from actviz.state.notation import Runs
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 
-_TALL = 10.5  # em: only a card this tall gets the largest sizes
-
 
 class _Layout(NamedTuple):
     size: float
@@ -22,11 +20,14 @@ class _Layout(NamedTuple):
     """Whether short lines may stand side by side."""
     halved: bool = False
     """Whether the later lines stand in a second column."""
+    min_height: float = 0
+    """Of the area, in em."""
 
 
 # From the fullest and largest to the most compact.
 _LAYOUTS = (
-    *(_Layout(size) for size in (1.9, 1.65)),
+    *(_Layout(size, min_height=16) for size in (2.7, 2.3)),  # for a card that fills the page
+    *(_Layout(size, min_height=10.5) for size in (1.9, 1.65)),
     *(
         layout
         for size in (1.45, 1.3, 1.15, 1)
@@ -56,8 +57,10 @@ def fit_lines(
 ) -> FittedLines:
     """The first layout from `start` on that fits. `write(max_terms, symbols)` gives the lines."""
     written: dict[tuple[int, bool], list[WorkingLine]] = {}
-    for index in range(max(start, 0 if area.h >= _TALL * sheet.em else 2), len(_LAYOUTS)):
-        size, max_terms, symbols, joined, paired, halved = _LAYOUTS[index]
+    for index in range(start, len(_LAYOUTS)):
+        size, max_terms, symbols, joined, paired, halved, min_height = _LAYOUTS[index]
+        if min_height and area.h < min_height * sheet.em:
+            continue
         if (max_terms, symbols) not in written:
             written[max_terms, symbols] = write(max_terms, symbols)
         lines = _join_lines(written[max_terms, symbols]) if joined else written[max_terms, symbols]

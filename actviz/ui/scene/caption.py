@@ -22,7 +22,7 @@ from actviz.ui.scene.change_buttons import change_buttons
 from actviz.ui.scene.lesson_end import built_in_name, has_ended, next_lesson_title, open_next_lesson
 from actviz.ui.scene.scene_words import SceneWords, draw_prose, strip_prose
 
-_TITLE_HEIGHT, _BUTTON_HEIGHT = 1.7, 1.65  # em
+_TITLE_HEIGHT, BUTTON_HEIGHT = 1.7, 1.65  # em
 
 
 def has_caption(store: Store) -> bool:
@@ -106,7 +106,7 @@ class Caption(Row):
         px = self.store.look.px
         self.box.setContentsMargins(px(GUTTER + 0.4), px(0.4), px(GUTTER), 0)
         for button in self._buttons:
-            button.setFixedHeight(px(_BUTTON_HEIGHT))
+            button.setFixedHeight(px(BUTTON_HEIGHT))
 
 
 class _TitleControls(Row):
@@ -138,7 +138,7 @@ class _TitleControls(Row):
     def restyle(self) -> None:
         super().restyle()
         for widget in (self, *self._parts):
-            widget.setFixedHeight(self.store.look.px(_BUTTON_HEIGHT))
+            widget.setFixedHeight(self.store.look.px(BUTTON_HEIGHT))
 
 
 class _CaptionText(SceneWords):

@@ -1,6 +1,7 @@
 """What an audience sees: the scene's caption above its page. The window and the exports both show this."""
 
 import pkgutil
+from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from actviz.i18n import _
 from actviz.state import clicker
 from actviz.state.schema.scene import PageName
+from actviz.ui.kit.deferred import Deferred
 from actviz.ui.kit.filling import CardFiller
 from actviz.ui.kit.layout import Column, Page
 from actviz.ui.kit.live import Drawn
@@ -16,6 +18,7 @@ from actviz.ui.kit.store import Store
 from actviz.ui.scene.caption import Caption, has_caption
 from actviz.ui.scene.lesson_end import tick_if_finished
 from actviz.ui.scene.page_table import page_entry
+from actviz.ui.scene.scene_bar import SceneBar, has_scene_bar
 from actviz.ui.scene.scene_words import visible_words
 
 
@@ -29,7 +32,9 @@ class SceneView(Column):
     """Each page is made when it is first shown."""
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store, Caption(store, self.advance), gap=0)
+        make_bar = partial(SceneBar, return_to_scene=self.return_to_scene)
+        bar = Deferred(store, make_bar, partial(has_scene_bar, store))
+        super().__init__(store, Caption(store, self.advance), bar, gap=0)
         self._pages: dict[PageName, Page] = {}
         self._fillers: dict[PageName, CardFiller] = {}
         self._shown: PageName | None = None

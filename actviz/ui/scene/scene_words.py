@@ -13,13 +13,17 @@ from actviz.ui.kit.sheet import LEADING, Sheet
 MAX_LINES = 4
 """Of a caption in the strip. An answer may add two."""
 _CAPTION, _ANSWER = range(2)
+_CHIP = 1.4  # the width of the "?", in font sizes
 _SLIDE_SIZES = (1.8, 1.5, 1.25, 1)  # the first that fits is used
 
 
 def strip_prose(sheet: Sheet, scene: Scene, width: float, size: float) -> Prose:
     """The answer has its room from the start, so that the page holds still when it appears."""
     pixels, lines = sheet.font_size(size), MAX_LINES + 2 * bool(scene.answer)
-    return set_prose(_parts(scene, "\u2003"), pixels, width, lines * LEADING * pixels)
+    if not (scene.caption and scene.answer):
+        return set_prose(_parts(scene, ""), pixels, width, lines * LEADING * pixels, sheet.look.floor)
+    parts = f"{str(scene.caption).rstrip()}\u00a0", f" {scene.answer}"  # the "?" stays with the last word
+    return set_prose(parts, pixels, width, lines * LEADING * pixels, sheet.look.floor, _CHIP)
 
 
 def draw_prose(sheet: Sheet, x: float, y: float, prose: Prose, with_answer: bool) -> None:
@@ -28,7 +32,7 @@ def draw_prose(sheet: Sheet, x: float, y: float, prose: Prose, with_answer: bool
         prose.draw(sheet, x, y, _ANSWER, "accent")
     elif start := prose.start_of(_ANSWER):
         middle, pixels = y + start[1], prose.pixels
-        chip = Rect(x + start[0], middle - 0.58 * pixels, 1.6 * pixels, 1.16 * pixels)
+        chip = Rect(x + start[0], middle - 0.58 * pixels, _CHIP * pixels, 1.16 * pixels)
         sheet.box(chip, "well", radius=0.3)
         sheet.text(chip.cx, middle, "?", "accent", pixels / sheet.em, bold=True, align="centre")
         sheet.spot("answer", chip, _("Show the answer"))
@@ -43,7 +47,7 @@ def draw_slide(sheet: Sheet, rect: Rect, scene: Scene, with_answer: bool, scale:
     gap = 1.2 * em * bool(title)
     for size in _SLIDE_SIZES:
         room = rect.h - heading - gap - 2 * em
-        prose = set_prose(_parts(scene, "\n\n"), sheet.font_size(size * scale), width, room)
+        prose = set_prose(_parts(scene, "\n\n"), sheet.font_size(size * scale), width, room, sheet.look.floor)
         if not prose.is_cut:
             break
     x, y = rect.cx - width / 2, rect.y + 0.4 * (rect.h - heading - gap - prose.height)

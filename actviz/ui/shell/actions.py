@@ -73,6 +73,7 @@ class Actions:
         self.redo = action(
             N_("Redo"), store.redo, "Ctrl+Shift+Z", aliases=["Ctrl+Y"], applies=lambda: history.future
         )
+        presenter.key_list.talk_actions = [*self.presenting, self.undo]
         self.add_scene = action(N_("Add the view as a scene"), partial(add_scene, store), "Ctrl+K")
         self.changes = [
             action(N_("Back to the scene"), scene_view.return_to_scene, applies=scene_view.is_on_detour),

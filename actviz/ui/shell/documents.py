@@ -1,5 +1,6 @@
 """The open lesson's file: opening, saving and recovery. Nothing here asks a question or loses work."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -54,6 +55,7 @@ class Documents(QObject):
         window.installEventFilter(self)
         store.changed.connect(self._follow)
         store.built_in_chosen.connect(self.open_built_in)
+        store.file_chosen.connect(self._open_or_create)
         store.table_accepted.connect(self.use_table)
 
     @property
@@ -74,7 +76,7 @@ class Documents(QObject):
     # Opening
 
     def start(self, opened: Opened | None) -> None:
-        """Give a new window its first lesson: `opened`, or else the work that was left unsaved, if any."""
+        """Give a new window its first lesson: `opened`, or else the work or the file that was left."""
         if opened:
             self._switch(opened, undoable=False)
             return
@@ -84,6 +86,12 @@ class Documents(QObject):
                     self._switch(self._autosave.claim(draft), undoable=False)
                     self._store.notify(_("Your unsaved work is back."))
                     return
+        path = Path(self._store.settings.left_open)
+        with suppress(OSError), self._store.report_errors():
+            if path.is_file():
+                self._switch(opened := open_document(path), undoable=False)
+                reopened = _("Reopened {name}.").format(name=path.name)
+                self._store.notify(f"{reopened} {self._opening_remark(*opened)}".strip())
 
     def new(self) -> None:
         self._switch(new_document(start_scene()))
@@ -97,6 +105,9 @@ class Documents(QObject):
             return
         with self._store.report_errors():
             self._switch(open_document(path))
+
+    def _open_or_create(self, path: Path | None) -> None:
+        self.open(path) if path else self.new()
 
     def open_built_in(self, name: str) -> None:
         self.open(lesson_path(name))
@@ -210,6 +221,8 @@ class Documents(QObject):
             self._store.notify(_("Unsaved work cannot be kept. Save it now, or close again to lose it."))
             return False
         self._autosave.release()
+        if (path := str(self.current.path or "")) != self._store.settings.left_open:
+            self._store.configure(left_open=path)
         return True
 
     # Shared by opening and saving

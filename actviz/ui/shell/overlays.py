@@ -1,12 +1,16 @@
 """What floats over the page: a notice, the list of keys, the spotlight and the blank screen."""
 
 import math
+import re
+from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QCursor, QHideEvent, QPainter, QPaintEvent, QRegion, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import _
+from actviz.state.schema.scene import PAGES
+from actviz.ui.kit.layout import Row
 from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.menu import Action, key_name
 from actviz.ui.kit.overlay import Overlay
@@ -14,9 +18,11 @@ from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import LEADING, Sheet
 from actviz.ui.kit.store import Store
 
+_PADDING = 0.1  # em, above and below a notice's text. Two lines then fit the header.
+
 
 class Notice(Overlay):
-    """A message beside what it is about, or in the corner. It takes no focus, and leaves by itself."""
+    """A message beside what it is about, or in the top line. It takes no focus, and leaves by itself."""
 
     def __init__(self, store: Store, window: QWidget) -> None:
         super().__init__(store, window)
@@ -27,7 +33,7 @@ class Notice(Overlay):
 
     def _show_text(self, text: str, about: QWidget | None) -> None:
         self.text = text[:600]
-        # A small widget is pointed at; a message about a large one stands at the bottom.
+        # A small widget is pointed at; a message about a large one stands at the top.
         near = about is not None and about.height() < self.store.look.px(5)
         self._anchor = (
             QRect(self.window().mapFromGlobal(about.mapToGlobal(QPoint())), about.size())
@@ -44,67 +50,95 @@ class Notice(Overlay):
         return self.text
 
     def sync(self) -> None:
-        sheet, window, anchor = Sheet(self.store.look), self.window(), self._anchor
-        lines = sheet.wrap(self.text, min(40 * sheet.em, 0.8 * window.width()))
-        width, height = (
-            max(map(sheet.measure, lines)) + 2 * sheet.em + 2,
-            (len(lines) * LEADING + 1) * sheet.em,
-        )
-        if anchor.isNull():
-            centre = float(window.width()), window.height() - height / 2 - 0.5 * sheet.em
-        elif anchor.bottom() + height + sheet.em < window.height():
-            centre = anchor.center().x(), anchor.bottom() + height / 2 + 4
-        else:
-            centre = anchor.center().x(), anchor.top() - height / 2 - 4
-        self.setGeometry(
-            Rect.around(*centre, width, height)
-            .move_inside(Rect(4, 4, window.width() - 8, window.height() - 8))
-            .pixels()
-        )
+        sheet, window = Sheet(self.store.look), self.window()
+        place = self._place_on_top(sheet) if self._anchor.isNull() else self._place_beside(sheet)
+        self.setGeometry(place.move_inside(Rect(4, 1, window.width() - 8, window.height() - 2)).pixels())
         Drawn.sync(self)
 
+    def _measure(self, sheet: Sheet, max_width: float) -> tuple[float, float]:
+        lines, sides = sheet.wrap(self._one_paragraph(), max_width - 1.5 * sheet.em), 1.2 * sheet.em + 2
+        return max(map(sheet.measure, lines)) + sides, (
+            max(1.3, len(lines)) * LEADING + 2 * _PADDING
+        ) * sheet.em
+
+    def _one_paragraph(self) -> str:
+        return "\u2003".join(self.text.splitlines())
+
+    def _place_beside(self, sheet: Sheet) -> Rect:
+        anchor, (width, height) = self._anchor, self._measure(sheet, 40 * sheet.em)
+        below = anchor.bottom() + height + sheet.em < self.window().height()
+        y = anchor.bottom() + height / 2 + 4 if below else anchor.top() - height / 2 - 4
+        return Rect.around(anchor.center().x(), y, width, height)
+
+    def _place_on_top(self, sheet: Sheet) -> Rect:
+        """In the line's empty part. A long message covers more of the line rather than any of the page."""
+        gap, end = self._empty_part(sheet), self.window().width() - 4
+        for room in (gap, gap._replace(w=end - gap.x), gap._replace(x=4, w=end - 4)):
+            width, height = self._measure(sheet, max(room.w, 8 * sheet.em))
+            if height <= room.h:
+                break
+        return Rect.around(room.right - width / 2, room.cy, width, height)
+
+    def _empty_part(self, sheet: Sheet) -> Rect:
+        """That of the header or of Present's bar, or else what a scene's title usually leaves."""
+        rows = self.window().findChildren(Row, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        for row in (row for row in rows if row.isVisible() and row.y() == 0):
+            for item in map(row.box.itemAt, range(row.box.count())):
+                if item and item.spacerItem():
+                    return Rect(
+                        item.geometry().x(), 0, item.geometry().width() - 0.4 * sheet.em, row.height()
+                    )
+        width = self.window().width()
+        return Rect(width / 2, 0, width / 2 - 4.5 * sheet.em, 2.1 * sheet.em)
+
     def draw(self, sheet: Sheet) -> None:
-        sheet.box(sheet.rect, "ink" if self._anchor.isNull() else "error", radius=0.5)
-        sheet.paragraph(
-            Rect(sheet.em, sheet.em / 2, sheet.rect.w - 2 * sheet.em, sheet.rect.h), self.text, "card"
-        )
+        rect, text = sheet.rect, self._one_paragraph()
+        width = rect.w - 1.2 * sheet.em
+        height = len(sheet.wrap(text, width)) * LEADING * sheet.em
+        sheet.box(rect, "ink" if self._anchor.isNull() else "error")
+        sheet.paragraph(Rect.around(rect.cx, rect.cy, width, height), text, "card")
 
 
 class KeyList(Overlay):
-    """The keys of the window's actions, then those that every control shares, in two columns."""
+    """The keys of the window's actions, then those that every control shares. Present lists only a talk's."""
+
+    talk_actions: Sequence[Action] = ()
 
     def draw(self, sheet: Sheet) -> None:
         rows = [
-            ("  ".join(map(_name_with_arrows, action.keys)), _(action.label))
-            for action in self.window().actions()
+            ("   ".join(map(_name_with_arrows, action.keys)), _(action.label))
+            for action in (self.talk_actions if sheet.look.presenting else self.window().actions())
             if isinstance(action, Action) and action.keys
         ]
         rows += [
             ("Tab", _("Next number or control")),
-            ("Shift+↑  Shift+↓", _("Change the number"))
+            ("Shift + ↑   ↓", _("Change the number"))
             if sheet.look.presenting
             else ("↑  ↓", _("Change the number; finer with Shift")),
             (_("Right click"), _("Hide a value as “?”")),
         ]
-        em, count = sheet.em, math.ceil(len(rows) / 2)
-        columns = rows[:count], rows[count:]
+        if sheet.look.presenting:
+            rows.append((f"{_name_with_arrows('Ctrl+1')} – {len(PAGES)}", _("Go to another page")))
+        em, count = sheet.em, len(rows) if sheet.look.presenting else math.ceil(len(rows) / 2)
+        columns = [rows[start : start + count] for start in range(0, len(rows), count)]
+        pitch = min(2.4 * em, sheet.rect.h / (count + 3))
         key_widths = [max(sheet.measure(keys, bold=True) for keys, _text in each) for each in columns]
         text_widths = [max(sheet.measure(text) for _keys, text in each) for each in columns]
-        width = sum(key_widths) + sum(text_widths) + 6.5 * em
-        card = Rect.around(sheet.rect.cx, sheet.rect.cy, width, (2 * count + 2) * em)
+        width = sum(key_widths) + sum(text_widths) + (3.5 * len(columns) + 2) * em
+        card = Rect.around(sheet.rect.cx, sheet.rect.cy, width, (count + 1) * pitch)
         sheet.box(card, "card", "ink", 0.12, 0.8)
         x = card.x
         for column, key_width, text_width in zip(columns, key_widths, text_widths, strict=True):
-            x += 1.5 * em + key_width
+            x += 2 * em + key_width
             for index, (keys, text) in enumerate(column):
-                y = card.y + (2 + 2 * index) * em
+                y = card.y + (1 + index) * pitch
                 sheet.text(x, y, keys, "accent", bold=True, align="right")
-                sheet.text(x + em, y, text)
-            x += em + text_width
+                sheet.text(x + 1.5 * em, y, text)
+            x += 1.5 * em + text_width
 
 
 def _name_with_arrows(keys: str) -> str:
-    return key_name(keys).replace("Right", "→").replace("Left", "←")
+    return re.sub(r"\+(?=.)", " + ", key_name(keys)).replace("Right", "→").replace("Left", "←")
 
 
 class BlankScreen(Overlay):

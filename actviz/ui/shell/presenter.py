@@ -32,9 +32,8 @@ class Presenter(QObject):
         self._input_method = InputMethodBlocker(window)
         self.toggled.connect(self._input_method.set_blocking)
         self._talk_over = Event()
-        self.spotlight, self.key_list, self.blank = (
-            kind(store, window) for kind in (Spotlight, KeyList, BlankScreen)
-        )
+        self.spotlight, self.key_list = Spotlight(store, window), KeyList(store, window)
+        self.blank = BlankScreen(store, window)
         self._before = (Qt.WindowState.WindowNoState, QRect())
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)

@@ -177,3 +177,15 @@ def test_show_works_again_and_again_also_inside_a_running_loop():
         "the notebook's loop goes on",
     ]
     assert done.returncode == 0
+
+
+def test_the_lesson_that_was_left_open_comes_back_unless_it_is_gone(start, tmp_path):
+    path, title = tmp_path / "mine.actviz", "user.window.windowTitle()"
+    program = start()
+    program.ask(f"[user.press('Ctrl+N', 'Ctrl+K', 'Ctrl+S'), user.name_file({str(path)!r})]")
+    program.quit()
+    program = start()
+    assert program.ask(title).startswith("mine.actviz") and "Reopened" in program.ask("user.notice")
+    program.quit()
+    path.unlink()
+    assert start().ask(f"[{title}[:10], user.notice]") == ["Start here", ""]

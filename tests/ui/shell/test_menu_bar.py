@@ -16,7 +16,7 @@ def test_the_table_of_pages_lists_the_pages_that_a_scene_can_name():
 def test_shortcuts_work_with_and_without_the_bar(launch, present):
     user = launch(present=present)
     assert bool(user.all(QMenuBar)) != present
-    user.press("Ctrl+K", "Ctrl+2")
+    user.press("Ctrl+K", "Ctrl+K", "Ctrl+2")
     assert len(user.store.work.lesson.scenes) == 2 and user.scene.page == "softmax"
     user.press("Ctrl+Z")
     assert len(user.store.work.lesson.scenes) == 1

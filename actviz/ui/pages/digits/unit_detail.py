@@ -34,10 +34,14 @@ class UnitDetail(DigitsCanvas):
         hint = _("Click a unit or an output to see its sum.") if sheet.look.editing else ""
         draw_heading(sheet, unit_name(figures.model, cell.layer, cell.unit), hint)
         area = Rect(0, HEADING * em, sheet.rect.w, sheet.rect.h - HEADING * em)
-        self.pictures, part = [], area._replace(w=_PICTURES * area.w)
+        tall = area.h > 0.3 * area.w  # the card fills the page, and the sum goes under the pictures
+        self.pictures = []
+        part = area._replace(h=0.55 * area.h) if tall else area._replace(w=_PICTURES * area.w)
         right = _draw_votes(sheet, figures, cell, part) if cell.layer else self._draw_products(sheet, part)
         top = 0 if sheet.look.presenting else area.y - 0.4 * em
         lines = Rect(right + 1.5 * em, top, area.w - right - 1.5 * em, sheet.rect.h - top)
+        if tall:
+            lines = area._replace(y=part.bottom, h=area.h - part.h)
         # While only numbers change, the size may go down but never up again, so that nothing flickers.
         situation = (sheet.look, sheet.rect, cell, [layer.function.name for layer in figures.model.layers])
         start, slack = (self._fitted[1], 0) if self._fitted[0] == situation else (0, 1.5 * em)

@@ -19,7 +19,6 @@ from actviz.ui.pages.lessons.frame import ASPECT, Thumbnail, draw_framed, pictur
 from actviz.ui.pages.lessons.tiles import Tiles
 
 _GAP, _BELOW = 1, 0.7  # em, beside and below a lesson
-_TITLE = 1
 _PLACES = [(column, row) for column, unit in enumerate(COURSE) for row in range(len(unit.lessons))]
 
 
@@ -118,14 +117,15 @@ class Gallery(Tiles):
 
     def _draw_tiles(self, sheet: Sheet, first: Rect, lit: int | None) -> None:
         """`first` is the first column. The pictures are equal, and share the height that the titles leave."""
-        em, pitch = sheet.em, LEADING * sheet.font_size(_TITLE)
+        em, size = sheet.em, 1 if first.w > 13 * sheet.em else 0.85
+        pitch = LEADING * sheet.font_size(size)
         titles = [
             f"{column + 1}.{row + 1} {summary.title}"
             for (column, row), summary in zip(_PLACES, self._summaries, strict=True)
         ]
         words = [0.0] * max(len(unit.lessons) for unit in COURSE)
         for (_column, row), title in zip(_PLACES, titles, strict=True):
-            words[row] = max(words[row], pitch * len(sheet.wrap(title, first.w, _TITLE)))
+            words[row] = max(words[row], pitch * len(sheet.wrap(title, first.w, size)))
         tall = max(em, min((first.h - sum(words)) / len(words) - _BELOW * em, first.w / ASPECT + 1.5 * em))
         for index, (column, row) in enumerate(_PLACES):
             x, y = column * (first.w + _GAP * em), first.y + row * (tall + _BELOW * em) + sum(words[:row])
@@ -133,7 +133,7 @@ class Gallery(Tiles):
             frame = Rect(x, y, first.w, tall)
             draw_framed(sheet, frame, thumbnail, self.devicePixelRatioF(), index == lit)
             under = Rect(x, frame.bottom + 0.15 * em, first.w, words[row])
-            sheet.paragraph(under, titles[index], "accent" if index == lit else "ink", _TITLE)
+            sheet.paragraph(under, titles[index], "accent" if index == lit else "ink", size)
             finished = self._names[index] in self.store.settings.finished
             if finished:
                 sheet.disc(frame.right - em, y + em, 0.75 * em, "accent", "card", 0.1)

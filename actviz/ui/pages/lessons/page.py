@@ -1,16 +1,19 @@
 """The Lessons page: the course of built-in lessons, or the open lesson to write."""
 
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from actviz.i18n import N_
 from actviz.state.authoring import leave_lessons_page
-from actviz.ui.kit.controls import Button
+from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.layout import Card, Page, Row
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.lessons.editor import LessonEditor, translation_button
 from actviz.ui.pages.lessons.gallery import Gallery
+
+_MAX_RECENT = 3
 
 
 class LessonsPage(Page):
@@ -25,11 +28,15 @@ class LessonsPage(Page):
         self._gallery, self._editor = Gallery(store, store.built_in_chosen.emit), LessonEditor(store)
         views = switch(N_("The course"), False), switch(N_("Write this lesson"), True)
         translation = translation_button(store).when(is_writing)
-        for button in (*views, translation):
-            button.background = "window"
+        new = Button(store, N_("New lesson"), partial(store.file_chosen.emit, None), icon="plus")
+        heading = Label(store, N_("Your lessons")).when(lambda: store.settings.recent)
+        files = heading, *(_recent_button(store, place) for place in range(_MAX_RECENT))
+        own = Row(store, *files).when(lambda: not is_writing())
+        for control in (*views, *files, translation, new):
+            control.background = "window"
         super().__init__(
             store,
-            Row(store, *views, None, translation).editor_only(),
+            Row(store, *views, None, own, translation, new).editor_only(),
             (Card(store, N_("Built-in lessons"), self._gallery).when(lambda: not is_writing()), 1),
             (self._editor.when(is_writing), 1),
         )
@@ -40,6 +47,16 @@ class LessonsPage(Page):
 
     def ready(self) -> bool:
         return self._editor.ready() if self._editor.isVisible() else self._gallery.ready()
+
+
+def _recent_button(store: Store, place: int) -> Button:
+    def path() -> Path:
+        return Path(*store.settings.recent[place : place + 1])
+
+    button = Button(
+        store, lambda: path().stem, lambda: store.file_chosen.emit(path()), tip=lambda: str(path())
+    )
+    return button.when(lambda: path().name)
 
 
 def _set_writing(store: Store, writing: bool) -> None:

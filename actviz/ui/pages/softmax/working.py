@@ -15,8 +15,10 @@ from actviz.ui.kit.store import Store
 from actviz.ui.pages.softmax.view import SoftmaxCanvas
 
 # The size and the verbosity, from the best to the one that needs least room.
-_FITS = [(size, MAX_VERBOSITY) for size in (1.7, 1.45, 1.3)]
+_FITS = [(size, MAX_VERBOSITY) for size in (2.8, 2.3, 1.7, 1.45, 1.3)]
 _FITS += [(1.3, 2), (1.15, 2), (1.15, 1), (1, 1), (1, 0)]
+_FILLING = 2
+"""So many of these are only for a card that fills the page, where an equation may take several rows."""
 _TAKEAWAYS = {
     "curves": N_("What one class gains, the others lose: the curves always add up to 1."),
     "jacobian": N_("Raising a logit raises its own probability and lowers all the others."),
@@ -61,13 +63,18 @@ class Working(SoftmaxCanvas):
         detail = figures.state.detail
         scene_index = self.store.work.index
         situation = sheet.look, sheet.rect, figures.classes, detail, figures.subtracts, scene_index
-        start = self._fitted[1] if self._fitted[0] == situation else int(sheet.look.presenting)
+        largest = (
+            0
+            if self.store.scene.filling_card("softmax") == "arithmetic"
+            else _FILLING + sheet.look.presenting
+        )
+        start = self._fitted[1] if self._fitted[0] == situation else largest
         for index, (size, verbosity) in enumerate(_FITS[start:], start):
             self._fitted = situation, index
             setter = _Typesetter(sheet, size)
             # Across the page, an equation needs no break.
             if all(
-                setter.fits_all(equations(each, verbosity), height, not detail)
+                setter.fits_all(equations(each, verbosity), height, not detail and index >= _FILLING)
                 for each in {figures, self.figures}
             ):
                 break

@@ -1,18 +1,22 @@
 """Mathematics, answers and text scenes: on screen, by clicker and in exports."""
 
 import random
+import re
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from actviz.cli import main
-from actviz.formats.lesson_file import save_lesson
+from actviz.formats.lesson_file import built_in, save_lesson
 from actviz.state.network.presets import start_scene
 from actviz.state.schema.base import Words
 from actviz.state.schema.scene import Lesson
 from actviz.ui.kit.shapes import Drawing
+from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.typeset import MIN_SCRIPT
 from actviz.ui.scene.caption import Caption
-from actviz.ui.scene.scene_words import SceneWords
+from actviz.ui.scene.scene_words import SceneWords, strip_prose
 from tests.ui.audit import layout_faults
 
 QUESTION = replace(start_scene(), title=Words("One"), caption=Words("Why $e^{-x}$?"), answer=Words("Decay"))
@@ -116,3 +120,28 @@ def test_exports_typeset_the_mathematics_and_hold_the_answer_back(qapp, tmp_path
     assert 'aria-label="e^{-x}"' in asked and "Decay" not in asked and "Decay" in answered
     assert "&lt;b&gt;<svg" in text and 'aria-label="a&lt;b"' in text and "costs $5" in text
     assert len(export("answered.svg", "--reveal")) > len(export("asked.svg"))
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_the_hidden_answer_never_stands_alone_on_a_line(launch, language):
+    sheet = Sheet(launch(language=language).store.look)
+    for scene in (scene for name in ("start", "softmax-shares") for scene in built_in(name).scenes):
+        for width in range(900, 1400, 37) if scene.answer else ():
+            prose = strip_prose(sheet, scene, width, 1)
+            assert 0.5 * prose.pixels < prose.start_of(1)[0] < width - 1.3 * prose.pixels
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 768)])
+def test_no_part_of_a_fraction_is_below_the_smallest_text(launch, size):
+    """The script is the same glyph as the last formula's, whose size is known."""
+    user = launch(replace(QUESTION, caption=Words(r"$\frac{1}{1+e^{x^x}}$ and $x$")), size, present=True)
+    (fraction, plain), look = formulas(user), user.store.look
+
+    def glyph_heights(drawing):
+        zoom = drawing.rect.h / float(re.search(r'viewBox="\S+ \S+ \S+ (\S+)"', drawing.svg)[1])
+        outlines = [re.findall(r"-?[\d.]+", path) for path in re.findall(r' d="([^"]*)"', drawing.svg)]
+        return [zoom * np.ptp(list(map(float, numbers[1::2]))) for numbers in outlines]
+
+    pixels = look.font_size(1.15 if size[0] > 1024 else 1 / MIN_SCRIPT)
+    assert glyph_heights(fraction)[-1] / glyph_heights(plain)[0] * pixels > 0.95 * look.floor
+    assert layout_faults(user.window) == []
