@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache, partial
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -57,6 +57,13 @@ def find_breaks(f: Activation, low: float, high: float) -> tuple[Break, ...]:
 def has_slope(f: Activation, x: float) -> bool:
     """Whether f′(x) exists."""
     return not _switches(f.definition) or _is_smooth(_examine(f, [x])[0])
+
+
+@lru_cache(maxsize=16)
+def break_at_zero(f: Activation) -> Literal["jump", "corner", ""]:
+    """Empty if f is smooth there."""
+    point = next((each for each in find_breaks(f, -1, 1) if abs(each.x) < 1e-9), None)
+    return "" if point is None else "jump" if point.jumps else "corner"
 
 
 def _examine(f: Activation, xs: list[float]) -> list[Break]:

@@ -29,7 +29,7 @@ def key(kind: str, layer: int = 0, unit: int = 0, source: int | None = None) -> 
 
 
 def cell_key(cell: Cell) -> str:
-    return key(cell.kind, cell.layer, cell.unit, cell.source if cell.kind == "weight" else None)
+    return key(cell.kind, *cell.indices)
 
 
 def stages(scene: Scene) -> tuple[Stage, ...]:

@@ -56,18 +56,12 @@ class Blank(NamedTuple):
         return Cell("bias" if self.source is None else "weight", self.layer, self.unit, self.source or 0)
 
     def value(self, model: Model) -> float:
-        kind, layer, unit, source = self
         if not self.is_backward:
-            return float(getattr(model.trace, kind)[layer][unit])
-        if kind == "loss":
+            return float(getattr(model.trace, self.kind)[self.layer][self.unit])
+        if self.kind == "loss":
             return model.gradients.loss
-        if kind == "new":
-            gradient = self._replace(kind="gradient").value(model)
-            return edits.value_at(model, self.cell) - LEARNING_RATE * gradient
-        gradients = model.gradients
-        return float(
-            gradients.deltas[layer][unit] if source is None else gradients.weights[layer][unit, source]
-        )
+        gradient = self.cell.pick(model.gradients)  # a unit's δ is the gradient of its bias
+        return edits.value_at(model, self.cell) - LEARNING_RATE * gradient if self.kind == "new" else gradient
 
     def symbol(self, notation: Notation) -> Runs:
         kind, layer, unit, source = self

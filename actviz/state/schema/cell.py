@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from actviz.core.network import Gradients, LayerArrays
 from actviz.state.schema.base import Frozen, Index
 
 
@@ -13,3 +14,14 @@ class Cell(Frozen, frozen=True):
     unit: Index = 0
     source: Index = 0
     """For a weight, the unit that it comes from."""
+
+    @property
+    def indices(self) -> tuple[int, int, int | None]:
+        """The layer, the unit, and the source if it is a weight."""
+        return self.layer, self.unit, self.source if self.kind == "weight" else None
+
+    def pick(self, arrays: Gradients | LayerArrays) -> float:
+        """A weight's entry, or else that of the unit's bias."""
+        if self.kind == "weight":
+            return float(arrays.weights[self.layer][self.unit, self.source])
+        return float(arrays.biases[self.layer][self.unit])

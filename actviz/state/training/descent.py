@@ -17,7 +17,8 @@ from actviz.state.schema.scene import Scene, Work
 from actviz.state.training.data import Task, training_problem, training_task
 from actviz.state.training.edits import seen_with_input
 from actviz.state.training.rivals import entrant_rules, kind_of, rival_network
-from actviz.state.training.surface import LossSample, Pair, Surface, surface_of
+from actviz.state.training.samples import Sample
+from actviz.state.training.surface import Pair, Surface, surface_of
 
 MAX_REDRAWN_STEPS = 60
 """A change of a setting takes up to so many of the steps again, which fits in a frame."""
@@ -119,16 +120,12 @@ def uses_input(work: Work) -> bool:
 def descents_of(work: Work) -> Descents:
     """If the model has been moved off its path, they start afresh where it stands."""
     model = work.scene.model
-    rows = (
-        LossSample(tuple(model.trace.x.tolist()), model.target)
-        if uses_input(work)
-        else training_task(work)[0]
-    )
+    rows = Sample(tuple(model.trace.x.tolist()), model.target) if uses_input(work) else training_task(work)[0]
     return _descents(model, work.scene.shape.landscape, work.scene.train.seed, rows)
 
 
 @lru_cache(maxsize=4)
-def _descents(model: Model, state: LandscapeState, seed: int, rows: Task | LossSample) -> Descents:
+def _descents(model: Model, state: LandscapeState, seed: int, rows: Task | Sample) -> Descents:
     assert state.cells
     cells, order = state.cells, seed if state.rows == "one" else None
     networks = [model.network, *(rival_network(model.network, each, seed) for each in state.rivals)]

@@ -43,8 +43,7 @@ def landscape_of_cell(scene: Scene, cell: Cell) -> Scene:
     """
     cell = cell if cell.kind == "weight" else replace(cell, source=0)
     partner = Cell("bias" if cell.kind == "weight" else "weight", cell.layer, cell.unit)
-    gradients = scene.model.gradients
-    slopes = gradients.weights[cell.layer][cell.unit, cell.source], gradients.biases[cell.layer][cell.unit]
+    slopes = cell.pick(scene.model.gradients), partner.pick(scene.model.gradients)
     rate = next((rate for rate in _RATES if rate * np.hypot(*slopes) <= 1), _RATES[-1])
     state = LandscapeState(rows="input", rate=rate)
     return with_cells(

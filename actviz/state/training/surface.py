@@ -3,31 +3,24 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from actviz.core.arrays import Array
-from actviz.core.network import Arrays, Loss, Network, unflatten
+from actviz.core.network import Loss, Network, unflatten
 from actviz.core.training import Batch, Indices, shuffle_rows
 from actviz.state.schema.arrays import FrozenArray
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.train import Learner
 from actviz.state.training.data import Task
 from actviz.state.training.run import learner_of, network_of
+from actviz.state.training.samples import Sample
 
 Pair = tuple[float, float]
 """The values of the two."""
 
 _CHUNK = 40_000  # values of u at a time, which stay in the processor's cache
-
-
-class LossSample(NamedTuple):
-    """One input, as the network receives it, and its target."""
-
-    x: tuple[float, ...]
-    target: tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +49,6 @@ class Surface:
     def network_at(self, point: Pair) -> Network:
         learner = _with_values(learner_of(self.network), self.indices, point)
         return network_of(learner, self.network.sizes, self.network.loss)
-
-    def gradient(self, point: Pair) -> Array:
-        return _gradient(self, point)
 
     def one_row(self, seed: int, step: int) -> "Surface":
         """For the row that a step learns from, if each takes one. The order is that of Train."""
@@ -91,23 +81,17 @@ class Surface:
 
 
 @lru_cache(maxsize=2)
-def _gradient(surface: Surface, point: Pair) -> Array:
+def gradient_at(surface: Surface, point: Pair) -> Array:
     gradients = surface.network_at(point).backward(*surface.rows)
-    return _pick(gradients.weights, gradients.biases, surface.cells)
-
-
-def _pick(weights: Arrays, biases: Arrays, cells: tuple[Cell, Cell]) -> Array:
-    return np.array(
-        [weights[c.layer][c.unit, c.source] if c.kind == "weight" else biases[c.layer][c.unit] for c in cells]
-    )
+    return np.array([cell.pick(gradients) for cell in surface.cells])
 
 
 @lru_cache(maxsize=4)
 def parameter_indices(sizes: tuple[int, ...], cells: tuple[Cell, Cell]) -> Indices:
     """In `Network.parameters()`."""
     count = sum((inputs + 1) * units for inputs, units in pairwise(sizes))
-    weights, biases, _learned = unflatten(np.arange(count, dtype=np.float64), sizes)
-    return _pick(weights, biases, cells).astype(np.intp)
+    places = unflatten(np.arange(count, dtype=np.float64), sizes)
+    return np.array([cell.pick(places) for cell in cells], np.intp)
 
 
 def _with_values(learner: Learner, indices: Indices, point: Pair) -> Learner:
@@ -116,15 +100,15 @@ def _with_values(learner: Learner, indices: Indices, point: Pair) -> Learner:
     return replace(learner, values=FrozenArray(values))
 
 
-def surface_of(network: Network, cells: tuple[Cell, Cell], rows: Task | LossSample) -> Surface:
-    """Networks that differ only in the two get the very same surface."""
+def surface_of(network: Network, cells: tuple[Cell, Cell], rows: Task | Sample) -> Surface:
+    """Networks that differ only in the two get the very same surface. A sample's inputs are scaled."""
     held = _with_values(learner_of(network), parameter_indices(network.sizes, cells), (0, 0))
     return _surface(held, network.sizes, network.loss, cells, rows)
 
 
 @lru_cache(maxsize=12)
 def _surface(
-    held: Learner, sizes: tuple[int, ...], loss: Loss, cells: tuple[Cell, Cell], rows: Task | LossSample
+    held: Learner, sizes: tuple[int, ...], loss: Loss, cells: tuple[Cell, Cell], rows: Task | Sample
 ) -> Surface:
-    batch = rows.samples[0] if isinstance(rows, Task) else (np.array([rows.x]), np.array([rows.target]))
+    batch = rows.samples[0] if isinstance(rows, Task) else (np.array([rows.inputs]), np.array([rows.target]))
     return Surface(network_of(held, sizes, loss), cells, batch)

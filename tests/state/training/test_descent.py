@@ -21,6 +21,7 @@ from actviz.state.training.data import data_of, task_of
 from actviz.state.training.descent import amend_landscape, descents_of, go_to_step, point_of, retake_steps
 from actviz.state.training.edits import with_data
 from actviz.state.training.landscape_edits import landscape_of_cell, with_cells
+from actviz.state.training.surface import gradient_at
 
 F = Function.named
 BLANK = replace(start_scene(), page="shape").amend("shape", view="landscape")
@@ -152,7 +153,7 @@ def test_a_step_on_an_input_from_anywhere_spends_every_row():
 def test_the_slope_from_explore_is_explores_gradient():
     scene = landscape_of_cell(start_scene(), Cell("weight", 0, 1, 2))
     gradients = scene.model.gradients
-    slopes = descents_of(work(scene)).surfaces[0].gradient(point_of(scene))
+    slopes = gradient_at(descents_of(work(scene)).surfaces[0], point_of(scene))
     assert slopes == pytest.approx([gradients.weights[0][1, 2], gradients.biases[0][1]], rel=1e-12)
 
 

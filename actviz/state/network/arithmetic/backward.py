@@ -136,13 +136,9 @@ def _hidden_delta(
     return [WorkingLine((rule,)), filled] if symbols else [filled]
 
 
-def _indices(cell: Cell) -> tuple[int, int, int | None]:
-    return cell.layer, cell.unit, None if cell.kind == "bias" else cell.source
-
-
 def _gradient(figures: Figures, cell: Cell) -> WorkingLine:
     notation, delta = figures.notation, figures.delta(cell.layer, cell.unit)
-    rule = rules.gradient_rule(notation, *_indices(cell))
+    rule = rules.gradient_rule(notation, *cell.indices)
     mask = stepper.key("delta" if cell.kind == "bias" else "gradient", cell.layer, cell.unit)
     if cell.kind == "bias":
         return WorkingLine((rule, result(delta.value, figures.gradient(cell))), mask=mask)
@@ -153,7 +149,7 @@ def _gradient(figures: Figures, cell: Cell) -> WorkingLine:
 
 
 def _update(figures: Figures, cell: Cell, explore: ExploreState) -> WorkingLine:
-    symbol = rules.parameter_symbol(figures.notation, *_indices(cell))
+    symbol = rules.parameter_symbol(figures.notation, *cell.indices)
     old, slope, rate = figures.cell(cell), figures.gradient(cell), explore.learning_rate
     if cell.kind == "bias" and explore.fixed_biases:
         return WorkingLine(((symbol, EQUALS, old.run), (Run(_(" (held fixed)"), "muted"),)))

@@ -159,11 +159,9 @@ class Figures:
         return self.computed(value, stepper.key("delta", layer, unit), term=term)
 
     def gradient(self, cell: Cell) -> Figure:
-        gradients, layer, unit = self.model.gradients, cell.layer, cell.unit
-        key, term = stepper.key("gradient", layer, unit), gradient_term(cell)
-        if cell.kind == "weight":
-            return self.computed(gradients.weights[layer][unit, cell.source], key, term=term)
-        return self.computed(gradients.biases[layer][unit], key, stepper.key("delta", layer, unit), term=term)
+        kinds = ("gradient",) if cell.kind == "weight" else ("gradient", "delta")
+        keys = (stepper.key(kind, cell.layer, cell.unit) for kind in kinds)
+        return self.computed(cell.pick(self.model.gradients), *keys, term=gradient_term(cell))
 
     def loss(self) -> Figure:
         return self.computed(self.model.gradients.loss, stepper.key("loss", len(self.model.layers) - 1))

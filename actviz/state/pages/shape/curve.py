@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from actviz.core.activation import Activation
 from actviz.core.arrays import Array
-from actviz.core.breaks import has_slope
 from actviz.core.network import Network, Trace
 from actviz.state.schema.model import Model
 from actviz.state.schema.scene import Scene, Work
@@ -66,12 +64,6 @@ def shown_layer(scene: Scene) -> int:
     """That of the selected unit, or else the last hidden layer."""
     unit = followed_unit(scene)
     return unit[0] if unit else len(scene.model.layers) - 2
-
-
-@lru_cache(maxsize=16)
-def has_corner(f: Activation) -> bool:
-    """Whether a joint is a corner or a jump, rather than only the middle of a smooth bend."""
-    return not has_slope(f, 0.0)
 
 
 def trace_at(network: Network, x: Array) -> Trace:

@@ -27,22 +27,23 @@ _DRAWN_X = TARGET_X[::5]
 _STRAIGHT_PENALTY, _CURVED_PENALTY = 1e-5, 3e-3
 
 
-def _layer(weights: ArrayLike, biases: ArrayLike, function: Function) -> ModelLayer:
+def make_layer(weights: ArrayLike, biases: ArrayLike, function: Function) -> ModelLayer:
     weights, biases = (
         np.clip(np.asarray(part, float), -MAX_ABS, MAX_ABS) + 0.0 for part in (weights, biases)
     )
     return ModelLayer(FrozenArray(weights), tuple(biases.tolist()), function)
 
 
-def _with_layers(model: Model, start: int, stop: int, *layers: ModelLayer) -> Model:
-    return replace(model, layers=(*model.layers[:start], *layers, *model.layers[stop:]))
+def _with_layers(model: Model, start: int, *layers: ModelLayer) -> Model:
+    """With these in place of as many from `start` on."""
+    return replace(model, layers=(*model.layers[:start], *layers, *model.layers[start + len(layers) :]))
 
 
-def _with_unit(model: Model, unit: Unit, weights: ArrayLike, bias: float) -> Model:
+def with_unit(model: Model, unit: Unit, weights: ArrayLike, bias: float) -> Model:
     index, old = unit[0], model.network.layers[unit[0]]
     rows, biases = old.weights.copy(), old.biases.copy()
     rows[unit[1]], biases[unit[1]] = weights, bias
-    return _with_layers(model, index, index + 1, _layer(rows, biases, model.layers[index].function))
+    return _with_layers(model, index, make_layer(rows, biases, model.layers[index].function))
 
 
 # Whole networks
@@ -53,8 +54,8 @@ def curve_model(
 ) -> Model:
     """y = Σ height × f(slope × (x − joint)) + bias."""
     weights = np.broadcast_to(slopes, len(joints))
-    hidden = _layer(weights[:, None], np.round(-weights * joints, _DECIMALS), function)
-    output = _layer([heights], [bias], Function.named("identity"))
+    hidden = make_layer(weights[:, None], np.round(-weights * joints, _DECIMALS), function)
+    output = make_layer([heights], [bias], Function.named("identity"))
     return Model((hidden, output), (0.0,), (0.0,), (Words("x"),), (Words("y"),), seen=None)
 
 
@@ -83,7 +84,7 @@ def move_joint(model: Model, joint: Joint, x: float, y: float) -> Model:
     received = float(trace_at(model.network, np.array([x])).inputs(layer)[0] @ weights)
     if not np.isfinite(received):
         return model
-    moved = _with_unit(model, joint.unit, weights, round(-received, _DECIMALS))
+    moved = with_unit(model, joint.unit, weights, round(-received, _DECIMALS))
     if len(model.layers) > 2:
         return moved
     others = [each.x for each in curves_of(model.network).joints if each.unit != joint.unit]
@@ -112,7 +113,7 @@ def _pass_through(model: Model, x: float, y: float, before: Model, held: list[fl
     gram += max(penalty, 1e-12 * gram.max()) * np.eye(len(gram))
     change = np.linalg.solve(gram, rise.T @ (missing[1:] - missing[0]))
     weights = (model.network.layers[-1].weights[0] + change).round(_DECIMALS)
-    return _with_unit(model, (len(model.layers) - 1, 0), weights, round(y - z[0] @ weights, _DECIMALS))
+    return with_unit(model, (len(model.layers) - 1, 0), weights, round(y - z[0] @ weights, _DECIMALS))
 
 
 def _is_straight(f: Activation) -> bool:
@@ -125,13 +126,13 @@ def with_share(model: Model, index: int, z: float, share: float) -> Model:
     output = model.network.layers[-1]
     weights = output.weights[0].copy()
     weights[index] = round(share / z, 2)
-    return _with_unit(model, (len(model.layers) - 1, 0), weights, output.biases[0])
+    return with_unit(model, (len(model.layers) - 1, 0), weights, output.biases[0])
 
 
 def tilt_line(model: Model, joint: Joint, slope: float) -> Model:
     """Turn the line of a unit in the first layer about its joint."""
     slope = float(np.copysign(max(round(abs(slope), 2), _MIN_SLOPE), slope))
-    return _with_unit(model, joint.unit, slope, round(-slope * joint.x, _DECIMALS))
+    return with_unit(model, joint.unit, slope, round(-slope * joint.x, _DECIMALS))
 
 
 # Units and layers
@@ -147,9 +148,9 @@ def add_unit(model: Model, layer: int, target: TargetCurve) -> Model:
     weights = this.weights[-1] if layer else np.array([slope])
     received = np.nan_to_num(trace_at(model.network, np.array([x])).inputs(layer)[0] @ weights)
     biases = np.append(this.biases, round(-float(received), _DECIMALS))
-    grown = _layer(np.vstack([this.weights, weights]), biases, model.layers[layer].function)
+    grown = make_layer(np.vstack([this.weights, weights]), biases, model.layers[layer].function)
     outgoing = np.pad(following.weights, ((0, 0), (0, 1)))
-    return _with_layers(model, layer, layer + 2, grown, _with_weights(model.layers[layer + 1], outgoing))
+    return _with_layers(model, layer, grown, replace(model.layers[layer + 1], weights=FrozenArray(outgoing)))
 
 
 def _worst_place(model: Model, target: TargetCurve) -> float:
@@ -166,13 +167,9 @@ def _worst_place(model: Model, target: TargetCurve) -> float:
 def remove_unit(model: Model, unit: Unit) -> Model:
     layer, index = unit
     this, following = model.layers[layer : layer + 2]
-    shrunk = _layer(np.delete(this.weights.array, index, 0), np.delete(this.biases, index), this.function)
+    shrunk = make_layer(np.delete(this.weights.array, index, 0), np.delete(this.biases, index), this.function)
     outgoing = np.delete(following.weights.array, index, 1)
-    return _with_layers(model, layer, layer + 2, shrunk, _with_weights(following, outgoing))
-
-
-def _with_weights(layer: ModelLayer, weights: Array) -> ModelLayer:
-    return replace(layer, weights=FrozenArray(weights))
+    return _with_layers(model, layer, shrunk, replace(following, weights=FrozenArray(outgoing)))
 
 
 def add_layer(model: Model) -> Model:
@@ -184,9 +181,9 @@ def add_layer(model: Model) -> Model:
     middle, step = ((y.min() + y.max()) / 2).round(1), max(0.1, (np.ptp(y) / 4).round(1))
     levels = np.array([np.floor(y.min() - 0.5), middle - step, middle, middle + step])
     biases = (output.biases[0] - levels).round(12)
-    hidden = _layer(output.weights.repeat(4, axis=0), biases, model.layers[-2].function)
-    last = _layer([[1, -0.5, 1, -0.5]], levels[:1], model.layers[-1].function)
-    return _with_layers(model, len(model.layers) - 1, len(model.layers), hidden, last)
+    hidden = make_layer(output.weights.repeat(4, axis=0), biases, model.layers[-2].function)
+    last = make_layer([[1, -0.5, 1, -0.5]], levels[:1], model.layers[-1].function)
+    return _with_layers(model, len(model.layers) - 1, hidden, last)
 
 
 def remove_layers(model: Model) -> Model:
@@ -194,8 +191,8 @@ def remove_layers(model: Model) -> Model:
     weights, biases = model.network.layers[1].weights, model.network.layers[1].biases
     for layer in model.network.layers[2:]:
         weights, biases = layer.weights @ weights, layer.weights @ biases + layer.biases
-    output = _layer(weights.round(12), biases.round(12), model.layers[-1].function)
-    return _with_layers(model, 1, len(model.layers), output)
+    output = make_layer(weights.round(12), biases.round(12), model.layers[-1].function)
+    return replace(model, layers=(model.layers[0], output))
 
 
 # The target

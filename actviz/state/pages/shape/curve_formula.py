@@ -8,6 +8,8 @@ import numpy as np
 from actviz.core.arrays import Array
 from actviz.state import numbers
 from actviz.state.masks import masks_of
+from actviz.state.network.arithmetic.working import visible_range
+from actviz.state.network.stepper import cell_key
 from actviz.state.notation import ABOUT, EQUALS, MINUS, PLUS, Notation, Run, math, sign_tone
 from actviz.state.pages.shape.curve import Unit, followed_unit
 from actviz.state.schema.cell import Cell
@@ -31,10 +33,6 @@ class Summand(NamedTuple):
 _X, _OPEN, _CLOSE, _SPACE, _DOTS = (FormulaPiece(math(text)) for text in ("x", "f(", ")", " ", "⋯"))
 
 
-def mask_key(cell: Cell) -> str:
-    return f"{cell.kind}:{cell.layer}:{cell.unit}" + (f":{cell.source}" if cell.kind == "weight" else "")
-
-
 def written_units(scene: Scene) -> list[Unit]:
     """The output. With more hidden layers than one, also the selected unit."""
     output = len(scene.model.layers) - 1
@@ -45,8 +43,7 @@ def write_unit(scene: Scene, notation: Notation, unit: Unit, max_terms: int) -> 
     """z = f(w z + … + b), with the terms around the selected unit's. A single hidden layer is written in."""
     (k, index), layers, selected = unit, scene.model.network.layers, followed_unit(scene)
     weights, centre = layers[k].weights[index], selected[1] if selected and selected[0] == k - 1 else 0
-    start = max(0, min(centre - max_terms // 2, len(weights) - max_terms))
-    shown, writer = range(start, min(len(weights), start + max_terms)), NumberWriter(scene, notation)
+    shown, writer = visible_range(len(weights), max_terms, centre), NumberWriter(scene, notation)
     factors = writer.write(weights, shown, lambda j: Cell("weight", k, index, j))
     inputs: list[tuple[FormulaPiece, ...]]
     if len(layers) == 2:
@@ -64,7 +61,7 @@ def write_unit(scene: Scene, notation: Notation, unit: Unit, max_terms: int) -> 
     lead = (
         (FormulaPiece(notation.z(k, index)), equals, _OPEN) if hidden else (FormulaPiece(math("y")), equals)
     )
-    before = [Summand((_DOTS,))] * (start > 0)
+    before = [Summand((_DOTS,))] * (shown.start > 0)
     after = [Summand((FormulaPiece(PLUS), _DOTS))] * (shown.stop < len(weights))
     return [Summand(lead), *before, *terms, *after, Summand((*bias, _CLOSE) if hidden else bias)]
 
@@ -84,7 +81,7 @@ class NumberWriter:
         return [self._piece(float(values[j]), cell_of(j), decimals) for j in shown]
 
     def _piece(self, value: float, cell: Cell, decimals: int) -> FormulaPiece:
-        if mask_key(cell) in self._hidden:
+        if cell_key(cell) in self._hidden:
             return FormulaPiece(Run("?", bold=True), cell)
         return FormulaPiece(Run(numbers.fixed(value, decimals), sign_tone(value), bold=True), cell)
 

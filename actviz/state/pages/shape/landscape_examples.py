@@ -3,12 +3,11 @@
 import numpy as np
 from msgspec.structs import replace
 
-from actviz.core.network import Layer
-from actviz.state.pages.shape.curve_edits import curve_model
+from actviz.state.pages.shape.curve_edits import curve_model, make_layer
 from actviz.state.schema.base import Function, Words
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.landscape import LandscapeState
-from actviz.state.schema.model import Model, ModelLayer, input_name
+from actviz.state.schema.model import Model, input_name
 from actviz.state.schema.scene import Scene, Work
 from actviz.state.schema.train import PlacedPoint, TrainState
 
@@ -27,7 +26,7 @@ def _related_points() -> tuple[PlacedPoint, ...]:
 
 def load_valley(work: Work) -> Scene:
     """One sigmoid unit that tells two classes apart, with its two weights."""
-    layer = ModelLayer.of(Layer([[-1.5, 0.5]], [0.0], Function.named("sigmoid").activation))
+    layer = make_layer([[-1.5, 0.5]], [0], Function.named("sigmoid"))
     model = Model((layer,), (1.0, 1.0), (0.0,), (input_name(0), input_name(1)), (Words("y"),), seen=None)
     state = LandscapeState((Cell("weight"), Cell("weight", source=1)), ((-3, 5), (-3, 2)), rate=2)
     return _with_example(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from actviz.state import numbers
 from actviz.state.figure import Figure, add_digits, result
 from actviz.state.masks import masks_of
+from actviz.state.network.arithmetic import rules
 from actviz.state.network.stepper import cell_key
 from actviz.state.notation import EQUALS, MINUS, PLUS, TIMES, Notation, Run, Runs
 from actviz.state.notation import math as symbols
@@ -13,6 +14,7 @@ from actviz.state.schema.cell import Cell
 from actviz.state.schema.model import Model
 from actviz.state.schema.scene import Scene
 from actviz.state.training.descent import Descents, cells_of, point_of
+from actviz.state.training.surface import gradient_at
 
 LOSS_MASK = "landscape:loss"
 SLOPE_MASKS = ("landscape:slope:0", "landscape:slope:1")
@@ -32,9 +34,7 @@ def cell_symbol(model: Model, notation: Notation, cell: Cell) -> Run:
     """A network of one unit needs no layers in its symbols."""
     if model.sizes[1:] == (1,):
         return symbols("w", str(cell.source + 1)) if cell.kind == "weight" else symbols("b")
-    if cell.kind == "weight":
-        return notation.symbol("w", cell.layer, cell.unit, cell.source)
-    return notation.symbol("b", cell.layer, cell.unit)
+    return rules.parameter_symbol(notation, *cell.indices)
 
 
 def loss_text(scene: Scene, notation: Notation, loss: float) -> str:
@@ -50,7 +50,7 @@ def update_parts(scene: Scene, notation: Notation, descents: Descents, axis: int
     """The line for one of the two numbers. The model must be able to take the step."""
     own, steps, cell, masks = descents.entrants[0], descents.steps, cells_of(scene)[axis], masks_of(scene)
     w, value = cell_symbol(scene.model, notation, cell), point_of(scene)[axis]
-    gradient = float(own.surface_at(steps).gradient(point_of(scene))[axis])
+    gradient = float(gradient_at(own.surface_at(steps), point_of(scene))[axis])
     asked = masks.hides(gradient, SLOPE_MASKS[axis])
 
     def figure(number: float, hidden: bool) -> Figure:
@@ -60,7 +60,7 @@ def update_parts(scene: Scene, notation: Notation, descents: Descents, axis: int
     rate, slope = Figure(numbers.trimmed(own.rate, 6), own.rate), figure(gradient, asked)
     new = figure(own.path(steps + 1)[-1][axis], NEXT_MASKS[axis] in masks.keys)
     before, after = own.averages(steps)[axis].tolist(), own.averages(steps + 1)[axis].tolist()
-    derivative = (symbols("∂E/∂"), w)
+    derivative = rules.gradient_symbol(w)
     rule: Runs
     if own.optimiser == "sgd":
         lead, rule, direction = [], derivative, slope

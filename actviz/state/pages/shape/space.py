@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from actviz.core.activation import Activation
 from actviz.core.arrays import Array
-from actviz.core.breaks import find_breaks
+from actviz.core.breaks import break_at_zero
 from actviz.core.network import Network
 from actviz.state.network.space_stages import SpaceStage
 from actviz.state.pages.shape import convex
@@ -83,14 +82,6 @@ def _for_each_class(weights: Array, biases: Array, level: float) -> tuple[Array,
     if len(biases) > 1:
         return weights, biases
     return np.vstack([0 * weights, weights]), np.append(level, biases)
-
-
-@lru_cache(maxsize=16)
-def break_at_zero(f: Activation) -> str:
-    """ "jump", "corner", or "" if it is smooth there."""
-    return next(
-        ("jump" if each.jumps else "corner" for each in find_breaks(f, -1, 1) if abs(each.x) < 1e-9), ""
-    )
 
 
 class SpaceMarks(NamedTuple):

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from actviz.core.activation import MAX_ABS
 from actviz.core.arrays import Array
 from actviz.state.network.space_stages import SpaceStage, amend_space, stages
+from actviz.state.pages.shape.curve_edits import make_layer, with_unit
 from actviz.state.pages.shape.space import class_scores
-from actviz.state.schema.arrays import FrozenArray
 from actviz.state.schema.base import Function, Words
-from actviz.state.schema.model import Model, ModelLayer
+from actviz.state.schema.model import Model
 from actviz.state.schema.scene import Scene, Work
 from actviz.state.schema.shape import SpaceState
 from actviz.state.schema.train import DataName, TrainState
@@ -27,8 +26,8 @@ def load_space_preset(work: Work) -> Scene:
     )
     hidden, output = scene.model.layers
     layers = (
-        replace(hidden, weights=FrozenArray(np.array([[0.8, 0.6], [0.6, 0.8]])), biases=(1.1, -1.1)),
-        replace(output, weights=FrozenArray(np.array([[-2.0, 2], [2, -2]])), biases=(1.5, -1.5)),
+        make_layer([[0.8, 0.6], [0.6, 0.8]], [1.1, -1.1], hidden.function),
+        make_layer([[-2, 2], [2, -2]], [1.5, -1.5], output.function),
     )
     scene = with_row(replace(work, scene=scene.amend("model", layers=layers)), 1)
     return scene.amend("shape", space=SpaceState(stage=2))
@@ -38,7 +37,7 @@ def with_hidden_layers(work: Work, hidden: Sequence[int]) -> Scene:
     """A new network, seen at its last hidden layer. Between two classes, a perceptron is a single unit."""
     scene, data = build_network(work, hidden), data_of(work)
     if not hidden and len(data.classes) == 2:
-        layer = ModelLayer(FrozenArray(np.array([[1.0, -1.0]])), (0.5,), Function.named("sigmoid"))
+        layer = make_layer([[1, -1]], [0.5], Function.named("sigmoid"))
         scene = scene.amend("model", layers=(layer,), target=(0.0,), output_names=(Words("y"),))
         scene = with_row(replace(work, scene=scene), 0)
     return amend_space(scene, stage=max(0, len(stages(scene.model)) - 2), last_stage=None, turn=None)
@@ -69,12 +68,8 @@ def with_line(model: Model, through: Array, normal: Array) -> Model:
     assert line
     if not (length := np.hypot(*normal)) > 0:
         return model
-    weights, biases = layer.weights.copy(), layer.biases.copy()
     wanted = normal / length * max(0.5, np.hypot(*line[0]))
-    weights[-1] = (weights[-1] + wanted - line[0]).round(2)
-    reached = line[0] + weights[-1] - layer.weights[-1]
-    biases[-1] = (biases[-1] - line[1] - reached @ through).round(2)
-    weights, biases = (part.clip(-MAX_ABS, MAX_ABS) + 0.0 for part in (weights, biases))
-    return replace(
-        model, layers=(replace(model.layers[0], weights=FrozenArray(weights), biases=tuple(biases.tolist())),)
-    )
+    weights = (layer.weights[-1] + wanted - line[0]).round(2)
+    reached = line[0] + weights - layer.weights[-1]
+    bias = (layer.biases[-1] - line[1] - reached @ through).round(2)
+    return with_unit(model, (0, len(layer.biases) - 1), weights, bias)

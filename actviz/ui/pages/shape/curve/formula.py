@@ -3,12 +3,14 @@
 from collections.abc import Hashable
 from functools import cache, partial
 
+from actviz.core.breaks import break_at_zero
 from actviz.i18n import N_, _
 from actviz.state import numbers
 from actviz.state.masks import masks_of
-from actviz.state.pages.shape.curve import Unit, curves_of, followed_unit, has_corner
+from actviz.state.network.stepper import cell_key
+from actviz.state.pages.shape.curve import Unit, curves_of, followed_unit
 from actviz.state.pages.shape.curve_edits import with_followed
-from actviz.state.pages.shape.curve_formula import Summand, mask_key, write_unit, written_units
+from actviz.state.pages.shape.curve_formula import Summand, write_unit, written_units
 from actviz.state.schema.cell import Cell
 from actviz.state.training import health
 from actviz.state.training.data import task_of
@@ -90,7 +92,7 @@ class CurveFormula(NetworkCanvas):
     def _heading(self) -> str:
         network = self.store.scene.model.network
         *hidden, _output = network.layers
-        if len(hidden) == 1 or not all(has_corner(layer.activation) for layer in hidden):
+        if len(hidden) == 1 or not all(break_at_zero(layer.activation) for layer in hidden):
             return _("The whole network")
         return _("{units} units make {joints} joints").format(
             units=sum(len(layer.biases) for layer in hidden),
@@ -118,7 +120,7 @@ class CurveFormula(NetworkCanvas):
             width = sheet.measure_runs((run,), size)
             if cell:
                 place = Rect(x - pad, rect.y, width + 2 * pad, rect.h)
-                sheet.spot(cell, place, cell_name(model, cell), mask_key(cell))
+                sheet.spot(cell, place, cell_name(model, cell), cell_key(cell))
                 if cell == self._cell and self.hasFocus():
                     sheet.rule((place.x, place.bottom - pad), (place.right, place.bottom - pad), "ink", 0.125)
             x += sheet.runs(x, rect.cy, (run,), size)

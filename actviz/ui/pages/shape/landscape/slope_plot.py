@@ -9,7 +9,7 @@ from actviz.state.notation import math
 from actviz.state.pages.shape.landscape import cut
 from actviz.state.pages.shape.landscape_update import SLOPE_MASKS, hides_step
 from actviz.state.training.descent import point_of
-from actviz.state.training.surface import Pair
+from actviz.state.training.surface import Pair, gradient_at
 from actviz.ui.kit.axes import Frame, Span, curve, round_up
 from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet
@@ -73,7 +73,7 @@ class SlopePlot(LandscapePlot):
 
     def _draw_tangent(self, sheet: Sheet, frame: Frame, value: float, loss: float) -> None:
         (own, *_rivals), steps = self.descents
-        slope = float(own.surface_at(steps).gradient(point_of(self.store.scene))[0])
+        slope = float(gradient_at(own.surface_at(steps), point_of(self.store.scene))[0])
         if np.isfinite(slope):
             (left, right), (low, high) = frame.x, frame.y
             reach = _TANGENT / np.hypot(1 / (right - left), slope / (high - low))

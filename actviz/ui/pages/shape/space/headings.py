@@ -1,8 +1,9 @@
 """What is said about each stage. Each sentence is true of the network on screen."""
 
+from actviz.core.breaks import break_at_zero
 from actviz.i18n import N_, _
 from actviz.state.network.space_stages import SpaceStage
-from actviz.state.pages.shape.space import MAX_SHOWN_UNITS, break_at_zero
+from actviz.state.pages.shape.space import MAX_SHOWN_UNITS
 from actviz.state.schema.model import Model
 from actviz.state.schema.scene import Work
 from actviz.state.training import health
