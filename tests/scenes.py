@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 import actviz
-from actviz.state.schema.arrays import decode_array, encode_array
+from actviz.state.schema.arrays import ArrayStore
 from actviz.state.schema.model import Model
 from actviz.state.schema.scene import Scene
 
@@ -22,5 +22,6 @@ def wide_scene(*sizes):
 
 
 def reopened(scene):
-    data = msgspec.json.encode(scene, enc_hook=encode_array)
-    return msgspec.json.decode(data, type=Scene, dec_hook=decode_array)
+    store = ArrayStore()
+    data = msgspec.json.encode(scene, enc_hook=store.encode)
+    return msgspec.json.decode(data, type=Scene, dec_hook=store.decode)

@@ -1,12 +1,10 @@
 """What a question from the class may change, on whichever page is showing."""
 
-from msgspec.structs import replace
-
-from actviz.state.network import edits, focus
+from actviz.state.network import focus
 from actviz.state.schema.base import Function
 from actviz.state.schema.scene import Scene
 from actviz.state.training.descent import amend_landscape
-from actviz.state.training.edits import with_rivals
+from actviz.state.training.edits import with_own_setting, with_rivals
 
 USUAL_RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 
@@ -31,7 +29,7 @@ def with_function(scene: Scene, new: Function) -> Scene:
             return scene.amend("depth", function=new)
         case "depth":
             return scene.amend("depth", functions=tuple(dict.fromkeys((new, *scene.depth.functions[1:]))))
-    scene = replace(scene, model=edits.with_activation(scene.model, new)).amend("explore", axes=None)
+    scene = with_own_setting(scene, new)
     return with_rivals(scene, scene.train.rivals) if scene.train.rivals and scene.shows_training else scene
 
 

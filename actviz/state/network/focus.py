@@ -45,7 +45,7 @@ def selected_source(scene: Scene) -> int:
     """For a unit with a wide layer before it, the source that adds the most to its sum."""
     cell, model = selection(scene), scene.model
     if cell.kind in ("unit", "bias") and is_wide(model.sizes[cell.layer]):
-        values = model.trace.z[cell.layer - 1] if cell.layer else model.trace.x
+        values = model.trace.inputs(cell.layer)
         with np.errstate(all="ignore"):
             return int(np.abs(model.layers[cell.layer].weights[cell.unit] * values).argmax())
     return cell.unit if cell.kind == "input" else cell.source

@@ -8,7 +8,7 @@ import numpy as np
 
 from actviz.i18n import N_
 from actviz.paths import RESOURCES
-from actviz.state.schema.arrays import decode_array
+from actviz.state.schema.arrays import ArrayStore
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.explore import ExploreState
 from actviz.state.schema.model import Model
@@ -29,7 +29,7 @@ _FITTED = ("start", "worked", "xor")
 @cache
 def presets() -> dict[str, Model]:
     data = (RESOURCES / "data" / "presets.json").read_bytes()
-    return msgspec.json.decode(data, type=dict[str, Model], dec_hook=decode_array)
+    return msgspec.json.decode(data, type=dict[str, Model], dec_hook=ArrayStore().decode)
 
 
 def start_scene() -> Scene:

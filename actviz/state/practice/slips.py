@@ -34,32 +34,29 @@ Slip = Literal[
 _Slips = Iterator[tuple[Slip, float]]
 
 
+@np.errstate(all="ignore")
 def slips(exercise: Exercise, blank: Blank) -> list[tuple[Slip, float]]:
     """The likeliest comes first."""
-    model = exercise.model
-    with np.errstate(all="ignore"):
-        match blank.kind:
-            case "loss":
-                return list(_loss_slips(model))
-            case "delta":
-                return list(_delta_slips(exercise, blank))
-            case "gradient":
-                return list(_gradient_slips(model, blank))
-            case "new":
-                return list(_update_slips(model, blank))
-    return _forward_slips(model, blank)
+    match blank.kind:
+        case "loss":
+            return list(_loss_slips(exercise.model))
+        case "delta":
+            return list(_delta_slips(exercise, blank))
+        case "gradient":
+            return list(_gradient_slips(exercise.model, blank))
+        case "new":
+            return list(_update_slips(exercise.model, blank))
+    return list(_forward_slips(exercise.model, blank))
 
 
-def _forward_slips(model: Model, blank: Blank) -> list[tuple[Slip, float]]:
-    layer, u = model.network.layers[blank.layer], model.trace.u[blank.layer]
-    found: list[tuple[Slip, Array]] = []
-    with np.errstate(all="ignore"):
-        if blank.kind == "z":
-            found += [("no exp", u / u.sum())] if layer.activation.name == "softmax" else []
-            found.append(("no activation", u))
-        for slip, sums in _slipped_sums(model, blank):
-            found.append((slip, sums if blank.kind == "u" else layer.activation.value(sums)))
-    return [(slip, float(values[blank.unit])) for slip, values in found]
+def _forward_slips(model: Model, blank: Blank) -> _Slips:
+    f, u, j = model.network.layers[blank.layer].activation, model.trace.u[blank.layer], blank.unit
+    if blank.kind == "z":
+        if f.name == "softmax":
+            yield "no exp", u[j] / u.sum()
+        yield "no activation", u[j]
+    for slip, sums in _slipped_sums(model, blank):
+        yield slip, (sums if blank.kind == "u" else f.value(sums))[j]
 
 
 def _slipped_sums(model: Model, blank: Blank) -> Iterator[tuple[Slip, Array]]:

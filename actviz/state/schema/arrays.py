@@ -50,43 +50,36 @@ class FrozenArray:
         return hashlib.sha256(self.data).hexdigest()[:16]
 
 
-def encode_array(array: FrozenArray) -> object:
-    """msgspec's `enc_hook`: a matrix becomes rows, and a vector packed numbers."""
-    return array.rows if array.array.ndim == 2 else array.data
-
-
-def decode_array(_type: type, value: object) -> FrozenArray:
-    """msgspec's `dec_hook`."""
-    if isinstance(value, str | bytes):
-        return FrozenArray(_unpack(_convert(value, bytes)))
-    rows = _convert(value, tuple[tuple[Number, ...], ...])
-    if len(set(map(len, rows))) > 1:
-        raise ValueError(_("{name} must be real numbers, in rows of equal length").format(name="weights"))
-    return FrozenArray(rows)
-
-
 class _Reference(Frozen, frozen=True):
     key: Annotated[str, msgspec.Meta(max_length=40)]
     shape: Annotated[tuple[Index, ...], msgspec.Meta(min_length=1, max_length=2)]
 
 
 class ArrayStore:
-    """The same two hooks for a file, whose large arrays are in `packed` by their keys."""
+    """msgspec's `enc_hook` and `dec_hook` for a file, whose large arrays are in `packed` by their keys."""
 
     def __init__(self, packed: dict[str, bytes] | None = None) -> None:
         self.packed = packed or {}
         self._decoded: dict[_Reference, FrozenArray] = {}
 
     def encode(self, array: FrozenArray) -> object:
+        """A small matrix becomes rows, and a small vector packed numbers."""
         if array.array.size <= MAX_INLINE:
-            return encode_array(array)
+            return array.rows if array.array.ndim == 2 else array.data
         self.packed[array.key] = array.data
         return _Reference(array.key, array.array.shape)
 
-    def decode(self, kind: type, value: object) -> FrozenArray:
-        if not isinstance(value, dict):
-            return decode_array(kind, value)
-        reference = _convert(value, _Reference)
+    def decode(self, _type: type, value: object) -> FrozenArray:
+        if isinstance(value, dict):
+            return self._look_up(_convert(value, _Reference))
+        if isinstance(value, str | bytes):
+            return FrozenArray(_unpack(_convert(value, bytes)))
+        rows = _convert(value, tuple[tuple[Number, ...], ...])
+        if len(set(map(len, rows))) > 1:
+            raise ValueError(_("{name} must be real numbers, in rows of equal length").format(name="weights"))
+        return FrozenArray(rows)
+
+    def _look_up(self, reference: _Reference) -> FrozenArray:
         if reference not in self._decoded:
             key, shape = reference.key, reference.shape
             values = _unpack(self.packed.get(key, b""))

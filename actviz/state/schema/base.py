@@ -97,6 +97,12 @@ class Function(Frozen, frozen=True, omit_defaults=True, dict=True):
         return ", ".join([name or self.title, *settings])
 
 
+def refuse_softmax(settings: tuple[object, ...]) -> None:
+    """Among the settings of hidden layers."""
+    if any(isinstance(each, Function) and each.name == "softmax" for each in settings):
+        raise ValueError(i18n._("Only the last layer can be softmax"))
+
+
 @contextmanager
 def limit_formulas() -> Iterator[None]:
     """Around the reading of a file, so that one with too many formulas is refused before all are parsed."""

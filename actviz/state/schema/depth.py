@@ -8,7 +8,7 @@ from actviz.core.depth import Stack
 from actviz.core.detector import LEVELS, SIDE, Motif
 from actviz.core.initialisation import Initialisation
 from actviz.i18n import _
-from actviz.state.schema.base import Frozen, Function, Index, Text
+from actviz.state.schema.base import Frozen, Function, Index, Text, refuse_softmax
 
 MAX_LAYERS = 100
 MAX_WIDTH = 256
@@ -64,8 +64,7 @@ class DepthState(Frozen, frozen=True):
     """The row and column whose arithmetic shows."""
 
     def __post_init__(self) -> None:
-        if any(each.name == "softmax" for each in (self.function, *self.functions)):
-            raise ValueError(_("Only the last layer can be softmax"))
+        refuse_softmax((self.function, *self.functions))
 
     @property
     def stack(self) -> Stack:

@@ -6,9 +6,9 @@ from msgspec import Meta
 
 from actviz.core.optimisers import Optimiser
 from actviz.i18n import _
-from actviz.state.schema.base import Frozen, Number, Span
+from actviz.state.schema.base import Frozen, Number, Span, refuse_softmax
 from actviz.state.schema.cell import Cell
-from actviz.state.schema.train import Rate, Rivals, check_rivals
+from actviz.state.schema.train import Rate, Rivals
 
 MAX_STEPS = 500
 MIN_SPAN = 1e-3
@@ -38,6 +38,6 @@ class LandscapeState(Frozen, frozen=True):
     """The step that a clicker goes to, and at which a run pauses. 0 is none."""
 
     def __post_init__(self) -> None:
-        check_rivals(self.rivals)
+        refuse_softmax(self.rivals)
         if not all(high - low >= MIN_SPAN for low, high in self.axes):
             raise ValueError(_("Each axis of the landscape must go from low to high"))

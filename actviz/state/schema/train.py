@@ -12,7 +12,7 @@ from actviz.core.optimisers import Optimiser
 from actviz.core.training import Failure
 from actviz.i18n import _
 from actviz.state.schema.arrays import FrozenArray
-from actviz.state.schema.base import Frozen, Function, Index
+from actviz.state.schema.base import Frozen, Function, Index, refuse_softmax
 from actviz.state.schema.model import MAX_HIDDEN_LAYERS, MAX_INPUTS
 from actviz.state.schema.seen import Seen
 from actviz.state.schema.target import TargetCurve, check_target
@@ -130,11 +130,6 @@ def _require(condition: object) -> None:
         raise ValueError(_("The saved training run does not match its network"))
 
 
-def check_rivals(rivals: Rivals) -> None:
-    if any(isinstance(rival, Function) and rival.name == "softmax" for rival in rivals):
-        raise ValueError(_("Only the last layer can be softmax"))
-
-
 class TrainState(Frozen, frozen=True):
     # The data
     data: DataName | None = None
@@ -175,6 +170,6 @@ class TrainState(Frozen, frozen=True):
     """The chart shows the accuracy in place of the loss, if the data has classes."""
 
     def __post_init__(self) -> None:
-        check_rivals(self.rivals)
+        refuse_softmax(self.rivals)
         if isinstance(self.curve, Function):
             check_target(self.curve)

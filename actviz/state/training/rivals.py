@@ -32,9 +32,7 @@ def race_kind(rivals: Sequence[Rival]) -> RaceKind | None:
 
 def rival_name(rival: Rival) -> str:
     if isinstance(rival, str):
-        return next(
-            _(title) for name, title in (*OPTIMISERS.items(), *INITIALISATIONS.items()) if name == rival
-        )
+        return _(dict([*OPTIMISERS.items(), *INITIALISATIONS.items()])[rival])
     return rival.title if isinstance(rival, Function) else f"η = {numbers.trimmed(rival, 6)}"
 
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from actviz.state.network.edits import take_gradient_step
-from actviz.state.schema.model import ModelLayer
 from actviz.state.schema.scene import Scene, Work
 from actviz.state.training.edits import stepped
 
@@ -35,11 +34,7 @@ def before_planned_step(view: Scene, stored: Scene) -> Scene:
         return view
     before = view.amend("model", layers=stored.model.layers, seen=stored.model.seen)
     with suppress(ValueError):
-        if _stepped_layers(before) == view.model.layers:
+        after = take_gradient_step(before.model, view.explore.learning_rate, view.explore.fixed_biases)
+        if after.layers == view.model.layers:
             return before.amend("explore", step_planned=True, last_step=stored.explore.last_step)
     return view
-
-
-def _stepped_layers(scene: Scene) -> tuple[ModelLayer, ...]:
-    explore = scene.explore
-    return take_gradient_step(scene.model, explore.learning_rate, explore.fixed_biases).layers

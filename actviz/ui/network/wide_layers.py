@@ -44,7 +44,7 @@ def draw_grid(sheet: Sheet, grid: UnitGrid, pixels: Pixels) -> None:
 
 def value_pixels(sheet: Sheet, figures: Figures, layer: int) -> Pixels:
     """Darker for a larger value, and blank for a hidden one. Layer −1 is the inputs."""
-    values = figures.values(layer)
+    values = figures.trace.inputs(layer + 1)
     if layer < 0 and picture_side(figures.model):  # as measured, since scaling would blur the picture
         values = np.array(figures.model.inputs) - min(figures.model.inputs)
     return ink_pixels(sheet.look, np.abs(_shares(values, figures.hidden_values(layer))))

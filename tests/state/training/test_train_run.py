@@ -10,7 +10,7 @@ from actviz.state.network import edits
 from actviz.state.network.edits import with_activation
 from actviz.state.network.presets import presets, start_scene
 from actviz.state.pages.shape.space_edits import with_plane_data
-from actviz.state.schema.arrays import FrozenArray, encode_array
+from actviz.state.schema.arrays import ArrayStore, FrozenArray
 from actviz.state.schema.base import Function
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.scene import Lesson, Work
@@ -88,7 +88,7 @@ def test_a_long_run_stays_small():
     scene = advance(work(replace(start_scene(), model=presets()["xor"])), 7000)
     assert len(scene.train.run.records) <= 201
     assert len(timeline(scene)) <= 102
-    assert len(msgspec.json.encode(scene, enc_hook=encode_array)) < 100_000
+    assert len(msgspec.json.encode(scene, enc_hook=ArrayStore().encode)) < 100_000
 
 
 def test_a_diverging_run_stops_on_weights_that_can_be_saved_and_can_go_on_after_a_rewind():

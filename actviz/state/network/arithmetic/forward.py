@@ -138,9 +138,8 @@ def _weighted_sum(
     left_out, rest = figures.model.sizes[layer] - len(kept), Figure("0", 0)
     if left_out:
         hidden = figures.hidden_weights(layer, unit) + figures.hidden_values(layer - 1)
-        rest = figures.rest(
-            figures.model.layers[layer].weights[unit], figures.values(layer - 1), kept, hidden
-        )
+        weights = figures.model.layers[layer].weights[unit]
+        rest = figures.rest(weights, figures.trace.inputs(layer), kept, hidden)
         terms.append(rest_term(rest, left_out))
     lead = (EQUALS,) if continues else (figures.notation.u(layer, unit), EQUALS)
     filled = join_terms(lead, [*terms, (bias.operand,)])

@@ -123,17 +123,13 @@ class Figures:
             return []
         return [i for i in range(self.model.sizes[layer]) if self.weight(layer, unit, i) is None]
 
-    def values(self, layer: int) -> Array:
-        """Every z of a layer, hidden or not."""
-        return self.trace.z[layer] if layer >= 0 else self.trace.x
-
     def hidden_values(self, layer: int) -> list[int]:
         """The units whose z reads "?"."""
         if not self.hidden.keys:
             return []
         kind, hides = ("z", layer) if layer >= 0 else ("input", 0), self.hidden.hides
         computed = layer >= 0 or self.model.scaling
-        values = enumerate(self.values(layer).tolist())
+        values = enumerate(self.trace.inputs(layer + 1).tolist())
         return [unit for unit, z in values if hides(z if computed else 0, stepper.key(*kind, unit))]
 
     def rest(self, weights: Array, values: Array, kept: range, hidden: Sequence[int]) -> Figure:

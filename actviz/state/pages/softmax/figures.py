@@ -38,11 +38,8 @@ class SoftmaxFigures(SoftmaxValues):
         """The key that hides this value, or would."""
         return mask_key(kind) if mask_key(kind) in self._masks.keys else mask_key(kind, index)
 
-    def _masked(self, kind: str, index: int | None = None) -> bool:
-        return bool(self._masks.keys) and self.mask(kind, index) in self._masks.keys
-
     def hides(self, kind: str, index: int | None = None) -> bool:
-        if self._masked(kind, index):
+        if self._masks.keys and self.mask(kind, index) in self._masks.keys:
             return True
         given = kind == "u" and self.state.source != "network"
         if given or index is None or not self._masks.values:
