@@ -161,7 +161,7 @@ class Network:
             us, zs = [rows(u) for u in trace.u], [rows(z) for z in trace.z]
             deltas = self.backpropagate(rows(trace.x), us, zs, rows(t), sums)
             flat /= len(rows(t))
-            loss = self.mean_loss(trace.u[-1], trace.z[-1], t)
+            loss = float(self.losses(trace.u[-1], trace.z[-1], t).mean())
         return Gradients(
             loss,
             tuple(sums.weights),
@@ -183,9 +183,6 @@ class Network:
             us.append(u)
             zs.append(x)
         return us, zs
-
-    def mean_loss(self, u: Array, z: Array, t: Array) -> float:
-        return float(self.losses(u, z, t).mean())
 
     def losses(self, u: Array, z: Array, t: Array) -> Array:
         """Of each sample. Cross-entropy is computed from u, so it stays finite for huge logits."""

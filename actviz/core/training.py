@@ -139,4 +139,4 @@ def score(network: Network, x: Array, t: Array, passed: tuple[Arrays, Arrays] | 
     with np.errstate(all="ignore"):
         us, zs = passed or network.propagate(x)
         right = (classes_of(zs[-1]) == classes_of(t)) & ~np.isnan(zs[-1]).any(axis=1)
-        return Score(network.mean_loss(us[-1], zs[-1], t), float(right.mean()))
+        return Score(float(network.losses(us[-1], zs[-1], t).mean()), float(right.mean()))

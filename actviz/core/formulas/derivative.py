@@ -38,10 +38,8 @@ def derivative(node: ast.expr) -> ast.expr:
     match node:
         case ast.UnaryOp(operand=a):
             return negate(derivative(a))
-        case ast.BinOp(a, ast.Add(), b):
-            return total(derivative(a), derivative(b))
-        case ast.BinOp(a, ast.Sub(), b):
-            return total(ast.BinOp(derivative(a), ast.Sub(), derivative(b)))
+        case ast.BinOp(a, ast.Add() | ast.Sub() as op, b):
+            return total(ast.BinOp(derivative(a), op, derivative(b)))
         case ast.BinOp(a, ast.Mult(), b):
             return total(product(derivative(a), b), product(a, derivative(b)))
         case ast.BinOp(a, ast.Div(), b):

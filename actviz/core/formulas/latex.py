@@ -75,11 +75,11 @@ def _condition(test: ast.expr, holds: bool) -> str:
 def _write(node: ast.expr, required: int, flat: bool) -> str:
     """In brackets if its precedence is below `required`. `flat` writes a/b, as nested fractions get tiny."""
     text, precedence = _parts(node, flat)
-    return _between("(", text, ")") if precedence < required else text
+    return _bracket(text) if precedence < required else text
 
 
-def _between(opening: str, text: str, closing: str) -> str:
-    return rf"\left{opening}{text}\right{closing}" if r"\frac" in text else opening + text + closing
+def _bracket(text: str) -> str:
+    return rf"\left({text}\right)" if r"\frac" in text else f"({text})"
 
 
 def _parts(node: ast.expr, flat: bool) -> tuple[str, int]:
@@ -102,14 +102,15 @@ def _parts(node: ast.expr, flat: bool) -> tuple[str, int]:
         case ast.BinOp(ast.UnaryOp(operand=left), ast.Mult() | ast.Div() as op, right):
             return _parts(ast.UnaryOp(ast.USub(), ast.BinOp(left, op, right)), flat)
         case ast.BinOp(left, ast.Mult(), right):
-            first = _write(left, _POWER if flat and _divides(left) else _PRODUCT, flat)
+            divides = isinstance(left, ast.BinOp) and isinstance(left.op, ast.Div)
+            first = _write(left, _POWER if flat and divides else _PRODUCT, flat)
             return _times(first, _write(right, _PRODUCT, flat)), _PRODUCT
         case ast.BinOp(left, ast.Div(), right) if flat:
             return f"{_write(left, _PRODUCT, True)}/{_write(right, _POWER, True)}", _PRODUCT
         case ast.BinOp(left, ast.Div(), right):
             return rf"\frac{{{_write(left, 0, True)}}}{{{_write(right, 0, True)}}}", _POWER
         case ast.BinOp(ast.Call(ast.Name("cos" | "cosh" | "sin" | "tanh" as name), [a]), _, ast.Constant(2)):
-            return rf"\{name}^2" + _between("(", _write(a, 0, flat), ")"), _POWER
+            return rf"\{name}^2" + _bracket(_write(a, 0, flat)), _POWER
         case ast.BinOp(left, _, right):
             return f"{_write(left, _ATOM, flat)}^{{{_write(right, 0, True)}}}", _POWER
         case ast.Call(ast.Name(name), arguments):
@@ -130,10 +131,6 @@ def _times(first: str, second: str) -> str:
     if second[0].isdigit() or called:
         return rf"{first} \cdot {second}"
     return first + (r"\," if second.startswith(_SPACED) or first.endswith("]") else " ") + second
-
-
-def _divides(node: ast.expr) -> bool:
-    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
 
 
 def _call(name: str, arguments: list[ast.expr]) -> tuple[str, int]:

@@ -33,7 +33,8 @@ _CELL = r"(?<![\w.])\$?[A-Z]\$?[0-9]+\b"
 
 def to_plain(text: str) -> str:
     """The result has the length of `text`, so that a mistake can be marked in it."""
-    text = text if text.isascii() else "".join(map(_fold, text))
+    if not text.isascii():
+        text = "".join(each if is_superscript(each) else plain_character(each) for each in text)
     if is_from_spreadsheet(text) and len(set(re.findall(_CELL, text))) == 1:
         text = _replace(text, _CELL, "x")
     for pattern, replacement in _SPELLINGS.items():
@@ -54,10 +55,6 @@ def plain_character(character: str) -> str:
     folded = unicodedata.normalize("NFKC", character)
     single = folded if len(folded) == 1 else character
     return _SIGNS.get(single, single)
-
-
-def _fold(character: str) -> str:
-    return character if is_superscript(character) else plain_character(character)
 
 
 def _replace(text: str, pattern: str, replacement: _Replacement) -> str:

@@ -27,7 +27,9 @@ class OnnxFile:
     def __init__(self, path: Path) -> None:
         self._folder = Path(os.path.realpath(path.parent))
         self._bytes = self._numbers = 0
-        self._count_bytes(_size(path))
+        self._count_bytes(path.stat().st_size)
+        if not path.is_file():  # reading a pipe would never end
+            raise ModelError(_("it is not a file"))
         model = onnx.load_model_from_string(path.read_bytes())
         self.graph = model.graph
         self.opsets = {each.domain.removesuffix("ai.onnx"): each.version for each in model.opset_import}
@@ -87,10 +89,3 @@ def widen(values: Tensor) -> Tensor:
 
 def damaged() -> ModelError:
     return ModelError(_("it is damaged, or not an ONNX file"))
-
-
-def _size(path: Path) -> int:
-    size = path.stat().st_size
-    if not path.is_file():  # reading a pipe would never end
-        raise ModelError(_("it is not a file"))
-    return size

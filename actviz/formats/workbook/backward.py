@@ -26,10 +26,7 @@ class BackwardSheet(Worksheet):
     def fill(self, title: str) -> None:
         self._begin(title)
         self._row += 1
-        self._text(self._row, 0, _("Learning rate η"), "label")
-        self._sheet.write_number(self._row, 1, self._explore.learning_rate, self._styles["given"])
-        rate = xl_rowcol_to_cell(self._row, 1, row_abs=True, col_abs=True)
-        self._row += 1
+        rate = self._setting(_("Learning rate η"), self._explore.learning_rate)
         with np.errstate(all="ignore"):
             errors = self._loss()
             for index in reversed(range(len(self._model.layers))):

@@ -115,7 +115,8 @@ class ForwardSheet(Worksheet):
         """The weights stand as a matrix, under the values that they multiply."""
         model, notation, layer = self._model, self._notation, self._model.layers[index]
         self._layer_heading(index)
-        settings = self._parameters(index)
+        parameters = layer.function.activation.parameters
+        settings = {name: self._setting(name, value) for name, value in parameters.items()}
         top, bias, u = self._row, len(sources) + 1, len(sources) + 2
         self._text(top, 0, notation.z(index - 1), "label")
         self._text(top + 1, 0, _("To unit"), "label")
@@ -141,15 +142,6 @@ class ForwardSheet(Worksheet):
             self._formula(row, z, formula, value, "result")
         self.layers.append(LayerCells(f"{quote_sheetname(self._sheet.name)}!", rows, u, z, settings))
         return [(row, z) for row in rows]
-
-    def _parameters(self, index: int) -> dict[str, str]:
-        cells = {}
-        for name, value in self._model.layers[index].function.activation.parameters.items():
-            self._text(self._row, 0, name, "label")
-            self._sheet.write_number(self._row, 1, value, self._styles["given"])
-            cells[name] = xl_rowcol_to_cell(self._row, 1, row_abs=True, col_abs=True)
-            self._row += 1
-        return cells
 
     def _weighted_sum(self, row: int, inputs_row: int, bias_column: int) -> str:
         """Where a function may jump at 0, sums that cancel on paper are 0, as in `Layer.weighted_sum`."""

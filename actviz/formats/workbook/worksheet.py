@@ -66,6 +66,13 @@ class Worksheet:
         last = index == len(self._model.layers) - 1
         self._text(row, 0, one_line(self._model.output_labels[unit]) if last else f"j = {unit + 1}", "label")
 
+    def _setting(self, label: str, value: float) -> str:
+        """Write a number that the user may change on a row of its own, and give its address."""
+        self._text(self._row, 0, label, "label")
+        self._sheet.write_number(self._row, 1, value, self._styles["given"])
+        self._row += 1
+        return f"$B${self._row}"  # addresses count rows from 1
+
     def _heading(self, text: str) -> None:
         self._row += 1
         self._line(text, "heading")
