@@ -73,10 +73,8 @@ def add_scene(work: Work) -> Work:
     """
     if is_blank(work):
         return replace(keep_changes(work, 0), has_first_scene=work.view == work.stored)
-    count, index = (
-        len(work.lesson.scenes),
-        (selected_index(work) if work.scene.page == "lessons" else work.index) + 1,
-    )
+    count = len(work.lesson.scenes)
+    index = (selected_index(work) if work.scene.page == "lessons" else work.index) + 1
     _check_count(count + 1)
     lesson = replace(work.lesson, scenes=(*work.lesson.scenes, without_words(work.view)))
     work = replace(work, lesson=lesson, index=count, scene=without_words(work.scene), picked=None)

@@ -162,9 +162,8 @@ class _Recorder(TorchFunctionMode):  # type: ignore[misc]
 class _Call:
     def __init__(self, function: Any, args: Sequence[Any], kwargs: dict[str, Any], graph: Graph) -> None:
         self.function, self.args, self.kwargs = function, args, kwargs
-        self.name: str = (function.__self__ if function.__name__ == "__get__" else function).__name__.strip(
-            "_"
-        )
+        named = function.__self__ if function.__name__ == "__get__" else function  # as for x.shape
+        self.name: str = named.__name__.strip("_")
         given = [*args, *kwargs.values()]
         tensors = [each for item in given for each in (item if isinstance(item, list | tuple) else [item])]
         self.variables: list[torch.Tensor] = [each for each in tensors if id(each) in graph]

@@ -115,10 +115,8 @@ class BackwardSheet(Worksheet):
         layer, gradients = self._model.network.layers[index], self._model.gradients
         sources = [*range(self._model.sizes[index]), None]
         symbols = [rules.parameter_symbol(self._notation, index, "j", source) for source in sources]
-        values, slopes = (
-            [*layer.weights.T, layer.biases],
-            [*gradients.weights[index].T, gradients.biases[index]],
-        )
+        values = [*layer.weights.T, layer.biases]
+        slopes = [*gradients.weights[index].T, gradients.biases[index]]
         return list(zip(symbols, values, slopes, strict=True))
 
     def _errors_before(self, index: int, deltas: list[tuple[int, int]]) -> _Column:

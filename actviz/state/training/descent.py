@@ -31,13 +31,8 @@ class Descent:
         self, surface: Surface, start: Pair, optimiser: Optimiser, rate: float, seed: int | None
     ) -> None:
         """With a `seed`, each step learns from one row."""
-        self.surface, self.start, self.optimiser, self.rate, self._seed = (
-            surface,
-            start,
-            optimiser,
-            rate,
-            seed,
-        )
+        self.surface, self.start = surface, start
+        self.optimiser, self.rate, self._seed = optimiser, rate, seed
         self._trainer = Trainer(surface.network_at(start), optimiser, rate, only=surface.indices)
         self._points, self._averages = [start], [self._running_averages()]
 

@@ -48,10 +48,8 @@ def animation_frames(work: Work, count: int) -> Iterator[Scene]:
     per_epoch = math.ceil(len(task_of(work).train_rows) / train.batch_size)
     epochs = max(train.planned, checkpoints[-1].epoch if checkpoints else 0) or 100
     total = min(epochs * per_epoch, 100_000)
-    scene, done = (
-        to_first_weights(work.scene).amend("train", run=None, planned=math.ceil(total / per_epoch)),
-        0,
-    )
+    scene = to_first_weights(work.scene).amend("train", run=None, planned=math.ceil(total / per_epoch))
+    done = 0
     for frame in range(count):
         goal = round(total * ((frame / (count - 1)) ** 1.5 if count > 1 else 1))  # most happens early
         if not has_failed(scene):

@@ -107,10 +107,8 @@ def _hidden_delta(
 ) -> list[WorkingLine]:
     notation, after, slope = figures.notation, layer + 1, _slope(figures, layer, unit)
     delta = notation.symbol("δ", layer, unit)
-    weights, deltas = (
-        figures.model.layers[after].weights.array[:, unit],
-        figures.model.gradients.deltas[after],
-    )
+    weights = figures.model.layers[after].weights.array[:, unit]
+    deltas = figures.model.gradients.deltas[after]
     kept = kept_terms(len(deltas), max_terms, 0)
     pairs = [(figures.cell(Cell("weight", after, k, unit)), figures.delta(after, k)) for k in kept]
     terms: list[Runs] = [(w.operand, TIMES, d.operand) for w, d in pairs]

@@ -66,22 +66,9 @@ def update_parts(scene: Scene, notation: Notation, descents: Descents, axis: int
         lead, rule, direction = [], derivative, slope
     elif own.optimiser == "momentum":
         kept, direction, v = figure(before[0], False), figure(after[0], asked), symbols("v")
+        velocity_rule = (v, _BECOMES, Run("0.9 "), v, PLUS, *derivative)
         lead = [
-            UpdatePart(
-                (
-                    v,
-                    _BECOMES,
-                    Run("0.9 "),
-                    v,
-                    PLUS,
-                    *derivative,
-                    EQUALS,
-                    Run("0.9"),
-                    TIMES,
-                    kept.operand,
-                    PLUS,
-                )
-            ),
+            UpdatePart((*velocity_rule, EQUALS, Run("0.9"), TIMES, kept.operand, PLUS)),
             UpdatePart((slope.operand,), SLOPE_MASKS[axis]),
             UpdatePart((*result(0.9 * kept.value + slope.value, direction), Run(",    "))),
         ]
