@@ -13,7 +13,7 @@ PEN_RADIUS = 1.3
 _FINE = 3  # points along a stroke for each pixel
 
 
-class Prepared(NamedTuple):
+class DrawnPicture(NamedTuple):
     """The steps from strokes to a picture. Ink runs from 0 to 1."""
 
     middle: tuple[float, float]
@@ -23,14 +23,14 @@ class Prepared(NamedTuple):
     centred: Array
 
 
-def prepare(strokes: Sequence[Array], min_extent: float) -> Prepared:
+def prepare(strokes: Sequence[Array], min_extent: float) -> DrawnPicture:
     """Each stroke has rows of (x, y), with y downwards. `min_extent` keeps a dot from filling the picture."""
     points = np.concatenate(strokes)
     low, high = points.min(axis=0), points.max(axis=0)
     middle = (low + high) / 2
     extent = max(float((high - low).max()), min_extent) * BOX / (BOX - 2 * PEN_RADIUS)
     scaled = _rasterise([(stroke - middle) * (BOX / extent) + BOX / 2 for stroke in strokes])
-    return Prepared((float(middle[0]), float(middle[1])), extent, scaled, _centre(scaled))
+    return DrawnPicture((float(middle[0]), float(middle[1])), extent, scaled, _centre(scaled))
 
 
 def _rasterise(strokes: Sequence[Array]) -> Array:

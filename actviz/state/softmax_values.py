@@ -12,7 +12,7 @@ from actviz.i18n import _
 from actviz.state.schema.scene import Scene
 from actviz.state.schema.softmax import FRUIT_NAMES, MAX_CLASSES, MIN_CLASSES, Bag, Logit
 
-_READABLE = (-4, 11)  # largest exponents whose exp has neither too few figures nor too many
+_READABLE = (-4, 11)  # for the largest exponent, so that its exp has a readable number of digits
 
 
 def network_problem(scene: Scene) -> str:

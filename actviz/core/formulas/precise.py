@@ -81,7 +81,7 @@ def _recompute(tree: ast.expr, values: Values, y: Array) -> Array:
 
 
 def _sample(tree: ast.expr, values: Values, xs: list[float]) -> dict[float, float]:
-    """Exact values at as many of `xs` as the limit allows, first where the curve changes max_points."""
+    """Exact values at as many of `xs` as the limit allows, first where the curve changes most."""
     known = {x: _evaluate_exactly(tree, {**values, "x": x}) for x in {xs[0], xs[-1]}}
     gaps, max_points = [(0.0, 0, len(xs) - 1)], MAX_OPERATIONS // trees.size(tree)
     while gaps and len(known) < max_points:

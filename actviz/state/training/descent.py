@@ -37,7 +37,7 @@ class Descent:
         self._points, self._averages = [start], [self._running_averages()]
 
     def surface_at(self, step: int) -> Surface:
-        """That whose slope the step after so many follows."""
+        """The surface whose slope the next step follows, after `step` steps."""
         return self.surface if self._seed is None else self.surface.one_row(self._seed, step)
 
     def path(self, steps: int) -> list[Pair]:

@@ -111,7 +111,7 @@ def with_new_weights(scene: Scene) -> Scene:
     return scene.amend("train", run=None)
 
 
-def stepped(work: Work, rate: float) -> Model:
+def learn_from_input(work: Work, rate: float) -> Model:
     """After Explore's one step. If its input is a row of the data, only that row is lost for testing."""
     model = edits.take_gradient_step(work.scene.model, rate, work.scene.explore.fixed_biases)
     return replace(model, seen=seen_with_input(work))

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from actviz.state.network.edits import take_gradient_step
 from actviz.state.schema.scene import Scene, Work
-from actviz.state.training.edits import stepped
+from actviz.state.training.edits import learn_from_input
 
 
 def take_step(work: Work) -> Scene:
     """With the weights after one step of gradient descent, which is then no longer planned."""
     scene = work.scene
-    model = stepped(work, scene.explore.learning_rate)
+    model = learn_from_input(work, scene.explore.learning_rate)
     losses = scene.model.gradients.loss, model.gradients.loss
     last_step = losses if math.isfinite(sum(losses)) else None
     return replace(scene, model=model).amend("explore", last_step=last_step, step_planned=False)

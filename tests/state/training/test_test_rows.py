@@ -18,7 +18,7 @@ from actviz.state.schema.table import Table
 from actviz.state.training import health
 from actviz.state.training.data import data_of, task_of, training_problem
 from actviz.state.training.edits import (
-    stepped,
+    learn_from_input,
     with_data,
     with_new_weights,
     with_points,
@@ -123,7 +123,7 @@ class Witness:
             case "e":
                 row = draw.choice([*rows(work), draw.randrange(count)])
                 work = at(work, with_row(work, row))
-                self.work = at(work, replace(work.scene, model=stepped(work, 0.1)))
+                self.work = at(work, replace(work.scene, model=learn_from_input(work, 0.1)))
                 self.learned |= {self.names()[row]}
             case "u":
                 self.work = at(work, replace(scene, model=edits.resize(model, 1, draw.choice([15, 16]))))
@@ -188,9 +188,9 @@ def test_a_step_on_a_test_row_costs_that_row_and_one_on_a_typed_input_costs_all(
     work = trained(coin_flips(0))
     row = min(rows(work))
     work = at(work, with_row(work, row))
-    assert rows(at(work, replace(work.scene, model=stepped(work, 0.1)))) == rows(work) - {row}
+    assert rows(at(work, replace(work.scene, model=learn_from_input(work, 0.1)))) == rows(work) - {row}
     work = at(work, work.scene.amend("model", inputs=(0.0,) * 8))
-    assert not rows(at(work, replace(work.scene, model=stepped(work, 0.1))))
+    assert not rows(at(work, replace(work.scene, model=learn_from_input(work, 0.1))))
 
 
 def test_placing_points_during_a_run_keeps_the_test_share():

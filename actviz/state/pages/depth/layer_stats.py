@@ -30,7 +30,7 @@ class LayerStats:
     stack: Stack
     profiles: tuple[tuple[Function, Profile], ...] = ()
 
-    def answers(self, state: DepthState) -> bool:
+    def is_for(self, state: DepthState) -> bool:
         functions = tuple(function for function, _profile in self.profiles)
         return self.stack == state.stack and functions == state.functions
 

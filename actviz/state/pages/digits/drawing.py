@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from actviz.core.handwriting import Prepared, prepare
+from actviz.core.handwriting import DrawnPicture, prepare
 from actviz.state.pages.digits.examples import examples_of, to_size, with_ink
 from actviz.state.schema.digits import PAD, Stroke
 from actviz.state.schema.scene import Scene, Work
@@ -15,7 +15,7 @@ _MIN_MOVE = 0.006 * PAD
 
 
 @lru_cache(maxsize=2)
-def prepared(strokes: tuple[Stroke, ...]) -> Prepared:
+def prepare_strokes(strokes: tuple[Stroke, ...]) -> DrawnPicture:
     return prepare([np.array(stroke, np.float64).reshape(-1, 2) for stroke in strokes], _MIN_EXTENT)
 
 
@@ -26,12 +26,12 @@ def ink_of(work: Work) -> float:
 
 @lru_cache(maxsize=2)
 def _inputs(strokes: tuple[Stroke, ...], pixels: int, ink: float) -> tuple[float, ...]:
-    shares = to_size(prepared(strokes).centred, pixels) if strokes else np.zeros(pixels)
+    shares = to_size(prepare_strokes(strokes).centred, pixels) if strokes else np.zeros(pixels)
     return tuple(with_ink(shares, ink).tolist())
 
 
 def strokes_of(work: Work) -> tuple[Stroke, ...]:
-    """None once the inputs have been set in another way."""
+    """Empty once the inputs have been set in another way."""
     strokes, inputs = work.scene.digits.strokes, work.scene.model.inputs
     return strokes if strokes and _inputs(strokes, len(inputs), ink_of(work)) == inputs else ()
 

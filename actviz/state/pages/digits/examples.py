@@ -97,7 +97,7 @@ def has_labels(work: Work) -> bool:
     return classes > 0 and classes == max(2, work.scene.model.sizes[-1])
 
 
-def mistaken(work: Work) -> NDArray[np.bool_]:
+def find_mistakes(work: Work) -> NDArray[np.bool_]:
     """For each example, whether the network gets it wrong."""
     model, (data, rows, _tested) = work.scene.model, examples_of(work)
     with np.errstate(all="ignore"):
@@ -112,7 +112,7 @@ def next_example(work: Work, wrong: bool = False) -> Scene | None:
     order = np.roll(
         np.arange(len(rows)), -here[-1] - 1 if len(here) else -_start(work.scene.model, len(rows))
     )
-    found = order[mistaken(work)[order]] if wrong else order
+    found = order[find_mistakes(work)[order]] if wrong else order
     if not len(found):
         return None
     if has_rows(work):
@@ -124,5 +124,5 @@ def next_example(work: Work, wrong: bool = False) -> Scene | None:
 
 
 def _start(model: Model, count: int) -> int:
-    """After a drawing, somewhere that follows from it, so that the same examples do not always come first."""
+    """The first example after a drawing. It depends on the drawing, so that it is not always the same."""
     return round(100 * sum(model.inputs)) % count

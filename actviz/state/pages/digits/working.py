@@ -26,7 +26,7 @@ def product_figure(figures: Figures, layer: int, unit: int, source: int) -> Figu
 
 
 def sums_by_sign(figures: Figures, layer: int, unit: int) -> tuple[Figure, Figure]:
-    """Of the products that speak for the unit, and of those that speak against it."""
+    """Of the positive products, and of the negative ones."""
     products = products_of(figures, layer, unit)
     return (
         _part_of_u(figures, layer, unit, np.maximum(products, 0).sum())._replace(tone="positive"),

@@ -49,14 +49,14 @@ def write_unit(scene: Scene, notation: Notation, unit: Unit, max_terms: int) -> 
     if len(layers) == 2:
         slopes = writer.write(layers[0].weights[:, 0], shown, lambda j: Cell("weight", 0, j), decimals=1)
         biases = writer.write(layers[0].biases, shown, lambda j: Cell("bias", 0, j))
-        inputs = [(_SPACE, _OPEN, w, _X, *added(b), _CLOSE) for w, b in zip(slopes, biases, strict=True)]
+        inputs = [(_SPACE, _OPEN, w, _X, *addend(b), _CLOSE) for w, b in zip(slopes, biases, strict=True)]
     else:
         inputs = [(_SPACE, FormulaPiece(notation.z(k - 1, j))) if k else (_X,) for j in shown]
     terms = [
-        Summand((*(added(factor) if j else (factor,)), *pieces), (k - 1, j) if k else None)
+        Summand((*(addend(factor) if j else (factor,)), *pieces), (k - 1, j) if k else None)
         for j, factor, pieces in zip(shown, factors, inputs, strict=True)
     ]
-    bias = added(writer.write(layers[k].biases, range(index, index + 1), lambda j: Cell("bias", k, j))[0])
+    bias = addend(writer.write(layers[k].biases, range(index, index + 1), lambda j: Cell("bias", k, j))[0])
     equals, hidden = FormulaPiece(ABOUT if writer.rounded else EQUALS), k < len(layers) - 1
     lead = (
         (FormulaPiece(notation.z(k, index)), equals, _OPEN) if hidden else (FormulaPiece(math("y")), equals)
@@ -86,7 +86,7 @@ class NumberWriter:
         return FormulaPiece(Run(numbers.fixed(value, decimals), sign_tone(value), bold=True), cell)
 
 
-def added(number: FormulaPiece) -> tuple[FormulaPiece, ...]:
+def addend(number: FormulaPiece) -> tuple[FormulaPiece, ...]:
     """As "+ 2" or "− 2"."""
     text = number.run.text
     size = Run(text.removeprefix(numbers.MINUS), number.run.tone, bold=True)

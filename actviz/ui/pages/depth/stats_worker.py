@@ -30,7 +30,7 @@ class StatsWorker(QObject):
 
     @property
     def ready(self) -> bool:
-        return self.stats.answers(self._store.scene.depth)
+        return self.stats.is_for(self._store.scene.depth)
 
     @property
     def layer(self) -> int:

@@ -134,7 +134,7 @@ def _draw_strokes(
 
 
 def _draw_crop(sheet: Sheet, strokes: tuple[Stroke, ...], area: Rect) -> None:
-    steps, scale = drawing.prepared(strokes), area.w / PAD
+    steps, scale = drawing.prepare_strokes(strokes), area.w / PAD
     half = (steps.extent * scale * (1 - 2 * PEN_RADIUS / BOX) + _PEN * area.w) / 2  # around this pen’s ink
     (left, right), (top, bottom) = (
         (max(start, start + middle * scale - half), min(start + area.w - 1, start + middle * scale + half))
@@ -146,7 +146,7 @@ def _draw_crop(sheet: Sheet, strokes: tuple[Stroke, ...], area: Rect) -> None:
 
 
 def _draw_steps(sheet: Sheet, strokes: tuple[Stroke, ...], inputs: Array, area: Rect) -> None:
-    steps, em, look = drawing.prepared(strokes), sheet.em, sheet.look
+    steps, em, look = drawing.prepare_strokes(strokes), sheet.em, sheet.look
     side, pitch, pixels = int(area.h - 1.4 * em), min(area.w / 3, 8 * em), math.isqrt(len(inputs))
     crop, scaled, centred = (
         Rect(round(area.cx + k * pitch - side / 2), round(area.y), side, side) for k in (-1, 0, 1)

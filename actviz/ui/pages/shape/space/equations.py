@@ -9,7 +9,7 @@ from actviz.state.masks import masks_of
 from actviz.state.network.space_stages import current_stage
 from actviz.state.network.stepper import cell_key
 from actviz.state.notation import ABOUT, EQUALS, Run, Runs, call, math
-from actviz.state.pages.shape.curve_formula import FormulaPiece, NumberWriter, added
+from actviz.state.pages.shape.curve_formula import FormulaPiece, NumberWriter, addend
 from actviz.state.pages.shape.space import shown_units
 from actviz.state.schema.cell import Cell
 from actviz.ui.kit.canvas import Canvas
@@ -99,9 +99,9 @@ class Equations(NetworkCanvas):
         weights = writer.write(layer.weights[unit], shown, lambda j: Cell("weight", k, unit, j))
         for j, weight in enumerate(weights):
             source = notation.z(k - 1, j) if k else math("x", str(j + 1), "′" if scene.model.scaling else "")
-            pieces += [*(added(weight) if j else (weight,)), FormulaPiece(Run(" ")), FormulaPiece(source)]
+            pieces += [*(addend(weight) if j else (weight,)), FormulaPiece(Run(" ")), FormulaPiece(source)]
         pieces += [FormulaPiece(Run(" + ⋯"))] * (len(shown) < scene.model.sizes[k])
-        pieces += added(writer.write(layer.biases, range(unit, unit + 1), lambda j: Cell("bias", k, j))[0])
+        pieces += addend(writer.write(layer.biases, range(unit, unit + 1), lambda j: Cell("bias", k, j))[0])
         pieces.insert(1, FormulaPiece(ABOUT if writer.rounded else EQUALS))
         softmax = layer.activation.name == "softmax"
         bent: Runs = (notation.z(k, unit), *(() if softmax else (EQUALS, *call("f", notation.u(k, unit)))))
