@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from actviz.core.training import Score, score
 from actviz.state.schema.scene import Scene, Work
 from actviz.state.schema.train import MAX_EPOCHS
-from actviz.state.training.data import task_of, training_problem
+from actviz.state.training.data import task_of
 from actviz.state.training.run import advance, epoch_of, failure_text, has_failed, run_of
 from actviz.state.training.timeline import timeline, to_first_weights
 
@@ -39,11 +39,8 @@ def train_scene(work: Work, epochs: int, progress: Callable[[int], object] = int
 def animation_frames(work: Work, count: int) -> Iterator[Scene]:
     """`count` scenes of a run from its first weights to its planned or furthest epoch, or else to 100.
 
-    On a large table the run is shorter, so that it takes seconds. A scene that cannot train is one frame.
+    On a large table the run is shorter, so that it takes seconds.
     """
-    if training_problem(work):
-        yield work.scene
-        return
     train, checkpoints = work.scene.train, timeline(work.scene)
     per_epoch = math.ceil(len(task_of(work).train_rows) / train.batch_size)
     epochs = max(train.planned, checkpoints[-1].epoch if checkpoints else 0) or 100
@@ -51,7 +48,7 @@ def animation_frames(work: Work, count: int) -> Iterator[Scene]:
     scene = to_first_weights(work.scene).amend("train", run=None, planned=math.ceil(total / per_epoch))
     done = 0
     for frame in range(count):
-        goal = round(total * ((frame / (count - 1)) ** 1.5 if count > 1 else 1))  # most happens early
+        goal = round(total * (frame / (count - 1)) ** 1.5)  # most happens early
         if not has_failed(scene):
             scene, done = advance(replace(work, scene=scene), batches=goal - done), goal
         yield scene

@@ -11,6 +11,7 @@ from actviz.core.arrays import Array
 from actviz.core.depth import Profile, Stack, measure_profile
 from actviz.i18n import N_
 from actviz.state import numbers
+from actviz.state.jobs import finish_job
 from actviz.state.notation import Notation
 from actviz.state.schema.base import Function
 from actviz.state.schema.depth import DepthState, Measure
@@ -85,10 +86,4 @@ def measure_in_steps(
 
 @lru_cache(maxsize=2)
 def measure_layers(state: DepthState) -> LayerStats:
-    steps = measure_in_steps(state)
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            stats: LayerStats = end.value
-            return stats
+    return finish_job(measure_in_steps(state))

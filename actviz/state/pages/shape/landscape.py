@@ -10,6 +10,7 @@ from contourpy import contour_generator
 
 from actviz.core.arrays import Array
 from actviz.core.training import Indices
+from actviz.state.jobs import finish_job
 from actviz.state.schema.base import Span
 from actviz.state.training.surface import Pair, Surface
 
@@ -71,13 +72,7 @@ def fine_map(surface: Surface, axes: Axes) -> Generator[None, None, ContourMap]:
 @lru_cache(maxsize=8)
 def finished_map(surface: Surface, axes: Axes) -> ContourMap:
     """The fine map, for a figure, which cannot wait for a job."""
-    job = fine_map(surface, axes)
-    try:
-        while True:
-            next(job)
-    except StopIteration as end:
-        contours: ContourMap = end.value
-        return contours
+    return finish_job(fine_map(surface, axes))
 
 
 def _with_contours(axes: Axes, losses: Array, lowest: Pair | None) -> ContourMap:
