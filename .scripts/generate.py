@@ -69,7 +69,8 @@ def lessons() -> None:
     """Write the built-in lessons in the current version, without the pages' settings that are defaults."""
     import msgspec
 
-    from actviz.formats.lesson_file import _lay_out, built_in, built_in_names, lesson_path, save_lesson
+    from actviz.formats.json_writer import lay_out
+    from actviz.formats.lesson_file import built_in, built_in_names, lesson_path, save_lesson
     from actviz.state.schema.scene import Scene
 
     fields = [field for field in msgspec.structs.fields(Scene) if not field.required]
@@ -79,7 +80,7 @@ def lessons() -> None:
         save_lesson(built_in(name), path)
         lesson = json.loads(path.read_bytes())
         lesson["scenes"] = [_without_defaults(scene, defaults) for scene in lesson["scenes"]]
-        path.write_bytes(b"".join([*_lay_out(lesson), b"\n"]))
+        path.write_bytes(b"".join([*lay_out(lesson), b"\n"]))
 
 
 def _without_defaults(scene: dict, defaults: dict) -> dict:

@@ -3,17 +3,22 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from actviz.formats.lesson_file import BUILT_IN_FOLDER, open_work, save_work
+from actviz.formats.lesson_file import BUILT_IN_FOLDER, is_built_in, open_work, save_work
 from actviz.formats.models import is_model
 from actviz.i18n import _
 from actviz.state.authoring import without_words
 from actviz.state.changes import changed_scenes, is_edited, keep_changes
 from actviz.state.network.presets import start_scene
+from actviz.state.precompute import precompute
 from actviz.state.schema.base import Words
 from actviz.state.schema.scene import Lesson, Scene, Work
+from actviz.state.schema.seen import IMPORTED
+from actviz.state.schema.table import Table
+from actviz.state.training.edits import with_table
 
 Stamp = tuple[int, int]
 """A file's time of change and its size."""
@@ -81,6 +86,31 @@ def own_document(work: Work, title: str) -> Opened:
     """A new lesson that starts with the view of `work` as an unsaved change."""
     lesson = Lesson(title=Words(title), scenes=(start_scene(),), tables=work.lesson.tables)
     return Document(lesson, {}), Work(lesson, 0, replace(without_words(work.view), masked=()))
+
+
+class TableInUse(NamedTuple):
+    work: Work
+    report: str
+    document: Document | None
+    """If a new lesson has begun."""
+
+
+def use_table(work: Work, table: Table, report: str) -> TableInUse:
+    """In a built-in lesson this starts a lesson of one's own, and leaves the built-in one unchanged."""
+    document = None
+    if work.scene.model.seen == IMPORTED:
+        from actviz.state.training.imported import with_table_for_model
+
+        work, notes = with_table_for_model(work, table)
+        report = f"{notes}\n{report}"
+    elif is_built_in(work.lesson):
+        document, own = own_document(work, table.name)
+        work = with_table(own, table)
+        report += "\n" + _("This is now a lesson of your own. Undo returns to the built-in one.")
+    else:
+        work = with_table(work, table)
+    precompute(work)
+    return TableInUse(work, report, document)
 
 
 def work_to_save(work: Work) -> Work:

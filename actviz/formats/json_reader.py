@@ -49,6 +49,14 @@ def decode(data: bytes, kind: type[_T], dec_hook: Callable[[type, object], objec
         raise ValueError(_("its brackets are nested too deeply")) from None
 
 
+def convert(plain: object, kind: type[_T]) -> _T:
+    """The same for what has been decoded as plain data."""
+    try:
+        return msgspec.convert(plain, kind)
+    except msgspec.ValidationError as error:
+        raise ValueError(_wrong_value(str(error))) from None
+
+
 def _wrong_value(message: str) -> str:
     # An error inside a `dec_hook` has two places: within the value, then of the value.
     message = re.sub(r" - at `\$([^`]*)` - at `([^`]*)`$", r" - at `\2\1`", message)

@@ -1,28 +1,28 @@
 """The lesson file: one versioned JSON document. See docs/lesson-format.md."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from actviz.formats import json_reader, migrations
 from actviz.formats.course import COURSE
 from actviz.formats.files import write_bytes
+from actviz.formats.json_writer import lay_out
+from actviz.formats.long_strings import take_long_strings
 from actviz.formats.migrations import VERSION
-from actviz.formats.migrations.plain import Plain
+from actviz.formats.migrations.plain import Plain, objects_at
 from actviz.formats.models import is_model
 from actviz.i18n import _
 from actviz.paths import RESOURCES
 from actviz.state.changes import is_edited
 from actviz.state.own_data import without_unused_data
-from actviz.state.schema.arrays import ArrayStore
+from actviz.state.schema.arrays import ArrayStore, FrozenArray
 from actviz.state.schema.base import Frozen, Index, Words, limit_formulas
-from actviz.state.schema.model import is_wide
-from actviz.state.schema.scene import MAX_SCENES, Lesson, Scene, Work
+from actviz.state.schema.scene import MAX_SCENES, Lesson, Scene, Tables, Work
 
 FORMAT = "actviz-lesson"
 LESSON_SUFFIXES = (".actviz", ".json")
@@ -33,17 +33,30 @@ MAX_VALUES = 5_000_000
 
 _END, _CHECKSUM = b"\n}\n", b',\n  "checksum": '
 _UNREAD = msgspec.Raw()
+_BLOCK = 1 << 20
 
 BUILT_IN_FOLDER = RESOURCES / "lessons"
+
+
+class _Skipped(msgspec.Struct):
+    def __post_init__(self) -> None:
+        """Any call into Python lets the window's thread run. msgspec holds the GIL until then."""
 
 
 class _Header(msgspec.Struct):
     format: str = ""
     version: Index = 0
+    scenes: tuple[_Skipped, ...] = ()
+    changes: tuple[_Skipped, ...] = ()
 
 
-class _Arrays(msgspec.Struct):
-    arrays: dict[str, bytes] = {}
+class _Data(_Header):
+    arrays: dict[str, FrozenArray] = {}
+    tables: Plain = {}
+
+
+class _Tables(msgspec.Struct):
+    tables: Tables
 
 
 class LessonSummary(msgspec.Struct, frozen=True):
@@ -62,6 +75,7 @@ class _File(Lesson, frozen=True, kw_only=True):
     changes: Annotated[tuple[_Change, ...], msgspec.Meta(max_length=MAX_SCENES)] = ()
     current: Index = 0
     arrays: msgspec.Raw = _UNREAD
+    tables: Any = None
     checksum: str = ""
 
 
@@ -75,8 +89,9 @@ def save_work(work: Work, path: Path, replaceable: bool = False) -> None:
         document["current"] = work.index
     try:
         store = ArrayStore()
-        document = msgspec.to_builtins(document, builtin_types=[bytes], enc_hook=store.encode)
-        data = b"".join([*_lay_out(document | ({"arrays": store.packed} if store.packed else {})), b"\n"])
+        *fields, _end = lay_out(document, store.encode)
+        arrays = [b',\n  "arrays": ', *lay_out(store.packed, indent=b"\n  ")] if store.packed else []
+        data = b"".join([*fields, *arrays, _END])
         data = _with_checksum(data) if replaceable else data
         _parse(data)  # never write what could not be opened
     except ValueError as error:
@@ -182,7 +197,8 @@ def _built_in_path(name: str) -> Path:
 
 def _parse(data: bytes) -> Work:
     _check_size(len(data))
-    if data.count(b",") > MAX_VALUES:
+    data, long_strings = take_long_strings(data)
+    if sum(data.count(b",", start, start + _BLOCK) for start in range(0, len(data), _BLOCK)) > MAX_VALUES:
         raise ValueError(_("it holds more than {count:,} values").format(count=MAX_VALUES))
     header = json_reader.decode(data, _Header)
     if header.format != FORMAT or not header.version:
@@ -192,9 +208,7 @@ def _parse(data: bytes) -> Work:
         plain = json_reader.decode(data, Plain)
         migrations.upgrade("lesson", plain, header.version)
         data = msgspec.json.encode(plain)
-    store = ArrayStore(json_reader.decode(data, _Arrays).arrays)
-    with limit_formulas():
-        file = json_reader.decode(data, _File, store.decode)
+    file = _decode(data, long_strings)
     lesson = Lesson(**{name: getattr(file, name) for name in Lesson.__struct_fields__})
     for index, scene in enumerate(lesson.scenes):
         _check_scene(scene, lesson, f"scenes[{index}]")
@@ -208,6 +222,23 @@ def _parse(data: bytes) -> Work:
     scene = changes.pop(file.current, lesson.scenes[file.current])
     work = Work(lesson, file.current, scene, changes=changes)
     return migrations.finish_upgrade(work, header.version)
+
+
+def _decode(data: bytes, long_strings: dict[str, bytes]) -> _File:
+    def restore(value: object) -> object:
+        return long_strings.get(value, value) if isinstance(value, str) else value
+
+    def decode_array(kind: type, value: object) -> FrozenArray:
+        return store.decode(kind, restore(value))
+
+    store = ArrayStore()
+    large = json_reader.decode(data, _Data, decode_array)
+    store.packed = {key: array.data for key, array in large.arrays.items()}
+    for table in objects_at([*large.tables.values()]):
+        table.update({name: restore(value) for name, value in table.items() if name == "values"})
+    with limit_formulas():
+        file = json_reader.decode(data, _File, decode_array)
+    return replace(file, tables=json_reader.convert({"tables": large.tables}, _Tables).tables)
 
 
 def _check_index(index: int, lesson: Lesson, place: str) -> None:
@@ -226,26 +257,3 @@ def _check_scene(scene: Scene, lesson: Lesson, place: str) -> None:
         raise ValueError(f"{place}.page: " + _("{0} is not one of the choices").format("'lessons'"))
     if (table := scene.train.table) and table not in lesson.tables:
         raise ValueError(f"{place}.train.table: " + _("“tables” has no table “{key}”").format(key=table))
-
-
-def _are_many_names(row: Sequence[object]) -> bool:
-    return is_wide(len(row)) and all(isinstance(each, dict) and set(each) <= {"en", "ja"} for each in row)
-
-
-def _lay_out(value: object, indent: bytes = b"\n") -> Iterator[bytes]:
-    """JSON in pieces, with one field a line, but a row of numbers or names on one line."""
-    inner, encode = indent + b"  ", msgspec.json.encode
-    if isinstance(value, dict) and value:
-        for index, (key, item) in enumerate(value.items()):
-            yield (b"," if index else b"{") + inner + encode(key) + b": "
-            yield from _lay_out(item, inner)
-        yield indent + b"}"
-    elif not isinstance(value, list | tuple):
-        yield encode(value)
-    elif value and isinstance(value[0], dict | list | tuple) and not _are_many_names(value):
-        for index, item in enumerate(value):
-            yield (b"," if index else b"[") + inner
-            yield from _lay_out(item, inner)
-        yield indent + b"]"
-    else:
-        yield msgspec.json.format(encode(value), indent=0)

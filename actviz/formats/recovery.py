@@ -16,7 +16,7 @@ from actviz.formats.migrations.plain import Plain
 from actviz.formats.text import encodable
 from actviz.i18n import _
 from actviz.state.changes import changed_scenes
-from actviz.state.own_data import without_unused_data
+from actviz.state.own_data import tables_named, with_only
 from actviz.state.schema.arrays import ArrayStore
 from actviz.state.schema.scene import Scene, Work
 from actviz.state.schema.table import Table
@@ -24,6 +24,8 @@ from actviz.state.schema.table import Table
 MAX_DRAFTS = 100
 
 _STATE = "work.msgpack"
+_HEADER = "header.msgpack"
+"""A copy of the state's header, so that listing drafts need not read them. Releases before 0.3 wrote none."""
 _DAMAGE = (OSError, ValueError, RecursionError, msgspec.DecodeError)
 
 
@@ -55,14 +57,15 @@ def write(folder: Path, document: Document, work: Work, set_aside: bool) -> None
     """Raises a ValueError or an OSError, and then what was there before is still whole."""
     # Restoring the last of a file's changed scenes leaves nothing else to tell the draft from the file.
     lesson_changed = document.lesson_changed(work) or not changed_scenes(work)
-    work = without_unused_data(work)
+    work = with_only(work, tables_named(work))  # unlike Save, a draft could not tell that it left one out
     store, tables = ArrayStore(), work.lesson.tables
     changed = msgspec.msgpack.encode([work.scene, *work.changes.values()], enc_hook=store.encode)
     msgspec.msgpack.decode(changed, type=list[Scene], dec_hook=store.decode)  # it must open again
+    header = _DraftHeader(
+        version=migrations.VERSION, name=encodable(document.name(work)), set_aside=set_aside
+    )
     state = _State(
-        version=migrations.VERSION,
-        name=encodable(document.name(work)),
-        set_aside=set_aside,
+        **asdict(header),
         work=replace(work, lesson=replace(work.lesson, tables={})),
         tables={key: asdict(table) | {"values": None} for key, table in tables.items()},
         lesson_changed=lesson_changed,
@@ -77,7 +80,8 @@ def write(folder: Path, document: Document, work: Work, set_aside: bool) -> None
         if not path.exists():
             write_bytes(path, values)
     write_bytes(folder / _STATE, data)
-    for stale in set(folder.iterdir()) - {folder / _STATE, *files}:
+    write_bytes(folder / _HEADER, msgspec.msgpack.encode(header))
+    for stale in set(folder.iterdir()) - {folder / _STATE, folder / _HEADER, *files}:
         stale.unlink()
 
 
@@ -118,8 +122,9 @@ def drafts(root: Path) -> list[Draft]:
     found = []
     for time, folder in by_age(root):
         with suppress(*_DAMAGE):
-            label = msgspec.msgpack.decode((folder / _STATE).read_bytes(), type=_DraftHeader)
-            found.append(Draft(folder, time, label.name, label.set_aside))
+            path = folder / _HEADER if (folder / _HEADER).exists() else folder / _STATE
+            header = msgspec.msgpack.decode(path.read_bytes(), type=_DraftHeader)
+            found.append(Draft(folder, time, header.name, header.set_aside))
     return found
 
 

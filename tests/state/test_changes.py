@@ -3,12 +3,15 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from actviz.formats import recovery
+from actviz.formats.document import Document
 from actviz.state import authoring
 from actviz.state.changes import changed_scenes, go_to_scene, keep_changes, restore_scenes
 from actviz.state.network import edits
 from actviz.state.network.presets import presets, start_scene
 from actviz.state.own_data import uses_table, without_unused_data
 from actviz.state.schema.base import Words
+from actviz.state.schema.cell import Cell
 from actviz.state.schema.depth import Photo
 from actviz.state.schema.scene import Lesson, Work
 from actviz.state.schema.table import Table
@@ -60,10 +63,13 @@ def test_a_scene_asks_its_questions_again_with_or_without_changes(changes):
     assert bool(changed_scenes(away)) == bool(changes)
 
 
-def test_a_network_uses_a_table_that_it_was_made_for_or_trains_on():
+def like_iris():
     rows = table(features=4)
-    like_iris = Table.of("t", rows.features, "kind", ("a", "b", "c"), rows.x, rows.y)
-    work = with_table(Work.at(Lesson(scenes=(start_scene(),))), like_iris)
+    return Table.of("t", rows.features, "kind", ("a", "b", "c"), rows.x, rows.y)
+
+
+def test_a_network_uses_a_table_that_it_was_made_for_or_trains_on():
+    work = with_table(Work.at(Lesson(scenes=(start_scene(),))), like_iris())
     own = replace(advance(work, 1), page="explore")
     preset = replace(own, model=presets()["start"])
     assert uses_table(work, own) and uses_table(work, replace(own, model=edits.resize(own.model, 0, 2)))
@@ -78,3 +84,24 @@ def test_a_photo_is_saved_only_while_it_shows(motif, kept):
     scene = start_scene().amend("depth", photo=Photo("me.png", 3, bytes(9)), motif=motif)
     work = without_unused_data(Work.at(Lesson(scenes=(scene,))))
     assert bool(work.stored.depth.photo) == bool(work.scene.depth.photo) == kept
+
+
+def preset_on_a_table():
+    work = with_table(Work.at(Lesson(scenes=(start_scene(),))), like_iris())
+    return replace(work, scene=replace(work.scene, model=presets()["start"]))
+
+
+def test_a_preset_that_trained_on_a_table_still_uses_it_after_an_edit_by_hand():
+    work = preset_on_a_table()
+    trained = replace(advance(work, 1), page="explore")
+    assert uses_table(work, replace(trained, model=edits.with_value(trained.model, Cell("weight"), 2.5)))
+    assert not uses_table(work, replace(trained, model=presets()["start"]))
+
+
+@pytest.mark.parametrize("inputs", [4, 2])
+def test_a_draft_keeps_the_table_that_train_shows_whatever_became_of_the_network(tmp_path, inputs):
+    work = preset_on_a_table()
+    edited = edits.randomise(edits.resize(work.scene.model, 0, inputs), 1)
+    work = replace(work, scene=replace(advance(work, 1), page="explore", model=edited))
+    recovery.write(tmp_path, Document(None, {}), work, False)
+    assert not uses_table(work, work.scene) and recovery.read(tmp_path)[1] == work

@@ -46,6 +46,7 @@ def join_as_drawn(shapes):
 class User:
     def __init__(self, window):
         self.window, self.store = window, window.store
+        self.waits_for_files = True
 
     @classmethod
     def launch(cls, content=None, size=(1920, 1080), present=False, **settings):
@@ -77,6 +78,12 @@ class User:
         for _pass in range(4):
             QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if self.waits_for_files and self.window.documents.busy:
+            while shiboken6.isValid(self.window) and self.window.documents.busy:
+                QApplication.processEvents()
+                time.sleep(0.001)
+            if shiboken6.isValid(self.window):
+                self.settle()
 
     def wait(self, condition=None, seconds=60):
         """Let time pass until `condition()` holds, or until the page has finished computing."""

@@ -23,6 +23,7 @@ PAGES: tuple[PageName, ...] = tuple(name for name in get_args(PageName) if name 
 """Those with a tab. A scene on the page "text" is only its title and text."""
 Part = Literal["model", "explore", "softmax", "shape", "train", "depth", "digits"]
 Extra = Literal["temperature", "shift", "moved", "noise", "weights"]
+Tables = dict[Annotated[str, Meta(max_length=40)], Table]
 
 
 class Scene(Frozen, frozen=True, kw_only=True):
@@ -75,7 +76,7 @@ class Lesson(Frozen, frozen=True, kw_only=True):
     title: Words = Words()
     summary: Words = Words()
     scenes: Annotated[tuple[Scene, ...], Meta(min_length=1, max_length=MAX_SCENES)]
-    tables: dict[Annotated[str, Meta(max_length=40)], Table] = msgspec.field(default_factory=dict)
+    tables: Tables = msgspec.field(default_factory=dict)
     """The user's data by `Table.key`, stored once however many scenes use it."""
 
 

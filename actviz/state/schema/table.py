@@ -19,6 +19,7 @@ MAX_NUMBERS = 20_000_000
 MAX_CATEGORIES = 50
 MAX_CLASSES = 16
 MAX_VALUE = 1e15
+_BLOCK = 1000  # rows that are copied at once: `tobytes` holds the GIL, and so stops the window
 
 
 class Table(Frozen, frozen=True, dict=True, omit_defaults=True):
@@ -53,6 +54,10 @@ class Table(Frozen, frozen=True, dict=True, omit_defaults=True):
         ):
             raise ValueError(_("A table needs 2 to 16 classes, and one of them for each row"))
 
+    def __hash__(self) -> int:
+        """Without the values, which would take long."""
+        return hash((self.name, self.features, len(self.values)))
+
     @classmethod
     def of(
         cls,
@@ -64,7 +69,8 @@ class Table(Frozen, frozen=True, dict=True, omit_defaults=True):
         y: Array,
         categories: tuple[tuple[str, ...], ...] = (),
     ) -> Self:
-        values = np.column_stack([x, y]).astype("<f8", copy=False).tobytes()
+        blocks = (np.column_stack([x[k : k + _BLOCK], y[k : k + _BLOCK]]) for k in range(0, len(x), _BLOCK))
+        values = b"".join(block.astype("<f8", copy=False).tobytes() for block in blocks)
         return cls(name, features, target, classes, values, categories if any(categories) else ())
 
     def categories_of(self, feature: int) -> tuple[str, ...]:
@@ -86,7 +92,10 @@ class Table(Frozen, frozen=True, dict=True, omit_defaults=True):
     @cached_property
     def key(self) -> str:
         """What scenes call this table: the same for the same content."""
-        return hashlib.sha256(msgspec.msgpack.encode(self)).hexdigest()[:16]
+        names = (self.name, self.features, self.target, self.classes, self.categories)
+        digest = hashlib.sha256(msgspec.msgpack.encode(names))
+        digest.update(self.values)
+        return digest.hexdigest()[:16]
 
     @property
     def _rows(self) -> Array:

@@ -1,5 +1,6 @@
 """The open lesson's file: opening, saving and recovery. Nothing here asks a question or loses work."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -12,10 +13,11 @@ from PySide6.QtWidgets import QMainWindow
 from actviz.formats.document import (
     Document,
     Opened,
+    TableInUse,
     describe_changes,
     new_document,
     open_document,
-    own_document,
+    use_table,
     work_to_save,
 )
 from actviz.formats.lesson_file import LESSON_SUFFIXES, is_built_in, is_lesson, lesson_path
@@ -25,18 +27,17 @@ from actviz.formats.settings import load_settings
 from actviz.i18n import _
 from actviz.state.network.presets import start_scene
 from actviz.state.own_data import describe_tables
+from actviz.state.precompute import precompute
 from actviz.state.schema.scene import Work
 from actviz.state.schema.seen import IMPORTED
 from actviz.state.schema.table import Table
-from actviz.state.training.edits import with_table
 from actviz.ui.kit import file_dialog
-from actviz.ui.kit.background import JobRunner
 from actviz.ui.kit.guard import guarded
-from actviz.ui.kit.jobs import in_thread
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
 from actviz.ui.scene.change_buttons import commit_typing
 from actviz.ui.shell.autosave import Autosave
+from actviz.ui.shell.file_jobs import FileJobs
 
 _MAX_RECENT = 10
 _DRAGGING = (QEvent.Type.DragEnter, QEvent.Type.Drop)
@@ -48,7 +49,8 @@ class Documents(QObject):
         self._store, self._window = store, window
         self._documents = {store.work.document: Document.of(store.work)}
         self._seen, self._may_close = store.work, False
-        self._opener = JobRunner(self)
+        self._saved_settings = store.settings
+        self._jobs = FileJobs(store, self)
         self._autosave = Autosave(self)
         self._autosave.failed.connect(self._warn)
         window.setAcceptDrops(True)
@@ -61,6 +63,10 @@ class Documents(QObject):
     @property
     def current(self) -> Document:
         return self._documents[self._store.work.document]
+
+    @property
+    def busy(self) -> bool:
+        return self._jobs.busy or self._autosave.busy
 
     def add_submenus(self, menu: Menu) -> None:
         recent, unsaved = menu.submenu(_("Recent files")), menu.submenu(_("Unsaved work"))
@@ -94,49 +100,44 @@ class Documents(QObject):
                 self._store.notify(f"{reopened} {self._opening_remark(*opened)}".strip())
 
     def new(self) -> None:
-        self._switch(new_document(start_scene()))
-        self._store.set_window(replace(self._store.window, writing=True))
+        def start_writing() -> None:
+            self._switch(new_document(start_scene()))
+            self._store.set_window(replace(self._store.window, writing=True))
+
+        self._jobs.after_saving(start_writing)
 
     def open(self, path: Path) -> None:
-        if is_model(path):  # checking one is slow, and the first also loads the libraries
-            self._store.notify(_("Opening {name}…").format(name=path.name))
-            job = in_thread(partial(open_document, path))
-            self._opener.start(job, self._switch, lambda error: self._store.notify(str(error)))
-            return
-        with self._store.report_errors():
-            self._switch(open_document(path))
+        self._open(path.name, partial(open_document, path))
 
     def _open_or_create(self, path: Path | None) -> None:
         self.open(path) if path else self.new()
 
     def open_built_in(self, name: str) -> None:
-        self.open(lesson_path(name))
+        self._jobs.after_saving(lambda: self._switch(open_document(lesson_path(name))))
 
     def recover(self, draft: Draft) -> None:
-        with self._store.report_errors():
-            self._switch(self._autosave.claim(draft))
+        self._open(draft.name or _("Untitled"), partial(self._autosave.claim, draft))
+
+    def _open(self, name: str, read: Callable[[], Opened]) -> None:
+        def read_and_prepare() -> Opened:
+            opened = read()
+            precompute(opened[1])
+            return opened
+
+        self._jobs.open(name, read_and_prepare, self._switch)
 
     def use_table(self, table: Table, report: str) -> None:
-        """In a built-in lesson this starts a lesson of one's own, and leaves the built-in one unchanged."""
-        work = self._store.work
-        if work.scene.model.seen == IMPORTED:
-            self._use_table_for_model(table, report)
-            return
-        if is_built_in(work.lesson):
-            document, own = own_document(work, table.name)
-            self._switch((document, with_table(own, table)))
-            report += "\n" + _("This is now a lesson of your own. Undo returns to the built-in one.")
-        else:
-            self._store.edit(with_table(work, table))
-        self._store.notify(report)
+        def take(result: TableInUse) -> None:
+            if self._store.work is not before:  # it is quick by now
+                result = use_table(self._store.work, table, report)
+            if result.document:
+                self._switch((result.document, result.work), remark=result.report)
+            else:
+                self._store.edit(result.work)
+                self._store.notify(result.report)
 
-    def _use_table_for_model(self, table: Table, report: str) -> None:
-        from actviz.state.training.imported import with_table_for_model
-
-        with self._store.report_errors():
-            work, notes = with_table_for_model(self._store.work, table)
-            self._store.edit(work)
-            self._store.notify(f"{notes}\n{report}")
+        before = self._store.work
+        self._jobs.open(table.name, partial(use_table, before, table, report), take)
 
     def ask_to_open(self) -> None:
         from actviz.formats.tables import SUFFIXES
@@ -152,8 +153,8 @@ class Documents(QObject):
         else:
             open_table(self._store, self._window, path)
 
-    def _switch(self, opened: Opened, undoable: bool = True) -> None:
-        self._opener.cancel()
+    def _switch(self, opened: Opened, undoable: bool = True, remark: str = "") -> None:
+        self._jobs.cancel_opening()
         store, (document, work) = self._store, opened
         left_unsaved = self.current.unsaved(store.work)
         lessons = store.work.lesson, work.lesson
@@ -166,15 +167,17 @@ class Documents(QObject):
         store.set_window(replace(store.window, writing=bool(document.path) or not document.lesson))
         reachable = {"", key, *(each.document for each in (*store.history.past, *store.history.future))}
         self._documents = {key: each for key, each in self._documents.items() if key in reachable}
-        self._remember()
+        self._remember(self.current)
         if work.scene.model.seen == IMPORTED and not document.path:
             from actviz.ui.shell.model_bar import ModelBar
 
             ModelBar(store, self._window)
-        if not left_unsaved:
-            store.notify(self._opening_remark(document, work))
-        elif self._autosave.flush() and not within_course:
-            store.notify(_("Your changes are kept: Undo returns to them, and so does File → Unsaved work."))
+        if left_unsaved and not within_course:
+            kept = _("Your changes are kept: Undo returns to them, and so does File → Unsaved work.")
+            remark = remark or kept
+        store.notify(remark or self._opening_remark(document, work))
+        if left_unsaved:
+            self._autosave.flush_soon()  # a failure replaces the notice
 
     def _opening_remark(self, document: Document, work: Work) -> str:
         """What might surprise about a file that was just opened."""
@@ -189,6 +192,9 @@ class Documents(QObject):
     # Saving
 
     def save(self) -> None:
+        self._jobs.after_saving(self._overwrite)
+
+    def _overwrite(self) -> None:
         with self._store.report_errors():
             if path := self.current.path_to_overwrite():
                 self._save_to(path)
@@ -203,33 +209,45 @@ class Documents(QObject):
 
     def _save_to(self, path: Path) -> None:
         commit_typing()
-        store, work = self._store, work_to_save(self._store.work)
-        with self._store.report_errors():
-            self.current.save(work, path)
-            store.view(work)
-            self._autosave.keep(self.current, work)
-            self._autosave.flush()
-            self._remember()
-            self._follow()
+        store, document, before = self._store, self.current, self._store.work
+        work = work_to_save(before)
+
+        def write() -> str:
+            document.save(work, path)
             lines = (_("Saved {name}").format(name=path.name), *describe_tables(work), describe_changes(work))
-            store.notify("\n".join(filter(None, lines)))
+            return "\n".join(filter(None, lines))
+
+        def finish(report: str) -> None:
+            if store.work.lesson is before.lesson:  # what was edited meanwhile stays a change
+                store.view(work if store.work is before else replace(store.work, lesson=work.lesson))
+            self._autosave.keep(self.current, store.work)
+            self._autosave.flush_soon()
+            self._remember(document)
+            self._follow()
+            store.notify(report)
+
+        self._jobs.save(path.name, write, finish)
 
     def close(self) -> bool:
-        """False, the first time, if closing would lose work."""
+        """False during a save, after which the window closes; and the first time that work would be lost."""
+        if self._jobs.saving:
+            self._jobs.after_saving(self._window.close)
+            return False
+        if (path := str(self.current.path or "")) != self._store.settings.left_open:
+            self._store.configure(left_open=path)
         if not self._autosave.flush() and not self._may_close:
             self._may_close = True
             self._store.notify(_("Unsaved work cannot be kept. Save it now, or close again to lose it."))
             return False
+        self._jobs.cancel_opening()
         self._autosave.release()
-        if (path := str(self.current.path or "")) != self._store.settings.left_open:
-            self._store.configure(left_open=path)
         return True
 
     # Shared by opening and saving
 
-    def _remember(self) -> None:
-        if self.current.path:
-            recent = dict.fromkeys((str(self.current.path), *load_settings().recent))
+    def _remember(self, document: Document) -> None:
+        if document.path:
+            recent = dict.fromkeys((str(document.path), *load_settings().recent))
             self._store.configure(recent=tuple(recent)[:_MAX_RECENT])
 
     def _warn(self, cause: str) -> None:
@@ -242,6 +260,9 @@ class Documents(QObject):
         if work is not seen:
             self._seen, self._may_close = work, False
             self._autosave.keep(self.current, work)
+        if (settings := self._store.settings) is not self._saved_settings:
+            self._autosave.keep_settings(settings, since=self._saved_settings)
+            self._saved_settings = settings
         name = self.current.name(work).replace("[*]", "[*][*]")  # Qt's mark for "modified"
         self._window.setWindowTitle((name or _("Untitled")) + "[*] — actviz")
         if (unsaved := self.current.unsaved(work)) != self._window.isWindowModified():

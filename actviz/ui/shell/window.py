@@ -12,7 +12,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QMainWindow
 
-from actviz.formats.settings import save_settings
 from actviz.paths import RESOURCES
 from actviz.ui.kit.explainer import Explainer
 from actviz.ui.kit.live import Live
@@ -33,7 +32,6 @@ class Window(Live, QMainWindow):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._native = NativeStyle(self)
-        self._saved_settings = store.settings
         self.scene_view = SceneView(store)
         self.documents = Documents(store, self)
         self.presenter = Presenter(store, self, self.scene_view)
@@ -55,11 +53,6 @@ class Window(Live, QMainWindow):
         self._native.apply(self.store.look)
         # From the outside in: the queued requests start with the innermost, which are then laid out again.
         QGuiApplication.sendEvent(self, QEvent(QEvent.Type.LayoutRequest))
-
-    def sync(self) -> None:
-        if self.store.settings is not self._saved_settings:
-            save_settings(self.store.settings, since=self._saved_settings)
-            self._saved_settings = self.store.settings
 
     def _follow_system_theme(self) -> None:
         self.store.configure()

@@ -42,6 +42,8 @@ for action in (quit, quit, lambda window: window.close(), quit):
 OPEN = """
 def double_click(window):
     app.sendEvent(app, QFileOpenEvent(sys.argv[1]))
+    while window.documents.busy:
+        app.processEvents()
     print(window.windowHandle().title())
     window.close()
 

@@ -279,6 +279,7 @@ def test_whatever_opens_also_draws(user, tmp_path):
             path.write_bytes(mutated(original, seed))
         before = user.store.work
         user.window.documents.open(path)
+        user.settle()
         if user.store.work is not before:
             drawn += 1
             for index in range(len(user.store.work.lesson.scenes)):

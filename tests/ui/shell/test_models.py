@@ -73,9 +73,9 @@ def test_the_window_answers_while_a_model_opens_and_a_later_choice_wins(user, mo
         return work
 
     monkeypatch.setattr("actviz.formats.models.work.import_work", slow_import)
+    user.waits_for_files = False
     drop(user, SAMPLES / "iris-torch.onnx")
-    user.wait(started.is_set)
-    assert user.notice == "Opening iris-torch.onnx…"
+    user.wait(lambda: started.is_set() and user.notice == "Opening iris-torch.onnx…")
     user.press("Ctrl+N")
     may_finish.set()
     user.wait(finished.is_set)

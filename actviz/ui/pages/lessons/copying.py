@@ -13,6 +13,8 @@ from actviz.state import authoring
 from actviz.state.own_data import describe_copied_tables, excerpt
 from actviz.state.schema.scene import Lesson, Scene
 from actviz.ui.kit import file_dialog
+from actviz.ui.kit.background import JobRunner
+from actviz.ui.kit.jobs import in_thread
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
 
@@ -25,11 +27,14 @@ def insert_scenes(store: Store, scenes: Scene | Lesson) -> None:
 
 
 def fill_copy_menu(store: Store, parent: QWidget, menu: Menu) -> None:
+    def offer_scenes(lesson: Lesson) -> None:
+        scenes = Menu(store.look, parent)
+        _add_scenes(store, scenes, lambda: lesson)
+        scenes.open_at(parent.mapToGlobal(parent.rect().center()))
+
     def offer_file(path: Path) -> None:
-        with store.report_errors():
-            lesson, scenes = load_lesson(path), Menu(store.look, parent)
-            _add_scenes(store, scenes, lambda: lesson)
-            scenes.open_at(parent.mapToGlobal(parent.rect().center()))
+        job = in_thread(partial(_read, path))
+        JobRunner(parent).start(job, offer_scenes, lambda error: store.notify(str(error)))
 
     kinds = file_dialog.kind(_("Lessons"), LESSON_SUFFIXES)
     title = _("Copy scenes from another lesson")
@@ -40,6 +45,12 @@ def fill_copy_menu(store: Store, parent: QWidget, menu: Menu) -> None:
         for name in unit.lessons:
             scenes = lessons.submenu(str(built_in_summary(name).title))
             scenes.aboutToShow.connect(partial(_add_scenes, store, scenes, partial(built_in, name)))
+
+
+def _read(path: Path) -> Lesson:
+    lesson = load_lesson(path)
+    excerpt(lesson, lesson.scenes)  # encodes its tables now, so that the click need not
+    return lesson
 
 
 def _add_scenes(store: Store, menu: Menu, load: Callable[[], Lesson]) -> None:

@@ -187,6 +187,7 @@ def test_in_ones_own_lesson_each_scene_can_have_its_own_table(launch, own_home):
     user = launch(talk("a"))
     for seed in (1, 2):
         user.window.documents.use_table(table(seed=seed), "")
+        user.settle()
         user.press("Shift+PgDown")
     user.quit()
     work = recovery.read(recovery.drafts(own_home / "recovery")[0].folder)[1]

@@ -284,6 +284,7 @@ def test_a_scene_from_a_file_brings_its_table_only_if_it_uses_it(author, tmp_pat
         author.click("Copy from")
         author.choose("A lesson file")
         author.name_file(tmp_path / "other.actviz")
+        author.wait(QApplication.activePopupWidget)
         author.choose(entry)
         assert author.store.work.lesson.tables == tables
     assert "All 20 rows" in author.notice

@@ -1,0 +1,189 @@
+"""The longest pause of the event loop while files at the size limits are saved, opened and previewed."""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+from actviz.core.formulas.formula import formula
+from actviz.formats import recovery
+from actviz.formats.lesson_file import save_lesson
+from actviz.paths import user_folder
+from actviz.state.network import edits
+from actviz.state.network.presets import start_scene
+from actviz.state.schema.base import MAX_FORMULAS, Function
+from actviz.state.schema.model import MAX_HIDDEN_LAYERS, MAX_INPUTS, MAX_UNITS
+from actviz.state.schema.scene import MAX_SCENES, Lesson, Work
+from actviz.state.schema.table import MAX_NUMBERS, MAX_ROWS, Table
+from actviz.state.training.edits import with_data, with_table
+from actviz.state.training.run import advance
+from tests.benchmarks.harness import job, largest_scene
+from tests.benchmarks.lessons import numbered
+from tests.benchmarks.tables import previewed, write_table
+from tests.random_lessons import table
+from tests.ui.user import User
+from tests.voyage import voyage_text
+
+
+def longest_pause(act, busy):
+    """By the clock, and by the process's processor time, which other programs do not lengthen."""
+    loop, timer, turns = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer), []
+
+    def turn():
+        turns.append((time.perf_counter(), time.process_time()))
+        if len(turns) == 1:
+            act()
+        elif busy():
+            ending[0] = len(turns) + 20  # the last drawing counts too
+        elif len(turns) > ending[0]:
+            loop.quit()
+
+    ending = [20]
+    timer.timeout.connect(turn)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    clock, processor = 1000 * np.diff(turns, axis=0).max(axis=0)
+    return (
+        f"{turns[-1][0] - turns[0][0]:.1f} s, longest pause {clock:.0f} ms ({processor:.0f} ms of processor)"
+    )
+
+
+def blank():
+    return Work.at(Lesson(scenes=(start_scene(),)))
+
+
+def with_rows(rows):
+    work = with_table(blank(), rows)
+    return replace(work.lesson, scenes=numbered(work.scene, 2))
+
+
+def with_gaps(rows):
+    x = np.where(rows.x > 2, np.nan, rows.x)
+    return Table.of(rows.name, rows.features, rows.target, rows.classes, x, rows.y)
+
+
+def widest_networks(count=30):
+    """As many as fit in a file, over all the scenes that it can have."""
+    model = edits.resize(edits.resize(start_scene().model, 0, MAX_INPUTS), 1, MAX_UNITS)
+    for _layer in range(MAX_HIDDEN_LAYERS - 1):
+        model = edits.with_layer_after(model, 1, Function.named("relu"))
+    for layer in range(2, MAX_HIDDEN_LAYERS + 1):
+        model = edits.resize(model, layer, MAX_UNITS)
+    models = [edits.randomise(model, seed) for seed in range(count)]
+    scenes = numbered(start_scene(), MAX_SCENES)
+    return Lesson(scenes=tuple(replace(each, model=models[k % count]) for k, each in enumerate(scenes)))
+
+
+def long_runs():
+    scene = with_data(blank(), "corners", (8, 8))
+    scene = advance(replace(blank(), scene=replace(scene, page="train")), 200)
+    return Lesson(scenes=numbered(scene, MAX_SCENES))
+
+
+def longest_formulas():
+    texts = (" + ".join(f"{k}.{term}*tanh(x)" for term in range(23)) for k in range(MAX_FORMULAS))
+    pins = [Function.of(formula(text)) for text in texts]
+    pairs = zip(pins[::2], pins[1::2], strict=True)
+    return Lesson(scenes=(start_scene(), *(start_scene().amend("explore", pins=pair) for pair in pairs)))
+
+
+LESSONS = {
+    "a usual lesson, as a control": lambda: Lesson(scenes=numbered(start_scene(), 5)),
+    "100,000 × 200 with gaps": lambda: with_rows(with_gaps(table(MAX_ROWS, MAX_NUMBERS // MAX_ROWS))),
+    "19,531 × 1,024": lambda: with_rows(table(MAX_NUMBERS // MAX_INPUTS, MAX_INPUTS)),
+    "200 scenes of the largest drawn network": lambda: Lesson(scenes=numbered(largest_scene(), MAX_SCENES)),
+    "200 scenes of the widest networks": widest_networks,
+    "200 long runs": long_runs,
+    "300 long formulas": longest_formulas,
+}
+
+
+def lesson_pauses(lesson, folder):
+    save_lesson(lesson, path := folder / "large.actviz")
+    user = User.launch()
+    documents, store = user.window.documents, user.store
+
+    def timed(act):
+        return longest_pause(act, lambda: documents.busy)
+
+    def edit():
+        store.amend("explore", seed=store.scene.explore.seed + 1)
+
+    def drafts():
+        return recovery.drafts(user_folder() / "recovery")
+
+    yield f"open {path.stat().st_size / 1e6:.0f} MB", timed(lambda: documents.open(path))
+    assert documents.current.path == path
+    yield "write its draft", longest_pause(edit, lambda: not drafts())
+    yield "leave it unsaved", timed(documents.new)
+    yield "recover it", timed(lambda: documents.recover(drafts()[0]))
+    yield "save it", timed(documents.save)
+    assert user.notice.startswith("Saved")
+    user.quit()
+
+
+def write_pixels(path, rows):
+    x = (np.random.default_rng(0).normal(size=(100, 784)) * 150 - 120).clip(0, 255).astype(int)
+    lines = [",".join(map(str, [k % 10, *row])) + "\n" for k, row in enumerate(x.tolist())]
+    path.write_text(
+        ",".join(["label", *(f"pixel{k}" for k in range(784))]) + "\n" + "".join(lines) * (rows // 100)
+    )
+
+
+TABLES = {
+    "100,000 × 200.csv": lambda path: write_table(path, MAX_ROWS, 200),
+    "25,000 × 784 pixels.csv": lambda path: write_pixels(path, 25_000),
+    "100,000 rows with words.csv": lambda path: path.write_text(voyage_text(MAX_ROWS)),
+    "20,000 × 64.xlsx": lambda path: write_table(path, 20_000, 64),
+}
+
+
+def table_pauses(path):
+    user, dialogs = User.launch(), []
+    user.waits_for_files = False
+    yield "preview", longest_pause(lambda: dialogs.append(previewed(user, path)), lambda: dialogs[0].busy)
+    yield (
+        "use it",
+        longest_pause(lambda: user.click("Use this table", wait=False), lambda: user.window.documents.busy),
+    )
+    assert user.store.work.lesson.tables
+    user.quit()
+
+
+def measure(cases, pauses):
+    """PAUSES in the environment picks the cases whose names hold it."""
+    for name, make in cases.items():
+        if os.environ.get("PAUSES", "") in name:
+            with tempfile.TemporaryDirectory() as folder:
+                yield from ((f"{name}: {what}", took) for what, took in pauses(make, Path(folder, name)))
+            recovery.discard(user_folder() / "recovery")
+
+
+@job
+def pauses_with_lessons():
+    yield from measure(LESSONS, lambda make, path: lesson_pauses(make(), path.parent))
+
+
+@job
+def pauses_with_tables():
+    def pauses(write, path):
+        write(path)
+        return table_pauses(path)
+
+    yield from measure(TABLES, pauses)
+
+
+@job
+def pauses_with_settings():
+    user = User.launch()
+    documents = user.window.documents
+    yield (
+        "write the settings",
+        longest_pause(lambda: user.store.configure(display="a"), lambda: documents.busy),
+    )
+    user.quit()
