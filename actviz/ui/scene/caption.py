@@ -14,6 +14,7 @@ from actviz.state.clicker import has_words, show_scene
 from actviz.state.schema.scene import Work
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import GUTTER, Row
+from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.menu import Action, Menu
 from actviz.ui.kit.prose import Prose
 from actviz.ui.kit.sheet import Sheet
@@ -22,7 +23,7 @@ from actviz.ui.scene.change_buttons import change_buttons
 from actviz.ui.scene.lesson_end import built_in_name, has_ended, next_lesson_title, open_next_lesson
 from actviz.ui.scene.scene_words import SceneWords, draw_prose, strip_prose
 
-_TITLE_HEIGHT, BUTTON_HEIGHT = 1.7, 1.65  # em
+_TITLE_HEIGHT, _BUTTON_HEIGHT = 1.7, 1.65  # em
 
 
 def has_caption(store: Store) -> bool:
@@ -78,7 +79,26 @@ def _is_taking_course(store: Store) -> bool:
     return not store.window.writing and built_in_name(store.work.lesson.title) is not None
 
 
-class Caption(Row):
+class Strip(Row):
+    """Words above the page, with buttons at the end of their first line."""
+
+    def __init__(self, store: Store, words: Drawn, *buttons: Button) -> None:
+        self._buttons = buttons
+        super().__init__(store, (words, 1), *buttons)
+        words.background = "window"
+        for button in buttons:
+            button.background = "window"
+            self.box.setAlignment(button, Qt.AlignmentFlag.AlignTop)
+
+    def restyle(self) -> None:
+        super().restyle()
+        px = self.store.look.px
+        self.box.setContentsMargins(px(GUTTER + 0.4), px(0.4), px(GUTTER), 0)
+        for button in self._buttons:
+            button.setFixedHeight(px(_BUTTON_HEIGHT))
+
+
+class Caption(Strip):
     def __init__(self, store: Store, advance: Callable[[int], None]) -> None:
         def forward_text() -> str:
             if not has_ended(store):
@@ -94,19 +114,8 @@ class Caption(Row):
             style="primary",
             tip=lambda: str(next_lesson_title(store) or ""),
         )
-        self._buttons = back, forward
-        back.background = forward.background = "window"
-        super().__init__(store, (_CaptionText(store), 1), back.editor_only(), forward.editor_only(), gap=0.4)
-        for button in self._buttons:
-            self.box.setAlignment(button, Qt.AlignmentFlag.AlignTop)  # level with the title and the count
+        super().__init__(store, _CaptionText(store), back.editor_only(), forward.editor_only())
         self.when(lambda: has_caption(store))
-
-    def restyle(self) -> None:
-        super().restyle()
-        px = self.store.look.px
-        self.box.setContentsMargins(px(GUTTER + 0.4), px(0.4), px(GUTTER), 0)
-        for button in self._buttons:
-            button.setFixedHeight(px(BUTTON_HEIGHT))
 
 
 class _TitleControls(Row):
@@ -138,11 +147,10 @@ class _TitleControls(Row):
     def restyle(self) -> None:
         super().restyle()
         for widget in (self, *self._parts):
-            widget.setFixedHeight(self.store.look.px(BUTTON_HEIGHT))
+            widget.setFixedHeight(self.store.look.px(_BUTTON_HEIGHT))
 
 
 class _CaptionText(SceneWords):
-    background = "window"
     large = False  # its height follows the caption
 
     def __init__(self, store: Store) -> None:
