@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from actviz import i18n
 from actviz.commands.arguments import integer_type
+from actviz.formats.files import clean_up_if_terminated
 from actviz.formats.lesson_file import find_work
 from actviz.formats.models import is_model
 from actviz.formats.settings import load_settings
@@ -98,6 +99,7 @@ def _size(text: str) -> tuple[int, int]:
     return width, sum(height)
 
 
+@clean_up_if_terminated()
 def run(arguments: Namespace) -> None:
     given = {field: value for field in _FLAGS if (value := getattr(arguments, field)) is not None}
     name = _format_name(arguments)

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from actviz.commands.arguments import integer_type, number_type
 from actviz.commands.table_options import add_table_arguments, read_table
+from actviz.formats.files import clean_up_if_terminated
 from actviz.formats.lesson_file import is_replaceable, save_work
 from actviz.i18n import _
 from actviz.state import numbers
@@ -73,6 +74,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--json", action="store_true", help=_("print the results as JSON"))
 
 
+@clean_up_if_terminated()
 def run(arguments: Namespace) -> None:
     from threadpoolctl import threadpool_limits
     from tqdm import tqdm

@@ -1,6 +1,7 @@
 """An open lesson's file: what counts as unsaved, and what Save writes where."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -75,6 +76,14 @@ def open_document(path: Path) -> Opened:
     stamp, work = _stamp(path), open_work(path)
     own_path = None if _is_built_in(path) or is_model(path) else path.absolute()
     return Document(work.lesson, changed_scenes(work), own_path, stamp), work
+
+
+def share_lesson(opened: Opened, known: Iterable[Lesson]) -> Opened:
+    """With an equal lesson that is in memory already. Comparing two copies of a large one takes long."""
+    document, work = opened
+    lesson = next((each for each in known if each == work.lesson), work.lesson)
+    document.lesson = document.lesson and lesson
+    return document, replace(work, lesson=lesson)
 
 
 def new_document(scene: Scene) -> Opened:

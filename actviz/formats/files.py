@@ -1,8 +1,10 @@
 """Writing a file so that it is either whole or not there."""
 
+import atexit
 import os
 import secrets
 import shutil
+import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +13,7 @@ from pathlib import Path
 from actviz.i18n import _
 
 _RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3)
+_unfinished: set[Path] = set()
 
 
 @contextmanager
@@ -29,6 +32,7 @@ def atomic_write(path: Path) -> Iterator[Path]:
             if not os.access(target, os.W_OK):  # replacing would get round that
                 raise OSError(_("it is read-only"))
             _retry(lambda: target.open("r+b").close())  # fail before the work of writing
+        _unfinished.add(temporary)
         temporary.touch(exist_ok=False)
         yield temporary
         _retry(lambda: _flush_to_disk(temporary))
@@ -41,6 +45,34 @@ def atomic_write(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+        _unfinished.discard(temporary)
+
+
+@atexit.register
+def _remove_unfinished() -> None:
+    for path in list(_unfinished):
+        with suppress(OSError):
+            path.unlink()
+
+
+@contextmanager
+def clean_up_if_terminated() -> Iterator[None]:
+    """`kill` or a closed terminal still ends the program at once, but leaves no temporary file."""
+
+    def terminate(number: int, _frame: object) -> None:
+        _remove_unfinished()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    numbers = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
+    numbers = [each for each in numbers if signal.getsignal(each) == signal.SIG_DFL]  # `nohup` ignores one
+    for number in numbers:
+        signal.signal(number, terminate)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def write_bytes(path: Path, data: bytes) -> None:

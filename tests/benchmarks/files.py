@@ -1,6 +1,7 @@
 """The longest pause of the event loop while files at the size limits are saved, opened and previewed."""
 
 import os
+import pkgutil
 import tempfile
 import time
 from pathlib import Path
@@ -21,6 +22,7 @@ from actviz.state.schema.scene import MAX_SCENES, Lesson, Work
 from actviz.state.schema.table import MAX_NUMBERS, MAX_ROWS, Table
 from actviz.state.training.edits import with_data, with_table
 from actviz.state.training.run import advance
+from actviz.ui.scene.page_table import PAGES
 from tests.benchmarks.harness import job, largest_scene
 from tests.benchmarks.lessons import numbered
 from tests.benchmarks.tables import previewed, write_table
@@ -51,6 +53,13 @@ def longest_pause(act, busy):
     return (
         f"{turns[-1][0] - turns[0][0]:.1f} s, longest pause {clock:.0f} ms ({processor:.0f} ms of processor)"
     )
+
+
+def launch():
+    """With its pages imported, as the application does after its first frame."""
+    for page in PAGES.values():
+        pkgutil.resolve_name(page.widget)
+    return User.launch()
 
 
 def blank():
@@ -105,7 +114,7 @@ LESSONS = {
 
 def lesson_pauses(lesson, folder):
     save_lesson(lesson, path := folder / "large.actviz")
-    user = User.launch()
+    user = launch()
     documents, store = user.window.documents, user.store
 
     def timed(act):
@@ -144,7 +153,7 @@ TABLES = {
 
 
 def table_pauses(path):
-    user, dialogs = User.launch(), []
+    user, dialogs = launch(), []
     user.waits_for_files = False
     yield "preview", longest_pause(lambda: dialogs.append(previewed(user, path)), lambda: dialogs[0].busy)
     yield (
@@ -180,7 +189,7 @@ def pauses_with_tables():
 
 @job
 def pauses_with_settings():
-    user = User.launch()
+    user = launch()
     documents = user.window.documents
     yield (
         "write the settings",

@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -77,3 +78,14 @@ def test_a_read_only_file_is_kept(tmp_path):
     with pytest.raises(ValueError, match="it is read-only"):
         write_bytes(path, b"new")
     assert path.read_bytes() == b"old"
+
+
+def test_a_program_that_ends_in_the_middle_of_a_job_leaves_no_temporary_file(tmp_path):
+    script = """
+import ctypes, pathlib, sys
+from actviz.formats.files import atomic_write
+(writing := atomic_write(pathlib.Path(sys.argv[1]))).__enter__()
+ctypes.pythonapi.Py_IncRef(ctypes.py_object(writing))  # as when a widget that is never freed holds the job
+"""
+    subprocess.run([sys.executable, "-c", script, tmp_path / "a.html"], check=True)
+    assert not list(tmp_path.iterdir())

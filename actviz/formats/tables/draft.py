@@ -70,6 +70,7 @@ def _first_reading(grid: Grid) -> Reading:
 
 def apply_choice(grid: Grid, choice: ColumnChoice) -> Reading:
     reasons = tuple(reason_left_out(grid, index, choice.target) for index in range(len(grid.columns)))
+    _gaps = [column.has_gaps for column in grid.columns]  # cached here on the thread, like the key below
     try:
         result = make_table(grid, choice)
     except ValueError as error:

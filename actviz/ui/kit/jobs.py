@@ -5,10 +5,12 @@ events. A call that cannot be cut into steps goes through `in_thread`, and touch
 Closing the generator cancels the job, so its `with` blocks clean up. A ValueError is a message for the user.
 """
 
+import gc
 import sys
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, Future
+from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 _T = TypeVar("_T")
@@ -28,7 +30,8 @@ class Pause(NamedTuple):
 Job: TypeAlias = Generator[Progress | Pause | Future[Any] | None, None, _T]
 """After a bare `yield` the next step may follow at once. After any other, the window has its turn."""
 
-_USUAL_SWITCH_INTERVAL = sys.getswitchinterval()
+_MAX_COLLECTED = 100_000  # new objects, which the garbage collector scans in about 30 ms
+_while_awaiting = ExitStack()
 _awaited: set[Future[Any]] = set()
 _this_thread = threading.local()
 
@@ -36,8 +39,9 @@ _this_thread = threading.local()
 def in_thread(compute: Callable[[], _T]) -> Job[_T]:
     """Cancelling does not wait for `compute`, which can end early by calling `raise_if_cancelled`."""
     future = Future[_T]()
+    if not _awaited:
+        _while_awaiting.enter_context(_favour_the_window())
     _awaited.add(future)
-    sys.setswitchinterval(0.0002)  # each of Qt's calls into Python waits this long for the GIL
     try:
         threading.Thread(target=_fulfil, args=(future, compute)).start()
         yield future
@@ -45,7 +49,23 @@ def in_thread(compute: Callable[[], _T]) -> Job[_T]:
     finally:
         _awaited.remove(future)
         if not _awaited:
-            sys.setswitchinterval(_USUAL_SWITCH_INTERVAL)
+            _while_awaiting.close()
+
+
+@contextmanager
+def _favour_the_window() -> Iterator[None]:
+    """While other threads work. The garbage collector holds the GIL too, as it scans what they have read."""
+    interval, collecting = sys.getswitchinterval(), gc.isenabled()
+    sys.setswitchinterval(0.0002)  # each of Qt's calls into Python waits this long for the GIL
+    gc.disable()
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(interval)
+        if gc.get_count()[0] > _MAX_COLLECTED:
+            gc.freeze()
+        if collecting:
+            gc.enable()
 
 
 def raise_if_cancelled() -> None:

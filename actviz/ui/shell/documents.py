@@ -17,6 +17,7 @@ from actviz.formats.document import (
     describe_changes,
     new_document,
     open_document,
+    share_lesson,
     use_table,
     work_to_save,
 )
@@ -120,10 +121,12 @@ class Documents(QObject):
 
     def _open(self, name: str, read: Callable[[], Opened]) -> None:
         def read_and_prepare() -> Opened:
-            opened = read()
+            opened = share_lesson(read(), known.values())
             precompute(opened[1])
             return opened
 
+        history = self._store.history
+        known = {id(work.lesson): work.lesson for work in (history.now, *history.past, *history.future)}
         self._jobs.open(name, read_and_prepare, self._switch)
 
     def use_table(self, table: Table, report: str) -> None:
