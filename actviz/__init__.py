@@ -1,25 +1,21 @@
 """See how activation functions and a small neural network work. Importing this loads no Qt."""
 
-from numpy.typing import ArrayLike
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from actviz.core.activation import Activation
-from actviz.core.catalogue import activation
-from actviz.core.formulas.formula import formula
-from actviz.core.network import Gradients, Layer, Network, Trace
+if TYPE_CHECKING:
+    from actviz.api import Activation, Gradients, Layer, Network, Trace, activation, formula, load, show
 
 __version__ = "0.2.0"
 __all__ = ["Activation", "Gradients", "Layer", "Network", "Trace", "activation", "formula", "load", "show"]
 
 
-def load(source: object) -> Network:
-    """From an ONNX file's path, or a live PyTorch, scikit-learn or Keras model. It takes raw, flattened x."""
-    from actviz.formats.models import import_model
+def __getattr__(name: str) -> object:
+    """The names are imported on first use, so that the command can set numpy up before it is loaded."""
+    if name not in __all__:
+        raise AttributeError(f"module 'actviz' has no attribute {name!r}")
+    return getattr(import_module("actviz.api"), name)
 
-    return import_model(source).raw_network
 
-
-def show(network: object, x: ArrayLike) -> None:
-    """Open the window on a Network, or on what `load` takes, with the input `x`. Return when it is closed."""
-    from actviz.commands.window import show_network
-
-    show_network(network, x)
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

@@ -1,5 +1,6 @@
 """The `actviz` command. Each module in `commands` gives `add_arguments` and `run`."""
 
+import gc
 import io
 import os
 import pkgutil
@@ -38,6 +39,8 @@ class _ArgumentParser(ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    # On small matrices more threads only wait for each other. numpy reads these when it is imported.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             _allow_any_text(stream)
@@ -53,6 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not name:
         parser.epilog = "; ".join(f"actviz {key}: {_(each.description)}" for key, each in _COMMANDS.items())
         parser.add_argument("--version", action="version", version=f"actviz {actviz.__version__}")
+        gc.disable()  # start-up makes many objects and no garbage; the window turns it on again
     command = pkgutil.resolve_name(module)
     command.add_arguments(parser)
     try:
@@ -66,6 +70,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    finally:
+        gc.enable()
     return 0
 
 

@@ -1,10 +1,13 @@
 """What a bundle's executable runs."""
 
-import multiprocessing
+import sys
 
 if __name__ == "__main__":
-    multiprocessing.freeze_support()  # a worker process starts here too, and never returns
-
+    from actviz import worker
     from actviz.cli import main
+
+    if sys.argv[1:] == worker.ARGUMENTS:
+        worker.serve()
+        raise SystemExit
 
     raise SystemExit(main())

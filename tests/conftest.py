@@ -12,6 +12,9 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from actviz import i18n
+from actviz.commands.short_imports import import_qt_libraries
+
+import_qt_libraries()  # the tests get no more of pyqtgraph than the command does
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -1,8 +1,5 @@
 """`actviz [LESSON]` and `actviz.show`: open the window."""
 
-import builtins
-import gc
-import importlib
 import os
 import stat
 import sys
@@ -13,6 +10,7 @@ from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from actviz import i18n
+from actviz.commands.short_imports import import_qt_libraries
 from actviz.core.network import Network
 from actviz.formats.document import Document, Opened, new_document, open_document
 from actviz.formats.lesson_file import lesson_path
@@ -52,7 +50,7 @@ def run(arguments: Namespace) -> None:
             _show_error(error)
         raise
     check_display()
-    _load_qt_without_its_import_hook()
+    import_qt_libraries()
     _open(opened, settings, arguments.page, arguments.present)
 
 
@@ -94,6 +92,8 @@ def _show_error(error: ValueError) -> None:
 
 
 def show_network(network: object, x: ArrayLike) -> None:
+    from threadpoolctl import threadpool_limits
+
     if threading.current_thread() is not threading.main_thread():
         raise ValueError(_("The window can be opened from the main thread only"))
     if isinstance(network, Network):
@@ -106,7 +106,8 @@ def show_network(network: object, x: ArrayLike) -> None:
         work = import_work(network, x)
         opened = Document.of(work), work
     check_display()
-    _open(opened, load_settings())
+    with threadpool_limits(1, "blas"):  # as `cli` has it
+        _open(opened, load_settings())
 
 
 def _show_function(scene: Scene, function: Function) -> Scene:
@@ -115,23 +116,9 @@ def _show_function(scene: Scene, function: Function) -> Scene:
     return focus.pick_function(replace(scene, page="explore"), function)
 
 
-def _load_qt_without_its_import_hook() -> None:
-    """The hook serves `from __feature__` by reading the source of each later import: a tenth of start-up.
-
-    `actviz.show` leaves it alone, because there the process is the user's.
-    """
-    plain = builtins.__import__
-    importlib.import_module("PySide6.QtCore")
-    builtins.__import__ = plain
-
-
 def _open(
     opened: Opened | None, settings: Settings, page: PageName | None = None, present: bool = False
 ) -> None:
-    gc.disable()  # start-up makes many objects and no garbage; the window turns it on again
-    try:
-        from actviz.ui.shell import app
+    from actviz.ui.shell import app
 
-        app.run(opened, settings, page, present)
-    finally:
-        gc.enable()  # also if it never opened, because a notebook goes on
+    app.run(opened, settings, page, present)

@@ -22,42 +22,42 @@ CURVES: dict[CurveName, Callable[[Array], Array]] = {
 }
 
 
-def _xor(size: int, random: np.random.Generator) -> Points:
+def _xor(size: int, random: "np.random.Generator") -> Points:
     quadrant = np.arange(size) % 4
     signs = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]])[quadrant]
     return signs * random.uniform(0.25, 2.6, (size, 2)), _cycle_classes(size, 2)
 
 
-def _clusters(size: int, random: np.random.Generator) -> Points:
+def _clusters(size: int, random: "np.random.Generator") -> Points:
     """XOR with room between its corners, so that two hidden units can solve it."""
     corners, classes = _xor(size, random)
     return 1.6 * np.sign(corners) + random.normal(0, 0.3, (size, 2)), classes
 
 
-def _circles(size: int, random: np.random.Generator) -> Points:
+def _circles(size: int, random: "np.random.Generator") -> Points:
     outer, along = _cycle_classes(size, 2), random.random(size)
     radius = np.where(outer, 2 + 0.6 * along, 1.25 * np.sqrt(along))
     return _polar(radius, random.uniform(0, 2 * np.pi, size)), outer
 
 
-def _moons(size: int, random: np.random.Generator) -> Points:
+def _moons(size: int, random: "np.random.Generator") -> Points:
     lower = _cycle_classes(size, 2)
     arc = _polar(np.ones(size), random.uniform(0, np.pi, size)) - [0.5, 0.25]
     return arc * (1 - 2 * lower[:, None]) * [1.7, 2.6], lower
 
 
-def _blobs(size: int, random: np.random.Generator) -> Points:
+def _blobs(size: int, random: "np.random.Generator") -> Points:
     blob = _cycle_classes(size, 3)
     centres = _polar(np.full(size, 1.6), np.pi / 2 + blob * 2 * np.pi / 3)
     return centres + random.normal(0, 0.4, (size, 2)), blob
 
 
-def _spiral(size: int, random: np.random.Generator) -> Points:
+def _spiral(size: int, random: "np.random.Generator") -> Points:
     arm, along = _cycle_classes(size, 3), np.linspace(0, 1, size)
     return _polar(0.3 + 2.5 * along, 2 * np.pi * (along + arm / 3)), arm
 
 
-def _curve(size: int, random: np.random.Generator) -> Points:
+def _curve(size: int, random: "np.random.Generator") -> Points:
     """Points along the x axis, to which `generate` adds a curve's heights."""
     return random.uniform(-CURVE_REACH, CURVE_REACH, (size, 1)), np.zeros(size)
 
@@ -70,7 +70,7 @@ def _polar(radius: Array, angle: Array) -> Array:
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
-SHAPES: dict[str, Callable[[int, np.random.Generator], Points]] = {
+SHAPES: dict[str, Callable[[int, "np.random.Generator"], Points]] = {
     "xor": _xor,
     "clusters": _clusters,
     "circles": _circles,

@@ -20,7 +20,7 @@ INITIALISATIONS: dict[Initialisation, str] = {
 
 
 def initial_weights(
-    scheme: Initialisation, units: int, inputs: int, random: np.random.Generator, gain: float = 1.0
+    scheme: Initialisation, units: int, inputs: int, random: "np.random.Generator", gain: float = 1.0
 ) -> Array:
     """A matrix with a row for each unit, multiplied by `gain`.
 

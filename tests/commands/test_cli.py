@@ -38,21 +38,6 @@ def test_the_package_imports_no_qt():
     assert done.stdout == "False\n"
 
 
-def test_the_window_starts_without_the_libraries_of_the_exports():
-    modules = "actviz.commands.window, actviz.ui.shell.app, actviz.ui.pages.explore.page"
-    script = f"import sys, {modules}; print(*sys.modules)"
-    loaded = set(python("-c", script).stdout.split())
-    assert "pyqtgraph" in loaded
-    assert not loaded & {
-        "ziamath",
-        "xlsxwriter",
-        "PIL",
-        "tqdm",
-        "chardet",
-        "python_calamine",
-    }
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -171,7 +171,7 @@ def _empty_layer(function: Function) -> ModelLayer:
     return ModelLayer(FrozenArray(np.empty((0, 0))), (), function)
 
 
-def _fit_shape(layer: ModelLayer, units: int, inputs: int, random: np.random.Generator) -> ModelLayer:
+def _fit_shape(layer: ModelLayer, units: int, inputs: int, random: "np.random.Generator") -> ModelLayer:
     """Cut or grown to a shape. New numbers have one decimal, and are smaller when there are many inputs."""
     max_tenths, shape = max(2, min(10, round(24 / inputs**0.5))), (units, inputs + 1)
     tenths = random.integers(1, max_tenths + 1, shape) * random.choice([-1, 1], shape)

@@ -14,7 +14,6 @@ from typing import Any
 from PySide6.QtCore import QEvent, QEventLoop, QSocketNotifier, Qt, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon, QPixmapCache
 from PySide6.QtWidgets import QApplication, QMessageBox
-from threadpoolctl import threadpool_limits
 
 from actviz.formats.document import Opened
 from actviz.formats.lesson_file import find_work
@@ -115,8 +114,7 @@ def run(
         preload(window)
         gc.freeze()  # start-up's objects would otherwise be scanned in the middle of a drag
         gc.enable()
-        with threadpool_limits(1, "blas"):  # on small matrices its threads only wait for each other
-            _run_until_closed(window)
+        _run_until_closed(window)
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     app.setQuitOnLastWindowClosed(quits)
     fonts.release()

@@ -39,6 +39,7 @@ from actviz.ui.kit.store import Store
 from actviz.ui.scene.change_buttons import commit_typing
 from actviz.ui.shell.autosave import Autosave
 from actviz.ui.shell.file_jobs import FileJobs
+from actviz.worker import call_in_worker
 
 _MAX_RECENT = 10
 _DRAGGING = (QEvent.Type.DragEnter, QEvent.Type.Drop)
@@ -108,7 +109,8 @@ class Documents(QObject):
         self._jobs.after_saving(start_writing)
 
     def open(self, path: Path) -> None:
-        self._open(path.name, partial(open_document, path))
+        read = partial(open_document, path.absolute())
+        self._open(path.name, partial(call_in_worker, read) if is_model(path) else read)
 
     def _open_or_create(self, path: Path | None) -> None:
         self.open(path) if path else self.new()

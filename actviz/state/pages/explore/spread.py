@@ -1,7 +1,6 @@
 """What an activation does to normally distributed inputs."""
 
 from functools import cache, lru_cache
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -33,4 +32,6 @@ def squash(f: Activation, spread: Spread) -> Squashed:
 
 @cache
 def _quantiles(count: int = 2000) -> Array:
+    from statistics import NormalDist
+
     return np.array([NormalDist().inv_cdf((k + 0.5) / count) for k in range(count)])
