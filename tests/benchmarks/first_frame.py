@@ -49,22 +49,25 @@ def drag_at_once(shown, seconds=2.5):
     slider = next(each for each in shown.findChildren(QSlider) if each.isVisible())
     middle, times = slider.mapTo(shown, slider.rect().center()), []
 
-    def move(due):
+    def move():
         QTest.mouseMove(shown.windowHandle(), middle + QPoint(len(times) % 100 - 50, 0))
         QApplication.processEvents()
         QApplication.sync()
         now = time.perf_counter()
-        times.append(1000 * (now - due))
+        times.append(1000 * (now - deadlines[-1]))
         if len(times) < 60 * seconds:
             wait = max(0, round(17 - times[-1]))
-            QTimer.singleShot(wait, Qt.TimerType.PreciseTimer, lambda: move(now + wait / 1000))
+            timer.start(wait)
+            deadlines.append(now + wait / 1000)
             return
         late = sum(each > 17 for each in times)
         print(f"drag from the first frame\tslowest {max(times):.0f} ms, {late} of {len(times)} frames late")
         shown.close()
 
     QTest.mousePress(shown.windowHandle(), Qt.MouseButton.LeftButton, pos=middle)
-    move(time.perf_counter())
+    timer = QTimer(shown, singleShot=True, timerType=Qt.TimerType.PreciseTimer, timeout=move)
+    deadlines = [time.perf_counter()]
+    timer.start(0)
 
 
 def import_and_watch(import_qt=short_imports.import_qt_libraries):

@@ -65,14 +65,14 @@ def test_logits_stay_until_the_offer_of_a_softmax_is_taken(user):
 def test_the_window_answers_while_a_model_opens_and_a_later_choice_wins(user, monkeypatch):
     started, may_finish, finished = (threading.Event() for _each in range(3))
 
-    def slow_import(path):
+    def call_slowly(read):
         started.set()
         may_finish.wait(30)
-        work = import_work(path)
+        opened = read()
         finished.set()
-        return work
+        return opened
 
-    monkeypatch.setattr("actviz.formats.models.work.import_work", slow_import)
+    monkeypatch.setattr("actviz.ui.shell.documents.call_in_worker", call_slowly)
     user.waits_for_files = False
     drop(user, SAMPLES / "iris-torch.onnx")
     user.wait(lambda: started.is_set() and user.notice == "Opening iris-torch.onnx…")
