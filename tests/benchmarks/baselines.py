@@ -111,16 +111,12 @@ def start_up():
 @job
 def first_clicks():
     """In a new process, where nothing has been used yet."""
-    environment = {
-        **os.environ,
-        "ACTVIZ_HOME": tempfile.mkdtemp(dir=os.environ["ACTVIZ_HOME"]),
-        "PYTHONUTF8": "1",
-    }
-    command = [sys.executable, "-m", "tests.benchmarks.first_frame", "--click"]
-    for line in subprocess.run(
-        command, env=environment, capture_output=True, encoding="utf-8"
-    ).stdout.splitlines()[1:]:
-        yield line.split("\t")
+    for option in ("--click", "--drag"):
+        home = tempfile.mkdtemp(dir=os.environ["ACTVIZ_HOME"])
+        environment = {**os.environ, "ACTVIZ_HOME": home, "PYTHONUTF8": "1"}
+        command = [sys.executable, "-m", "tests.benchmarks.first_frame", option]
+        done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
+        yield from (line.split("\t") for line in done.stdout.splitlines()[1:])
 
 
 @job

@@ -26,7 +26,7 @@ from actviz.ui.kit.guard import guarded
 from actviz.ui.kit.store import Store
 from actviz.ui.scene.scene_view import go_to_page
 from actviz.ui.shell.header import mention_missing_font
-from actviz.ui.shell.preload import preload
+from actviz.ui.shell.preload import Preloader
 from actviz.ui.shell.wayland import is_wayland
 from actviz.ui.shell.window import Window
 
@@ -111,7 +111,7 @@ def run(
         if present:
             window.presenter.start()
         mention_missing_font(window.store)
-        preload(window)
+        Preloader(window.store, window)
         gc.freeze()  # start-up's objects would otherwise be scanned in the middle of a drag
         gc.enable()
         _run_until_closed(window)

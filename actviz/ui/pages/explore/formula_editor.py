@@ -6,14 +6,9 @@ from actviz.core.formulas.formula import EXAMPLE, formula
 from actviz.i18n import N_
 from actviz.state.network import focus
 from actviz.state.schema.base import Function
-from actviz.state.schema.scene import Lesson
-from actviz.ui.kit import typeset
-from actviz.ui.kit.background import JobRunner
-from actviz.ui.kit.jobs import in_thread
 from actviz.ui.kit.store import Store
 from actviz.ui.network.formula_box import FormulaBox, FormulaEntry
 
-_PRELOAD_DELAY = 50  # ms
 _EXAMPLES = (
     EXAMPLE,
     "max(x, a*x/4)",
@@ -30,19 +25,6 @@ class FormulaEditor(FormulaEntry):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, _ActivationBox(store), _EXAMPLES)
-        self._lesson: Lesson | None = None
-        if not store.look.bare:
-            store.changed.connect(self._preload_typesetter)
-
-    def _preload_typesetter(self) -> None:
-        """Typesetting is slow to load, so that starts as soon as the lesson has a typed formula."""
-        work = self.store.work
-        scenes = [work.scene, *(work.lesson.scenes if work.lesson is not self._lesson else ())]
-        self._lesson = work.lesson
-        if any(focus.function(scene).formula for scene in scenes):
-            self.store.changed.disconnect(self._preload_typesetter)
-            job = in_thread(lambda: typeset.render("f(x)"))
-            JobRunner(self).start(job, delay=_PRELOAD_DELAY)  # once this frame is on screen
 
 
 class _ActivationBox(FormulaBox):
