@@ -16,7 +16,11 @@ from actviz.state.schema.scene import Scene
 
 def selection(scene: Scene) -> Cell:
     """The selected cell, or the nearest one that exists."""
-    cell, sizes = scene.explore.selection, scene.model.sizes
+    return nearest_cell(scene.explore.selection, scene.model.sizes)
+
+
+def nearest_cell(cell: Cell, sizes: tuple[int, ...]) -> Cell:
+    """`cell`, or the nearest one in a network of these sizes."""
     layer = len(sizes) - 2 if cell.kind == "target" else min(cell.layer, len(sizes) - 2)
     if cell.kind == "input":
         return Cell("input", 0, min(cell.unit, sizes[0] - 1))

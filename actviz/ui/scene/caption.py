@@ -149,6 +149,12 @@ class _TitleControls(Row):
         for widget in (self, *self._parts):
             widget.setFixedHeight(self.store.look.px(_BUTTON_HEIGHT))
 
+    def needed_width(self) -> int:
+        """The caption may ask before the parts have heard of a change, so Qt must forget their old sizes."""
+        for part in self._parts:
+            part.updateGeometry()
+        return self.sizeHint().width()
+
 
 class _CaptionText(SceneWords):
     large = False  # its height follows the caption
@@ -181,8 +187,7 @@ class _CaptionText(SceneWords):
         middle, taken = _TITLE_HEIGHT / 2 * em, 0.0
         self._controls.setVisible(sheet.look.editing)
         if sheet.look.editing:
-            self._controls.box.invalidate()
-            taken = self._controls.sizeHint().width()
+            taken = self._controls.needed_width()
             self._controls.setGeometry(round(rect.right - taken), 0, round(taken), self._controls.height())
         elif not sheet.look.bare:
             taken = sheet.text(rect.right, middle, _position(work), "muted", align="right")

@@ -50,6 +50,9 @@ class Notice(Overlay):
         return self.text
 
     def sync(self) -> None:
+        self.store.draw_when_ready(self._place)  # the same change may move the header's buttons
+
+    def _place(self) -> None:
         sheet, window = Sheet(self.store.look), self.window()
         place = self._place_on_top(sheet) if self._anchor.isNull() else self._place_beside(sheet)
         self.setGeometry(place.move_inside(Rect(4, 1, window.width() - 8, window.height() - 2)).pixels())

@@ -1,9 +1,10 @@
-"""A seeded random user. `python -m tests.ui.monkey 100000` runs the endurance test and reports on memory."""
+"""The endurance test: `python -m tests.ui.monkey 100000 --seed 1`. It prints each kind of fault once."""
 
 import argparse
 import faulthandler
 import gc
 import os
+import re
 import sys
 import tempfile
 import time
@@ -13,15 +14,24 @@ from collections import Counter
 from pathlib import Path
 
 from PySide6.QtCore import qInstallMessageHandler
+from threadpoolctl import threadpool_limits
 
 from actviz.formats.lesson_file import built_in
-from tests.ui.monkey.monkey import HARMLESS, Monkey
+from tests.ui.monkey.monkey import Monkey
 from tests.ui.user import User
+
+HARMLESS = ("This plugin does not support", "Mouse event at")  # from the test screen and QTest, not actviz
+MAX_ACTION_SECONDS = 180
+"""For ten actions. Past this it is a hang: the stacks are printed, and the run ends."""
 
 
 def megabytes():
     gc.collect()
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def print_counts(title, counts):
+    print(f"\n{title}", *(f"{count:9,} {name}" for name, count in sorted(counts.items())), sep="\n")
 
 
 def main():
@@ -31,38 +41,48 @@ def main():
     options, faults, began = parser.parse_args(), Counter(), time.monotonic()
     monkey = Monkey(User.launch(built_in("start"), (1024, 768)), options.seed)
 
-    def fault(text):
-        if not faults[summary := " ".join(text.splitlines()[-3:])[:160]]:
-            print(f"action {done}, after {list(monkey.recent)}:\n{text}", flush=True)
+    def fault(text, summary):
+        if not faults[summary := re.sub(r"[-−\d.]+", "#", summary)[:60]]:
+            print(f"action {done}, after {list(monkey.do.recent)}:\n{text}", flush=True)
         faults[summary] += 1
 
-    slowest = 0.0
+    def report_error(kind, error, stack):
+        fault("".join(traceback.format_exception(kind, error, stack, limit=-6)), f"{kind.__name__}: {error}")
+
+    slowest = 0.0, ""
     faulthandler.enable()
     warnings.simplefilter("error")
     warnings.filterwarnings("ignore", category=DeprecationWarning, module="ziamath")
-    sys.excepthook = lambda *error: fault("".join(traceback.format_exception(*error, limit=-5)))
-    qInstallMessageHandler(lambda _kind, _context, text: text.startswith(HARMLESS) or fault(f"Qt: {text}"))
+    sys.excepthook = report_error
+    qInstallMessageHandler(lambda _kind, _context, text: text.startswith(HARMLESS) or fault(text, text))
     for done in range(1, options.actions + 1):
         started = time.monotonic()
+        if done % 10 == 1:
+            faulthandler.dump_traceback_later(MAX_ACTION_SECONDS, exit=True)
         try:
             monkey.act()
             monkey.check()
         except Exception:
-            sys.excepthook(*sys.exc_info())
-        slowest = max(slowest, time.monotonic() - started)
-        if done % max(1, options.actions // 20) == 0:
+            report_error(*sys.exc_info())
+        slowest = max(slowest, (time.monotonic() - started, str(monkey.do.recent[-1])))
+        if done % max(1, options.actions // 10) == 0:
             seconds = time.monotonic() - began
             print(
                 f"{done} actions, {seconds:.0f} s, {megabytes():.0f} MB, {faults.total()} faults", flush=True
             )
-    print(f"{faults.total()} faults; the slowest action took {slowest:.1f} s; by page: {dict(monkey.pages)}")
+    print_counts("Actions by place", monkey.places)
+    print_counts("Things done", monkey.done)
+    print_counts("Checks", monkey.checks)
+    print_counts(f"{faults.total()} faults", faults)
+    print("\nThe slowest action took {:.1f} s with its waiting and its checks: {}".format(*slowest))
+    print(f"{options.actions / time.process_time():.0f} actions for each second of processor time")
     monkey.user.quit()
     monkey.user.settle()
     return bool(faults)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["ACTVIZ_HOME"] = home
+    with tempfile.TemporaryDirectory() as home, threadpool_limits(1, "blas"):
+        os.environ.update(ACTVIZ_HOME=home, WAKEPY_FAKE_SUCCESS="1")
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         sys.exit(main())

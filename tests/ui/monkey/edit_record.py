@@ -7,9 +7,10 @@ def content(scene, stored, tables):
     """What a person made of a scene. Weights that the clicker trains are not theirs."""
     model, train, table = scene.model, scene.train, tables.get(scene.train.table)
     own_table = table and table.features == tuple(name.en for name in model.input_names)
+    planned = stored.train.planned or stored.shape.landscape.planned or stored.explore.step_planned
     return {
         "inputs": (model.inputs, model.target, model.input_names, model.sizes),
-        "layers": None if stored.train.planned else model.layers,
+        "layers": None if planned else model.layers,
         "run": None if stored.train.planned or (table and not own_table) else train.run,
         "table": table.values if own_table else None,
         "training": (train.data, train.points, train.rate, train.seed, train.rivals, train.test_share),

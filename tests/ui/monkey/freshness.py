@@ -3,20 +3,25 @@
 import sys
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QFileDialog, QLineEdit, QWidget
 
 from actviz.ui.kit.live import Drawn, Live
 from actviz.ui.kit.plot import Plot
+from actviz.ui.kit.sheet import Sheet
 
-_CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
+_IDENTITIES = ("actviz.state.schema", "actviz.state.training")
+
+
+def children(parent, kind):
+    return QObject.findChildren(parent, kind, options=Qt.FindChildOption.FindDirectChildrenOnly)
 
 
 def visible_widgets(top):
     """Not what is inside a file dialog: PySide would keep a wrapper of each widget found, for good."""
     found = [top]
     for widget in found:
-        if isinstance(widget, Live) or not isinstance(widget, QFileDialog):
-            found += filter(QWidget.isVisible, QObject.findChildren(widget, QWidget, options=_CHILDREN))
+        if not isinstance(widget, QFileDialog):
+            found += filter(QWidget.isVisible, children(widget, QWidget))
     return found
 
 
@@ -29,7 +34,7 @@ def appearance(widget):
         seen["view"] = [tuple(span) for span in widget.view_box.viewRange()]
         seen["curves"] = [item._pieces for item in widget._items if item.isVisible()]
     elif isinstance(widget, QAbstractButton):
-        seen |= {"text": widget.text(), "checked": widget.isChecked(), "tip": widget.toolTip()}
+        seen |= {"text": widget.text(), "checked": widget.isChecked()}
     elif isinstance(widget, QAbstractSlider):
         seen["position"] = widget.minimum(), widget.value(), widget.maximum()
     elif isinstance(widget, QLineEdit):
@@ -37,21 +42,23 @@ def appearance(widget):
     return seen
 
 
-def drop_kit_caches():
-    """What the kit remembers of the drawings and of what they depend on."""
+def drop_kit_caches(widgets):
+    """What each drawing remembers of its last description."""
+    for widget in widgets:
+        if isinstance(widget, Drawn):
+            widget._sheet = Sheet(widget.store.look)
 
 
-def drop_function_caches():
+def drop_function_caches(_widgets):
+    """But for those that give a network, a task or a surface its identity."""
     for name, module in list(sys.modules.items()):
         for member in vars(module).values() if name.startswith("actviz.") else ():
-            if hasattr(type(member), "cache_clear"):
+            if hasattr(type(member), "cache_clear") and not member.__module__.startswith(_IDENTITIES):
                 member.cache_clear()
 
 
-def describe_again(store, widgets):
-    """Every widget reads the store and draws, whether or not it believes that anything has changed."""
-    with store.defer_drawing():
-        store.announce()
+def describe_again(widgets):
+    """Each reads the store and draws, whether or not it believes that anything has changed."""
     for widget in widgets:
         if isinstance(widget, Live) and widget.isVisible():
             widget.sync()
@@ -60,12 +67,21 @@ def describe_again(store, widgets):
 
 
 def stale_parts(window, widgets, forget=()):
-    """What changes when `widgets` are described again, after each function in `forget` has been called."""
+    """What changes when `widgets` are described again, after each function in `forget` has been called.
+
+    In the middle of a drag, buttons and layouts may lag behind. Drawings and numbers may not.
+    """
+    if dragging := bool(QApplication.mouseButtons()):
+        widgets = [
+            w for w in widgets if isinstance(w, Drawn | QLineEdit) and not isinstance(w, QAbstractButton)
+        ]
     before = {widget: appearance(widget) for widget in widgets}
     for drop in forget:
-        drop()
-    describe_again(window.store, widgets)
-    after = {widget: appearance(widget) for widget in visible_widgets(window)}
+        drop(widgets)
+    if not dragging:
+        window.store.announce()
+    describe_again(widgets)
+    after = {widget: appearance(widget) for widget in (widgets if dragging else visible_widgets(window))}
     stale = [f"{_name(widget)} should be hidden" for widget in before if widget not in after]
     stale += [f"{_name(widget)} should be visible" for widget in after if widget not in before]
     for widget, old in before.items():

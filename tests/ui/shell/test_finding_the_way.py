@@ -13,6 +13,7 @@ from actviz.ui.kit.drawn_text import text_shapes
 from actviz.ui.kit.live import Drawn
 from actviz.ui.scene.scene_bar import SceneBar
 from actviz.ui.shell.overlays import KeyList
+from tests.needs import skip_without_japanese_font
 from tests.ui.audit import layout_faults
 
 LAPTOP = (1280, 720)
@@ -71,6 +72,15 @@ def test_a_usual_notice_covers_no_button(launch):
     assert user.notice and not any(map(user.window.notice.geometry().intersects, buttons))
 
 
+def test_a_notice_moves_when_the_buttons_beside_it_do(launch):
+    user = launch(built_in("start"), LAPTOP)
+    user.store.notify("word")
+    user.click("日本語")
+    moved = user.window.notice.geometry()
+    user.store.notify("word")
+    assert user.window.notice.geometry() == moved
+
+
 def test_present_lists_only_the_keys_of_a_talk(launch):
     user = launch(size=(1024, 768), present=True)
     user.press("F1")
@@ -99,3 +109,11 @@ def test_qt_s_own_texts_are_japanese(launch, key):
     texts = [each.text() for kind in (QLabel, QAbstractButton, QAction) for each in dialog.findChildren(kind)]
     texts += [each.toolTip() for each in dialog.findChildren(QAbstractButton)]
     assert menu.actions() and [text for text in texts if text.isascii() and re.search("[a-z]{3}", text)] == []
+
+
+def test_the_title_controls_fit_their_words_in_a_new_language(launch):
+    skip_without_japanese_font()
+    user = launch(built_in("start"), (1024, 768))
+    user.click("tanh")
+    user.click("日本語")
+    assert "変更あり" in user.texts()

@@ -285,3 +285,11 @@ def test_awkward_networks_can_be_drawn_and_edited(launch):
         user.click("Second layer")
         user.click("Add a unit")
         assert user.scene.model != model and "y" in user.text(user.find(CurveFormula)) and not user.notice
+
+
+def test_a_selected_weight_may_go_with_its_unit(launch):
+    user = launch(curve_scene(units=5))
+    formula = user.find(CurveFormula)
+    user.click(formula, user.spot(formula, Cell("weight", 1, 0, 4)))
+    user.store.view(curve_scene())
+    assert formula.accessibleDescription().startswith("Weight: Hidden unit 4 → Output")

@@ -378,3 +378,22 @@ def test_awkward_networks_are_drawn_at_every_stage(user):
     for scene in scenes:
         for position in (1.5, 2, 3):
             assert "Accuracy" in user.text(show(user, amend_space(scene, stage=position)))
+
+
+def test_a_selected_weight_may_go_with_its_unit(launch):
+    user = launch(space_scene(hidden=(3,), stage=1))
+    equations = user.find(Equations)
+    user.click(equations, user.spot(equations, Cell("weight", 0, 2, 1)))
+    show(user, space_scene(hidden=()))
+    assert equations.accessibleDescription().startswith("Weight: x2 → Output")
+
+
+def test_dragging_to_a_stage_fits_its_axes_to_the_network_of_today(launch):
+    user = launch(space_scene(stage=1))
+    scene = amend_space(user.scene, stage=0)
+    plot = show(user, replace(scene, model=with_value(scene.model, Cell("weight", 0, 0, 0), 50)))
+    slider = user.find(StageSlider)
+    user.hold(slider, first_sums := QPoint(slider.width() // 3, slider.height() // 2))
+    places = plot.places
+    user.release(slider, first_sums)
+    assert plot.position() == 1 and all(plot.rect().contains(*map(round, point)) for point in places)

@@ -7,6 +7,7 @@ from actviz.core.breaks import break_at_zero
 from actviz.i18n import N_, _
 from actviz.state import numbers
 from actviz.state.masks import masks_of
+from actviz.state.network.focus import nearest_cell
 from actviz.state.network.stepper import cell_key
 from actviz.state.pages.shape.curve import Unit, curves_of, followed_unit
 from actviz.state.pages.shape.curve_edits import with_followed
@@ -45,7 +46,7 @@ class CurveFormula(NetworkCanvas):
         return scene.model, scene.masked, scene.shape, task_of(self.store.work), self._cell
 
     def current(self) -> Cell:
-        return self._cell
+        return nearest_cell(self._cell, self.store.scene.model.sizes)
 
     def select(self, key: Hashable) -> None:
         if isinstance(key, Cell):
@@ -121,7 +122,7 @@ class CurveFormula(NetworkCanvas):
             if cell:
                 place = Rect(x - pad, rect.y, width + 2 * pad, rect.h)
                 sheet.spot(cell, place, cell_name(model, cell), cell_key(cell))
-                if cell == self._cell and self.hasFocus():
+                if self.hasFocus() and cell == self.current():
                     sheet.rule((place.x, place.bottom - pad), (place.right, place.bottom - pad), "ink", 0.125)
             x += sheet.runs(x, rect.cy, (run,), size)
 

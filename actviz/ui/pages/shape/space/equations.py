@@ -6,6 +6,7 @@ from PySide6.QtGui import QMouseEvent
 
 from actviz.i18n import N_, _
 from actviz.state.masks import masks_of
+from actviz.state.network.focus import nearest_cell
 from actviz.state.network.space_stages import current_stage
 from actviz.state.network.stepper import cell_key
 from actviz.state.notation import ABOUT, EQUALS, Run, Runs, call, math
@@ -50,7 +51,7 @@ class Equations(NetworkCanvas):
         return scene.model, scene.masked, self._layer(), scene.shape.space.units, self._cell
 
     def current(self) -> Cell:
-        return self._cell
+        return nearest_cell(self._cell, self.store.scene.model.sizes)
 
     def select(self, key: Hashable) -> None:
         if isinstance(key, Cell):
@@ -122,7 +123,7 @@ class Equations(NetworkCanvas):
         for run, cell, mask in pieces:
             width = sheet.measure_runs((run,), size)
             place = Rect.around(x + width / 2, y, width + 2 * pad, 1.6 * sheet.em)
-            if cell and cell == self._cell and self.hasFocus():
+            if cell and self.hasFocus() and cell == self.current():
                 sheet.box(place, "selected", radius=0.25)
             if mask:
                 sheet.spot(

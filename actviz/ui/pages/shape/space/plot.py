@@ -92,6 +92,8 @@ class SpacePlot(Canvas):
 
     @np.errstate(all="ignore")
     def draw(self, sheet: Sheet) -> None:
+        if not _is_dragging():
+            self._spans.clear()  # the next drag must not find those of another network
         work, position, stage = self.store.work, self.position(), self.nearest_stage()
         warp, camera, look = warp_of(work), self.camera(stage), sheet.look
         strength = max(0, 1 - abs(position - round(position)) / _FADE)
