@@ -50,10 +50,11 @@ def drop_kit_caches(widgets):
 
 
 def drop_function_caches(_widgets):
-    """But for those that give a network, a task or a surface its identity."""
+    """But for those that hold one thing for good, or give a network, a task or a surface its identity."""
     for name, module in list(sys.modules.items()):
         for member in vars(module).values() if name.startswith("actviz.") else ():
-            if hasattr(type(member), "cache_clear") and not member.__module__.startswith(_IDENTITIES):
+            is_cache = hasattr(type(member), "cache_clear") and member.cache_info().maxsize
+            if is_cache and not member.__module__.startswith(_IDENTITIES):
                 member.cache_clear()
 
 
