@@ -205,9 +205,7 @@ def _parse(data: bytes) -> Work:
         raise ValueError(_("it is not an actviz lesson, which starts with its “format” and “version”"))
     migrations.check_version(header.version)
     if header.version < VERSION:
-        plain = json_reader.decode(data, Plain)
-        migrations.upgrade("lesson", plain, header.version)
-        data = msgspec.json.encode(plain)
+        data = _upgrade(data, header.version)
     file = _decode(data, long_strings)
     lesson = Lesson(**{name: getattr(file, name) for name in Lesson.__struct_fields__})
     for index, scene in enumerate(lesson.scenes):
@@ -222,6 +220,21 @@ def _parse(data: bytes) -> Work:
     scene = changes.pop(file.current, lesson.scenes[file.current])
     work = Work(lesson, file.current, scene, changes=changes)
     return migrations.finish_upgrade(work, header.version)
+
+
+def _upgrade(data: bytes, version: int) -> bytes:
+    """Each scene is decoded and encoded by itself, to let the window's thread run."""
+    fields = json_reader.decode(data, dict[str, msgspec.Raw])
+    unread = json_reader.decode(bytes(fields.get("scenes", b"[]")), list[msgspec.Raw])
+    scenes: list[object] = [json_reader.decode(bytes(each), Plain) for each in unread]
+    plain = {
+        name: scenes if name == "scenes" else json_reader.decode(bytes(value), object)
+        for name, value in fields.items()
+    }
+    migrations.upgrade("lesson", plain, version)
+    for index, scene in enumerate(scenes):
+        scenes[index] = msgspec.Raw(msgspec.json.encode(scene))
+    return msgspec.json.encode(plain)
 
 
 def _decode(data: bytes, long_strings: dict[str, bytes]) -> _File:

@@ -1,14 +1,19 @@
 """The longest pause of the event loop while files at the size limits are saved, opened and previewed."""
 
+import io
+import json
 import os
 import pkgutil
 import tempfile
 import time
+import zipfile
 from pathlib import Path
 
 import numpy as np
+import xlsxwriter
 from msgspec.structs import replace
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from xlsxwriter.utility import xl_col_to_name
 
 from actviz.core.formulas.formula import formula
 from actviz.formats import recovery
@@ -26,6 +31,7 @@ from actviz.ui.scene.page_table import PAGES
 from tests.benchmarks.harness import job, largest_scene
 from tests.benchmarks.lessons import numbered
 from tests.benchmarks.tables import previewed, write_table
+from tests.formats.test_released import CORPUS
 from tests.random_lessons import table
 from tests.ui.user import User
 from tests.voyage import voyage_text
@@ -101,6 +107,13 @@ def longest_formulas():
     return Lesson(scenes=(start_scene(), *(start_scene().amend("explore", pins=pair) for pair in pairs)))
 
 
+def of_version_1():
+    lesson = json.loads((CORPUS[1] / "lessons" / "race.json").read_bytes())
+    run = lesson["scenes"][0]["train"]["run"]
+    run["moments"], run["records"] = run["moments"][-1:] * 100, run["records"][-1:] * 200
+    return json.dumps(lesson | {"scenes": lesson["scenes"] * MAX_SCENES}).encode()
+
+
 LESSONS = {
     "a usual lesson, as a control": lambda: Lesson(scenes=numbered(start_scene(), 5)),
     "100,000 × 200 with gaps": lambda: with_rows(with_gaps(table(MAX_ROWS, MAX_NUMBERS // MAX_ROWS))),
@@ -108,12 +121,14 @@ LESSONS = {
     "200 scenes of the largest drawn network": lambda: Lesson(scenes=numbered(largest_scene(), MAX_SCENES)),
     "200 scenes of the widest networks": widest_networks,
     "200 long runs": long_runs,
+    "200 long races of version 1": of_version_1,
     "300 long formulas": longest_formulas,
 }
 
 
 def lesson_pauses(lesson, folder):
-    save_lesson(lesson, path := folder / "large.actviz")
+    path = folder / "large.actviz"
+    path.write_bytes(lesson) if isinstance(lesson, bytes) else save_lesson(lesson, path)
     user = launch()
     documents, store = user.window.documents, user.store
 
@@ -144,11 +159,37 @@ def write_pixels(path, rows):
     )
 
 
+def write_texts(path):
+    text = "A review, as long as it may be. " * 60
+    path.write_text(
+        "text,size,class\n" + "".join(f'"{k} {text}",{k % 97}.5,{k % 2}\n' for k in range(MAX_ROWS))
+    )
+
+
+def write_sheet(path, rows, columns):
+    """XlsxWriter would take minutes, so it writes one row, which is then repeated."""
+    with xlsxwriter.Workbook(sample := io.BytesIO()) as book:
+        book.add_worksheet().write(0, 0, 1)
+    numbers = np.random.default_rng(0).integers(1000, size=(101, columns)).tolist()
+    cells = [
+        "".join(f'<c r="{xl_col_to_name(k)}#"><v>{v}</v></c>' for k, v in enumerate(row)) for row in numbers
+    ]
+    data = "".join(f'<row r="#">{cells[k % 101]}</row>'.replace("#", str(k + 1)) for k in range(rows))
+    with (
+        zipfile.ZipFile(sample) as small,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as large,
+    ):
+        for name in small.namelist():
+            before, row, after = small.read(name).decode().partition("<sheetData>")
+            large.writestr(name, before + row + (data + after.partition("</row>")[2] if row else ""))
+
+
 TABLES = {
+    "100,000 long texts.csv": write_texts,
     "100,000 × 200.csv": lambda path: write_table(path, MAX_ROWS, 200),
     "25,000 × 784 pixels.csv": lambda path: write_pixels(path, 25_000),
     "100,000 rows with words.csv": lambda path: path.write_text(voyage_text(MAX_ROWS)),
-    "20,000 × 64.xlsx": lambda path: write_table(path, 20_000, 64),
+    "100,000 × 100.xlsx": lambda path: write_sheet(path, MAX_ROWS, 100),
 }
 
 

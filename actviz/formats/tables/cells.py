@@ -23,6 +23,7 @@ _OTHER: dict[Mark, Mark] = {".": ",", ",": "."}
 END = "\0"
 """Between the cells of a column, which is kept as one string: millions of short ones would be heavy."""
 
+_BLOCK = 2000  # cells in one search, which holds the GIL
 _GAP = re.compile(
     r"|(?-i:NA|na)|n/a|n\.a\.|<na>|nan|null|missing|[?？.]|[-−–—―ー－]+|#[a-z/0]+[!?]|#n/a|欠損値?", re.I
 )
@@ -140,7 +141,8 @@ def parse_column(text: str, mark: Mark) -> tuple[Array, IntArray, tuple[str, ...
     places = dict(zip(dict.fromkeys(cells), count()))
     spelled = _tidy_all(list(places))
     numbers, is_word = np.full(len(places), np.nan), np.ones(len(places), bool)
-    doubtful = set(_NOT_A_WORD.findall(END.join(["", *spelled, ""])))
+    blocks = (END.join(["", *spelled[k : k + _BLOCK], ""]) for k in range(0, len(spelled), _BLOCK))
+    doubtful = {cell for block in blocks for cell in _NOT_A_WORD.findall(block)}
     signs = {"-", "−"} if "+" in doubtful else set()  # then − is the other class
     for place in compress(count(), map(doubtful.__contains__, spelled)):
         word = spelled[place]

@@ -1,5 +1,6 @@
 """Finding the table among the rows: under a title, with or without a header, above totals and notes."""
 
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -23,6 +24,7 @@ Check = Callable[[], object]
 """Called often during a long read. It may raise to stop that."""
 
 MAX_LINES = MAX_ROWS + 1000
+_MAX_CELL = 100  # characters
 
 
 def as_grid(name: str, rows: Rows, delimiter: str, options: ReadOptions, check: Check) -> Grid:
@@ -116,10 +118,16 @@ def _transpose(rows: Rows, width: int, check: Check) -> tuple[list[str], list[in
             raise too_many_cells(width)
         fitted = (row if len(row) == width else _fit_to_width(row, width) for _line, row in chunk)
         for column, cells in zip(pieces, zip(*fitted, strict=True), strict=True):
-            column.append(END.join(cells))
+            column.append(END.join(map(_shorten, cells) if max(map(len, cells)) > _MAX_CELL else cells))
     if not lines:
         raise no_table()
     return [END.join(pieces.pop(0)) for _column in range(width)], lines
+
+
+def _shorten(cell: str) -> str:
+    """A search through a column of long texts would hold the GIL. The checksum keeps them different."""
+    text = cell.strip()
+    return text if len(text) <= _MAX_CELL else f"{text[: _MAX_CELL - 9]}…{zlib.crc32(text.encode()):08x}"
 
 
 def _fit_to_width(row: list[str], width: int) -> list[str]:

@@ -60,11 +60,12 @@ def _labelled_rows(columns: list[TableColumn], label: re.Pattern[str], once: boo
     found = np.zeros(len(columns[0].codes), bool)
     for column in (column for column in columns if column.words and not column.sparse):
         counts = np.bincount(column.codes[column.codes >= 0], minlength=len(column.words))
-        text = "\n".join(["", *column.words]).casefold()  # one search is quicker than one for each word
+        short = (word if len(word) < 40 else "" for word in column.words)
+        text = "\n".join(["", *short]).casefold()  # one search is quicker than one for each word
         code, start, codes = -1, 0, []
         for match in label.finditer(text):
             code, start = code + text.count("\n", start, match.end()), match.end()
-            if len(column.words[code]) < 40 and (not once or column.numeric or counts[code] == 1):
+            if not once or column.numeric or counts[code] == 1:
                 codes.append(code)
         found |= np.isin(column.codes, codes)
     return found

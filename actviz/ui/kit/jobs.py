@@ -2,6 +2,7 @@
 
 A job is a generator that yields every few milliseconds, and a `JobRunner` steps it between the window's
 events. A call that cannot be cut into steps goes through `in_thread`, and touches no widget or store.
+It still works in pieces, because one long call into C holds the GIL and so stops the window too.
 Closing the generator cancels the job, so its `with` blocks clean up. A ValueError is a message for the user.
 """
 

@@ -152,3 +152,10 @@ def test_in_japanese_a_few_characters_are_read_right(tmp_path, monkeypatch, enco
     )
     table = understood(read_file(tmp_path / "t.csv")).table
     assert (table.x[0, 0], table.classes) == (180, ("a", label))
+
+
+def test_long_texts_that_differ_only_at_their_ends_stay_different_categories():
+    start = "word " * 100
+    text = "note,size,class\n" + "".join(f"{start}{'abc'[k % 3]},{k}.5,{k % 2}\n" for k in range(30))
+    table = pasted(text).table
+    assert len(table.categories_of(0)) == 3 and len(set(table.x[:3, 0])) == 3
