@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import secrets
 import shutil
 import signal
 import time
@@ -24,7 +23,7 @@ def atomic_write(path: Path) -> Iterator[Path]:
     """
     target = Path(os.path.realpath(path))  # before Python 3.13, `resolve` raises on a loop of links
     # No leading dot: a Samba share would mark the file as hidden, and keep it so under its new name.
-    temporary = target.parent / f"actviz-saving-{secrets.token_hex(4)}{target.suffix}"
+    temporary = target.parent / f"actviz-saving-{os.urandom(4).hex()}{target.suffix}"
     try:
         if target.exists():
             if not target.is_file():  # such as /dev/null, or NUL and CON on Windows

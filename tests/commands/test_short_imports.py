@@ -18,7 +18,7 @@ def report_and_close(loop):
     QtWidgets.QApplication.processEvents()
     found = {
         "modules": [name for name, module in sys.modules.items() if "__builtins__" in vars(module)],
-        "classes": list(vars(QtCore)),
+        "classes": [*vars(QtCore), *vars(QtWidgets)],
         "threads": [each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"],
     }
     try:
@@ -65,7 +65,7 @@ def test_only_what_is_used_of_pyqtgraph_is_loaded(first_frame):
 
 def test_pyside_builds_only_the_classes_that_are_used(first_frame):
     assert "QTimer" in first_frame["classes"]
-    assert "QSaveFile" not in first_frame["classes"]
+    assert not {"QSaveFile", "QWizard"} & set(first_frame["classes"])
 
 
 def test_pyside_loads_its_signatures_only_to_describe_a_wrong_call(first_frame):
