@@ -23,18 +23,19 @@ class RowTerm(NamedTuple):
     row: int
 
 
-class MessageTerm(NamedTuple):
-    """One of several things that share a message. The fields say which, and must hold no masked value."""
+class NamedTerm(NamedTuple):
+    """One of several things with the same `meaning`. Both texts are messages; `fields` fill the name."""
 
-    message: str
+    name: str
+    meaning: str
     fields: tuple[tuple[str, object], ...]
 
     @classmethod
-    def of(cls, message: str, **fields: object) -> "MessageTerm":
-        return cls(message, tuple(fields.items()))
+    def of(cls, name: str, meaning: str, /, **fields: object) -> "NamedTerm":
+        return cls(name, meaning, tuple(fields.items()))
 
 
-Term = NetworkTerm | RowTerm | MessageTerm | str
+Term = NetworkTerm | RowTerm | NamedTerm | str
 """A string is the message that explains it."""
 
 _LOSS = N_("The loss E: how far the output is from the right answer. Training makes it smaller.")
@@ -45,7 +46,17 @@ _LN = N_("ln is the natural logarithm, which undoes exp.")
 TARGET = N_("The target t is the right answer. Among classes, it is 1 for the true one and 0 for the others.")
 PARAMETER = N_("A parameter: a number that sets the function’s shape. Its slider changes it.")
 PHI = N_("Φ(x) is the chance that a standard normal value is below x.")
+UNIT = N_("A unit adds up its weighted inputs and its bias, then applies a function.")
+BIAS = N_("The bias: a constant that is added to the sum.")
+INPUT = N_("An input to the network.")
 SYMBOL_TERMS = {
+    "x": INPUT,
+    "b": BIAS,
+    "y": N_("The network’s output y: its answer for the input."),
+    "j": N_("j is the number of a unit in this layer."),
+    "∂": N_("∂a/∂b is a slope: how fast a changes when only b grows."),
+    "σ": N_("σ (sigma) is the sigmoid, which squeezes any number into the range from 0 to 1."),
+    "∂E": _LOSS,
     "E": _LOSS,
     "S": N_("S is the total of the exponentials. Dividing by it makes the outputs add up to 1."),
     "t": TARGET,

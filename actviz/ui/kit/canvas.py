@@ -29,7 +29,7 @@ from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.pointer import JitterFilter, Notches
 from actviz.ui.kit.quantity import NumberBox, Quantity, arrow_steps
 from actviz.ui.kit.shapes import Rect
-from actviz.ui.kit.sheet import Spot
+from actviz.ui.kit.sheet import Place, Spot
 from actviz.ui.kit.store import Store
 
 ARROW_MOVES: dict[int, tuple[int, int]] = {
@@ -106,6 +106,22 @@ class Canvas(Drawn, QWidget):
         if quantity := self.quantity(key := self.current()):
             return translate(quantity.name)
         return next((spot.tip for spot in self.spots if spot.key == key), "")
+
+    def term_at(self, x: float, y: float) -> Term | None:
+        """A spot of the network needs no marking."""
+        if term := super().term_at(x, y):
+            return term
+        spot = self.spot_at(x, y)
+        return term_of(spot.key) if spot and isinstance(spot.key, Cell) else None
+
+    def places_of(self, term: Term) -> list[Place]:
+        spots = (spot for spot in self.spots if isinstance(spot.key, Cell) and term_of(spot.key) == term)
+        return super().places_of(term) or [spot.rect for spot in islice(spots, 1)]
+
+    def tip_of(self, term: Term) -> str:
+        """The tooltip that its explanation stands in for."""
+        rects = (place for place in self.places_of(term) if isinstance(place, Rect))
+        return next((spot.tip for rect in rects if (spot := self.spot_at(rect.cx, rect.cy))), "")
 
     def current_term(self) -> Term | None:
         if isinstance(key := self.current(), Cell):

@@ -7,7 +7,7 @@ from actviz.state.network import edits
 from actviz.state.network.arithmetic.prediction import target_units
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.model import one_hot
-from actviz.state.terms import Term, term_of
+from actviz.state.terms import Term
 from actviz.state.training import samples
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.sheet import Place, Sheet, Spot
@@ -28,14 +28,6 @@ class Diagram(NetworkCanvas):
 
     def spot_at(self, x: float, y: float) -> Spot | None:
         return network_spot(self._new_sheet(), self.store.scene, super().spot_at(x, y), x, y)
-
-    def term_at(self, x: float, y: float) -> Term | None:
-        if term := super().term_at(x, y):
-            return term
-        spot = self.spot_at(x, y)
-        return (
-            term_of(spot.key) if spot and isinstance(spot.key, Cell) and spot.key.kind == "weight" else None
-        )
 
     def places_of(self, term: Term) -> list[Place]:
         return [*edges_of(self._new_sheet(), self.store.scene, term), *super().places_of(term)]

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from PySide6.QtGui import QMouseEvent
@@ -12,6 +13,7 @@ from actviz.state import numbers
 from actviz.state.schema.scene import Work
 from actviz.state.schema.seen import Seen
 from actviz.state.schema.train import Record
+from actviz.state.terms import NamedTerm
 from actviz.state.training import health
 from actviz.state.training.baseline import baseline_of
 from actviz.state.training.data import SAMPLE, data_of, table_of, task_of, training_problem
@@ -20,6 +22,7 @@ from actviz.state.training.run import networks, run_of
 from actviz.state.training.timeline import go_to_checkpoint, timeline
 from actviz.ui.kit.axes import Frame, Span, curve, round_up
 from actviz.ui.kit.chips import Chip, Lines, area_under_chips, draw_chips, wrap_chips
+from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.markers import marker, place_marks, stroke
 from actviz.ui.kit.placer import Placer
 from actviz.ui.kit.plot import Plot
@@ -32,6 +35,15 @@ from actviz.ui.training.training_loop import TrainingLoop
 
 _NAME = 1.25
 """In em, the height of an entrant's name."""
+_MAX_POINTS = 150  # of a curve, that pointing tells apart
+_POINTS = (
+    N_("{name} · epoch {epoch} · training: {value}"),
+    N_("{name} · epoch {epoch} · test: {value}"),
+)
+_LOSS = N_(
+    "The loss is how far the answers are from the right ones. An epoch goes once through the training points."
+)
+_ACCURACY = N_("Accuracy is the share of right answers. An epoch goes once through the training points.")
 
 
 def charts_accuracy(work: Work) -> bool:
@@ -170,6 +182,26 @@ class LossChart(Plot):
         height, widest = min(rect.h, LEADING * sheet.em * len(lines)), max(map(sheet.measure, lines))
         sheet.box(Rect.around(rect.cx, rect.cy, widest + 0.6 * sheet.em, height), "card", radius=0)
         sheet.paragraph(Rect.around(rect.cx, rect.cy, width, height), hint, "muted", align="centre")
+
+    def clouds(self) -> list[Cloud]:
+        """The present epoch's dots, and places along each drawn curve."""
+        count, here = len(self._epochs), int(self._epochs.searchsorted(self._now))
+        return [
+            self._cloud([here]),
+            self._cloud([k for k in range(0, count, 1 + count // _MAX_POINTS) if k != here]),
+        ]
+
+    def _cloud(self, times: list[int]) -> Cloud:
+        accuracy, names, look = charts_accuracy(self.store.work), self._names(), self.store.look
+        terms, centres = [], []
+        for time, part, entrant in product(times, range(2 if len(names) == 1 else 1), range(len(names))):
+            epoch, value = float(self._epochs[time]), float(self._values[time, part, entrant])
+            if math.isfinite(value):
+                text = numbers.percent(value / 100) if accuracy else look.notation.fixed(value)
+                fields = {"name": names[entrant], "epoch": numbers.trimmed(epoch, 2), "value": text}
+                terms.append(NamedTerm.of(_POINTS[part], _ACCURACY if accuracy else _LOSS, **fields))
+                centres.append(self.frame.point(epoch, value))
+        return Cloud(terms, centres, look.em, look.em)
 
     def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
         if inside := self.frame.contains(x, y):

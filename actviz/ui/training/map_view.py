@@ -7,6 +7,7 @@ import numpy as np
 from actviz.core.arrays import Array
 from actviz.core.network import Network
 from actviz.i18n import N_
+from actviz.state.terms import RowTerm, Term
 from actviz.state.training.data import data_of, row_of, task_of, training_problem
 from actviz.state.training.map import (
     GridPass,
@@ -17,9 +18,12 @@ from actviz.state.training.map import (
     selected_unit,
     upsample,
 )
+from actviz.state.training.row_text import describe_row
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.chips import LINE, Lines, draw_chips
+from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.colour_map import picture, shade, shade_by_sign
+from actviz.ui.kit.live import Explanation
 from actviz.ui.kit.markers import followed_ring, place_marks
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Picture, Rect
@@ -27,7 +31,7 @@ from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look, series_tone
 from actviz.ui.training import map_legend
-from actviz.ui.training.points import level, points
+from actviz.ui.training.points import level, map_cloud, points
 from actviz.ui.training.true_curve import true_curve
 
 _TINT = 0.36
@@ -96,6 +100,16 @@ class MapView(Plot):
         self._draw_axis_names(sheet, frame.rect)
         for lines, rect in self._captions:
             draw_chips(sheet, lines, rect)
+
+    def clouds(self) -> list[Cloud]:
+        work = self.store.work
+        return [map_cloud(self.frame, task_of(work), plane_of(work), 0.6 * self.store.look.em)]
+
+    def explain(self, term: Term) -> Explanation | None:
+        """In a race, each map answers for its own network."""
+        if isinstance(term, RowTerm) and (network := self._network()):
+            return Explanation((), describe_row(self.store.work, self.store.look.notation, term.row, network))
+        return None
 
     def _draw_axis_names(self, sheet: Sheet, rect: Rect) -> None:
         data, plane = data_of(self.store.work), plane_of(self.store.work)

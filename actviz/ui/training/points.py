@@ -5,9 +5,11 @@ from functools import lru_cache
 import numpy as np
 
 from actviz.core.arrays import Array
+from actviz.state.terms import RowTerm
 from actviz.state.training.data import SAMPLE, Data, Task
 from actviz.state.training.map import Plane
 from actviz.ui.kit.axes import Frame
+from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.markers import Scatter, marker
 from actviz.ui.kit.shapes import Group, Point
 from actviz.ui.kit.theme import Look, series_tone
@@ -16,10 +18,23 @@ from actviz.ui.training.map_legend import quantity_tone
 _GRADES = 9  # of colour, for points that have a quantity
 
 
-def nearest(frame: Frame, task: Task, plane: Plane, to: Point, within: float) -> int | None:
-    """The drawn row nearest to a place in the data, if it is `within` so many pixels."""
-    distances = np.hypot(*(_pixels(frame, plane.places(task.data, task.drawn_rows)) - frame.point(*to)).T)
-    return int(task.drawn_rows[distances.argmin()]) if (distances < within).any() else None
+def point_cloud(task: Task, pixels: Array, reach: float) -> Cloud:
+    """`pixels` are the places of the task's drawn rows."""
+    return Cloud(_row_terms(task), pixels, 2 * reach, 2 * reach)
+
+
+def map_cloud(frame: Frame, task: Task, plane: Plane, reach: float) -> Cloud:
+    return point_cloud(task, _pixels(frame, plane.places(task.data, task.drawn_rows)), reach)
+
+
+def row_at(task: Task, cloud: Cloud, at: Point) -> int | None:
+    index = cloud.index_at(*at)
+    return None if index is None else int(task.drawn_rows[index])
+
+
+@lru_cache(maxsize=1)
+def _row_terms(task: Task) -> list[RowTerm]:
+    return list(map(RowTerm, task.drawn_rows.tolist()))
 
 
 def _pixels(frame: Frame, places: Array) -> Array:

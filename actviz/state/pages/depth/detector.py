@@ -25,6 +25,11 @@ FILTERS: dict[tuple[float, ...], str] = {
     (0.1,) * 4 + (0.2,) + (0.1,) * 4: N_("Blur"),
 }
 U_MASK, Z_MASK = "detector:u", "detector:z"
+PIXEL = N_("The brightness of a pixel, from 0 for black to 1 for white.")
+FILTER = N_("The filter’s nine weights. Each multiplies one pixel of a 3 × 3 patch.")
+RESPONSE = N_("The response: nine pixels times their weights, added up, plus the bias.")
+OUTPUT = N_("The output: the response after the activation function f.")
+_PRODUCTS = N_("Each of the nine pixels x times its weight w, all added up.")
 
 
 class Detection(NamedTuple):
@@ -92,10 +97,10 @@ def arithmetic(state: DepthState, masked: tuple[str, ...], notation: Notation) -
     by_hand = np.dot([numbers.read_shown(notation.short(weight)) for weight in state.filter], patch(state))
     relation = result(float(by_hand), total)[0]
     return (
-        (math(notation.sum_letter), EQUALS, math("Σ w x"), PLUS, math("b")),
+        (math(notation.sum_letter, term=RESPONSE), EQUALS, math("Σ w x", term=_PRODUCTS), PLUS, math("b")),
         (relation, total.run, PLUS, bias.operand, *result(total.value + bias.value, u)),
         (
-            *(math(notation.output_letter), EQUALS, *call("f", Run(u.text))),
+            *(math(notation.output_letter, term=OUTPUT), EQUALS, *call("f", Run(u.text))),
             *result(float(state.function.activation.value(np.array(u.value))), z),
         ),
     )

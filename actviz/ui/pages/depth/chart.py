@@ -11,7 +11,9 @@ from actviz.core.arrays import Array
 from actviz.i18n import N_, _
 from actviz.state.pages.depth.layer_stats import LOGARITHMIC, LayerStats, mask_key
 from actviz.state.schema.depth import Measure
+from actviz.state.terms import Term
 from actviz.ui.kit.axes import Frame, Span, curve
+from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.placer import CurvePlacer
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Shape
@@ -19,6 +21,7 @@ from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look, function_tones
 from actviz.ui.pages.depth.stats_worker import StatsWorker
+from actviz.ui.pages.depth.terms import dot_cloud, figure_term
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Home: -99, Qt.Key.Key_End: 99}
 
@@ -73,6 +76,22 @@ class Chart(Plot):
             _draw_dots(sheet, frame, stats.series(index, measure), tones[index], [self._worker.layer])
         if not shown and stats.profiles:
             sheet.text(rect.cx, rect.cy, "?", "muted", 4, bold=True, align="centre")
+
+    def clouds(self) -> list[Cloud]:
+        """One for all the lines, so that the nearest dot wins."""
+        stats, measure, look = self._worker.stats, self.store.scene.depth.measure, self.store.look
+        lines = [dot_cloud(stats, index, measure, self.frame, look) for index in self._shown()]
+        terms, centres = (
+            [each for line in lines for each in line.terms],
+            [np.reshape(line.centres, (-1, 2)) for line in lines],
+        )
+        return [Cloud(terms, np.concatenate(centres), look.em, look.em)] if lines else []
+
+    def current_term(self) -> Term | None:
+        worker, measure, notation = self._worker, self.store.scene.depth.measure, self.store.look.notation
+        return next(
+            (figure_term(worker.stats, k, measure, worker.layer, notation) for k in self._shown()), None
+        )
 
     def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
         self.dragged(x, y)

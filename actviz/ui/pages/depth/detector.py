@@ -10,6 +10,7 @@ from actviz.formats.picture import SUFFIXES, read_photo
 from actviz.i18n import N_, _
 from actviz.state.pages.depth.detector import FILTERS, MOTIFS
 from actviz.state.schema.depth import MAX_WEIGHT
+from actviz.state.terms import BIAS
 from actviz.ui.kit.background import JobRunner
 from actviz.ui.kit.controls import MenuButton, add_choices
 from actviz.ui.kit.fields import Field
@@ -35,6 +36,7 @@ class DetectorView(Column):
             MenuButton(store, lambda: store.scene.depth.function.label(), self._list_functions),
         )
         bias = Field(store, "depth", "bias").slider(N_("Bias"), 0.05, -MAX_WEIGHT, MAX_WEIGHT, (-3, 3), "b")
+        bias.label.term = BIAS
         working = Column(store, (PixelSum(store), 1), bias.hide_in_figures())
         parts = (Filter(store), 40), (working, 35), (PixelPlot(store), 25)
         for part, _share in parts:

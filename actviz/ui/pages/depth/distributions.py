@@ -16,12 +16,14 @@ from actviz.state import numbers
 from actviz.state.pages.depth.layer_stats import LayerStats, mask_key
 from actviz.ui.kit.axes import Frame, Span, ticks
 from actviz.ui.kit.canvas import Canvas
+from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.colour_map import blend, picture
 from actviz.ui.kit.shapes import Picture, Rect, Shape
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look, function_tones
 from actviz.ui.pages.depth.stats_worker import StatsWorker
+from actviz.ui.pages.depth.terms import dot_cloud, shape_term
 
 _LEFT, _RIGHT, _NAME, _BOTTOM = 2.4, 0.8, 2.1, 1.9  # em
 _DOT = 0.2  # its radius
@@ -47,13 +49,36 @@ class Distributions(Canvas):
         rect = Rect(round(_LEFT * em), 0, max(1, round(self.width() - (_LEFT + _RIGHT) * em)), self.height())
         return Frame(rect, (0.5, self._worker.stats.stack.layers + 0.5), (0, 1))
 
+    def _row_rect(self, index: int) -> Rect:
+        em = self.store.look.em
+        pitch = (self.height() - _BOTTOM * em) / len(self._worker.stats.profiles)
+        return self._frame().rect._replace(
+            y=round(index * pitch + _NAME * em), h=max(1, round(pitch - _NAME * em))
+        )
+
+    def clouds(self) -> list[Cloud]:
+        """In each shown row, the means' dots and then the shapes."""
+        stats, masked, look, clouds = self._worker.stats, self.store.scene.masked, self.store.look, []
+        layers = range(stats.stack.layers)
+        for index, span in enumerate(_spans(stats, self._about_means(), masked)):
+            if mask_key(index) not in masked:
+                frame = self._frame()._replace(rect=self._row_rect(index), y=span)
+                shapes = [(frame.px(layer + 1), frame.rect.cy) for layer in layers]
+                clouds += [
+                    dot_cloud(stats, index, "mean", frame, look),
+                    Cloud(
+                        [shape_term(stats, index, layer) for layer in layers],
+                        shapes,
+                        frame.rect.w / len(layers),
+                        frame.rect.h,
+                    ),
+                ]
+        return clouds
+
     def draw(self, sheet: Sheet) -> None:
         whole, em, profiles = self._frame(), sheet.em, self._worker.stats.profiles
-        pitch = (sheet.rect.h - _BOTTOM * em) / max(1, len(profiles))
         for index, (function, _profile) in enumerate(profiles):
-            rect = whole.rect._replace(
-                y=round(index * pitch + _NAME * em), h=max(1, round(pitch - _NAME * em))
-            )
+            rect = self._row_rect(index)
             room = rect.w - (_draw_key(sheet, rect.right, rect.y - 0.9 * em) if index == 0 else 0)
             tone = function_tones(self._worker.stats.names)[index]
             sheet.text(rect.x, rect.y - 0.9 * em, function.label(), tone, 1.1, True, fit=room)

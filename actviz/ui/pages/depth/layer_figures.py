@@ -15,6 +15,7 @@ from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import function_tones
 from actviz.ui.pages.depth.stats_worker import StatsWorker
+from actviz.ui.pages.depth.terms import MEANINGS, figure_term
 
 _PITCH = 1.6  # em
 
@@ -61,12 +62,16 @@ class LayerFigures(Canvas):
             right = left + width - 0.5 * em
             sheet.text(right, pitch / 2, _(heading), "ink" if charted else "muted", 1, charted, "right")
             sheet.spot(measure, Rect(left, 0, width, pitch))
+            sheet.term(MEANINGS[measure], sheet.spots[-1].rect)
             for index in range(len(stats.profiles)):
                 cell = Rect(left, (index + 1) * pitch, width, pitch)
                 hidden = mask_key(index) in self.store.scene.masked
                 text = "?" if hidden else stats.text(index, measure, layer, sheet.look.notation)
                 sheet.figure(right, cell.cy, text, width - em, "ink", 1.1, charted, "right")
                 sheet.spot(measure, cell, mask=mask_key(index))
+                sheet.term(
+                    None if hidden else figure_term(stats, index, measure, layer, sheet.look.notation), cell
+                )
 
     def activate(self, key: Hashable) -> None:
         self.store.amend_view("depth", measure=cast(Measure, key))

@@ -9,7 +9,16 @@ from actviz.core.traits import traits
 from actviz.i18n import N_, _
 from actviz.state import numbers
 from actviz.state.notation import Run, Runs, math
-from actviz.state.pages.depth.detector import U_MASK, Z_MASK, detection, mask_over, pixel
+from actviz.state.pages.depth.detector import (
+    OUTPUT,
+    PIXEL,
+    RESPONSE,
+    U_MASK,
+    Z_MASK,
+    detection,
+    mask_over,
+    pixel,
+)
 from actviz.ui.kit.axes import Span
 from actviz.ui.kit.canvas import ARROW_MOVES, Canvas
 from actviz.ui.kit.colour_map import heat_map
@@ -46,9 +55,9 @@ class DetectorPictures(DetectorCanvas):
         self._draw_picture(sheet, middle, maps.u, (-maps.u_reach, maps.u_reach), U_MASK, slot)
         self._draw_picture(sheet, right, maps.z, (-maps.z_reach, maps.z_reach), Z_MASK, slot)
         titles: list[tuple[str, Runs]] = [
-            (_("Picture"), (math("x"),)),
-            (_("Response"), (math(u),)),
-            (state.function.label(), (math(z), Run(" = "), math(f"f({u})"))),
+            (_("Picture"), (math("x", term=PIXEL),)),
+            (_("Response"), (math(u, term=RESPONSE),)),
+            (state.function.label(), (math(z, term=OUTPUT), Run(" = "), math(f"f({u})", term=OUTPUT))),
         ]
         for rect, (words, symbols) in zip((left, middle, right), titles, strict=True):
             taken = sheet.measure_runs(symbols, 1.2) + 0.6 * em

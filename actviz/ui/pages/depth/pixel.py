@@ -4,8 +4,19 @@ from collections.abc import Hashable, Iterator
 
 from actviz.i18n import N_, _
 from actviz.state.notation import Run, math, sign_tone
-from actviz.state.pages.depth.detector import U_MASK, Z_MASK, arithmetic, detection, patch, pixel
+from actviz.state.pages.depth.detector import (
+    FILTER,
+    OUTPUT,
+    PIXEL,
+    U_MASK,
+    Z_MASK,
+    arithmetic,
+    detection,
+    patch,
+    pixel,
+)
 from actviz.state.schema.depth import MAX_WEIGHT
+from actviz.state.terms import NamedTerm
 from actviz.ui.kit.axes import Frame, Span, activation_curve
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.quantity import Quantity
@@ -13,6 +24,10 @@ from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.depth.pictures import DetectorCanvas
+
+_CELL = N_("Filter, row {row}, column {column}")
+_WEIGHT = N_("This weight multiplies the pixel in the same place. Drag it, or click it and type.")
+_DOT = N_("The chosen pixel: its response across, and its output up.")
 
 
 class Filter(DetectorCanvas):
@@ -24,10 +39,11 @@ class Filter(DetectorCanvas):
         width = max(1, (sheet.rect.w - 1.6 * em) / 2)
         pixels = Rect(0, 1.6 * em, width, max(1, min(1.25 * width, sheet.rect.h - 1.6 * em)))
         weights = pixels._replace(x=width + 1.6 * em)
-        for rect, words, symbol in ((pixels, _("Pixels"), "x"), (weights, _("Filter"), "w")):
-            sheet.runs(
-                rect.cx, 0.65 * em, [Run(words + " ", "muted", bold=True), math(symbol)], 1.1, "centre"
-            )
+        for rect, words, symbol in (
+            (pixels, _("Pixels"), math("x", term=PIXEL)),
+            (weights, _("Filter"), math("w", term=FILTER)),
+        ):
+            sheet.runs(rect.cx, 0.65 * em, [Run(words + " ", "muted", bold=True), symbol], 1.1, "centre")
         for cell, value in zip(_cells(pixels), patch(state), strict=True):
             sheet.box(cell, "#" + f"{round(255 * value):02x}" * 3, "line", 0.05, 0.25)
             ink = "#000000" if value > 0.46 else "#ffffff"
@@ -37,7 +53,8 @@ class Filter(DetectorCanvas):
             tone = sign_tone(weight)
             sheet.box(cell, "selected" if index == self.current() else "card", tone)
             sheet.figure(cell.cx, cell.cy, notation.short(weight), cell.w - 4, tone, 1.2, True, "centre")
-            sheet.spot(index, cell, _("Drag it, or click it and type"))
+            sheet.spot(index, cell)
+            sheet.term(NamedTerm.of(_CELL, _WEIGHT, row=index // 3 + 1, column=index % 3 + 1), cell)
 
     def quantity(self, key: Hashable) -> Quantity | None:
         if not isinstance(key, int):
@@ -48,7 +65,7 @@ class Filter(DetectorCanvas):
             self.store.amend("depth", filter=(*old[:key], value, *old[key + 1 :]))
 
         return Quantity(
-            lambda: _("Filter, row {row}, column {column}").format(row=key // 3 + 1, column=key % 3 + 1),
+            lambda: _(_CELL).format(row=key // 3 + 1, column=key % 3 + 1),
             lambda: self.store.scene.depth.filter[key],
             put,
             minimum=-MAX_WEIGHT,
@@ -93,8 +110,14 @@ class PixelPlot(Plot):
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         state, rect, em = self.store.scene.depth, frame.rect, sheet.em
         sheet.shapes += activation_curve(sheet.look, frame, state.function.activation)
-        sheet.runs(rect.x + 0.5 * em, rect.y + 0.8 * em, [math(f"f({sheet.look.notation.sum_letter})")], 1.2)
+        sheet.runs(
+            rect.x + 0.5 * em,
+            rect.y + 0.8 * em,
+            [math(f"f({sheet.look.notation.sum_letter})", term=OUTPUT)],
+            1.2,
+        )
         found, at = detection(state), pixel(state)
         u, z = float(found.u[at]), float(found.z[at])
         if frame.contains(u, z) and {U_MASK, Z_MASK}.isdisjoint(self.store.scene.masked):
             sheet.disc(*frame.point(u, z), 0.45 * em, "selected", "ink", 0.1)
+            sheet.term(_DOT, Rect.around(*frame.point(u, z), em, em))

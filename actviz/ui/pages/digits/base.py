@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable
 
-from actviz.i18n import _
+from actviz.i18n import N_, _
 from actviz.state.network import focus
 from actviz.state.network.arithmetic.working import Figures
 from actviz.state.pages.digits.network import reads_pictures, shown_work
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.scene import Scene, Work
-from actviz.state.terms import Term
+from actviz.state.terms import UNIT, NetworkTerm, Term
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.live import Explanation
 from actviz.ui.kit.sheet import Sheet
@@ -17,6 +17,7 @@ from actviz.ui.network.explanations import explain_term
 
 HEADING = 1.9
 """The height of a drawing's heading, in em."""
+_PICTURE = N_("Its picture shows its weight for each pixel, so the pattern that it responds to.")
 
 
 def edit_shown(store: Store, scene: Scene) -> None:
@@ -38,6 +39,9 @@ class DigitsCanvas(Canvas):
         return Figures(self.work.scene, self.store.look.notation)
 
     def explain(self, term: Term) -> Explanation:
+        """A unit's tooltip has its value, so it is kept."""
+        if isinstance(term, NetworkTerm) and term.kind == "unit":
+            return Explanation((), f"{self.tip_of(term)}\n{_(UNIT if term.layer else _PICTURE)}")
         return explain_term(self.work, self.store.look.notation, term)
 
     def mask_key(self, key: str) -> str:

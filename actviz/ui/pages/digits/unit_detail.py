@@ -118,7 +118,9 @@ def _draw_votes(sheet: Sheet, figures: Figures, cell: Cell, area: Rect) -> float
                 figures.cell(Cell("weight", cell.layer, cell.unit, unit)),
                 figures.z(cell.layer - 1, unit),
             )
-            tip = f"{weight.operand.text} × {z.operand.text}"
+            tip = (
+                f"{unit_name(figures.model, cell.layer - 1, unit)}: {weight.operand.text} × {z.operand.text}"
+            )
             tip += "".join(run.text for run in result(weight.value * z.value, product))
             sheet.spot(Cell("unit", cell.layer - 1, unit), rect._replace(h=side + 2 * line), tip)
     return area.right

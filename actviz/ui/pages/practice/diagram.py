@@ -8,9 +8,10 @@ from PySide6.QtGui import QMouseEvent
 
 from actviz.i18n import N_
 from actviz.state.practice.exercise import Blank
-from actviz.ui.kit.sheet import Sheet, Spot
+from actviz.state.terms import Term
+from actviz.ui.kit.sheet import Place, Sheet, Spot
 from actviz.ui.kit.store import Store
-from actviz.ui.network.drawing import draw_network, network_spot
+from actviz.ui.network.drawing import draw_network, edges_of, network_spot
 from actviz.ui.pages.practice.panels import AttemptCanvas
 
 
@@ -36,6 +37,9 @@ class ExerciseDiagram(AttemptCanvas):
 
     def spot_at(self, x: float, y: float) -> Spot | None:
         return network_spot(self._new_sheet(), self.attempt.scene, super().spot_at(x, y), x, y)
+
+    def places_of(self, term: Term) -> list[Place]:
+        return [*edges_of(self._new_sheet(), self.attempt.scene, term), *super().places_of(term)]
 
     def _blank_under(self, event: QMouseEvent) -> Blank | None:
         spot, attempt = self._spot_under(event), self.attempt

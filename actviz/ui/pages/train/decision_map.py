@@ -9,6 +9,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from actviz.i18n import N_, _
 from actviz.state.schema.scene import Work
 from actviz.state.schema.train import FIELD
+from actviz.state.terms import RowTerm, Term
 from actviz.state.training.data import data_name, table_of, task_of, training_problem
 from actviz.state.training.edits import with_points, with_row
 from actviz.state.training.map import plane_of
@@ -18,7 +19,7 @@ from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import series_tone
 from actviz.ui.training.map_view import MapView
-from actviz.ui.training.points import nearest
+from actviz.ui.training.points import map_cloud, row_at
 
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Right: (1, 0),
@@ -69,8 +70,8 @@ class DecisionMap(MapView):
                 sheet.rule(ends[0], ends[1], series_tone(pen), 0.2)
 
     def _nearest(self, x: float, y: float) -> int | None:
-        work = self.store.work
-        return nearest(self.frame, task_of(work), plane_of(work), (x, y), self.store.look.em)
+        task, plane = task_of(self.store.work), plane_of(self.store.work)
+        return row_at(task, map_cloud(self.frame, task, plane, self.store.look.em), self.frame.point(x, y))
 
     def _place(self, x: float, y: float, pen: int) -> None:
         placed = (*self.store.scene.train.points, (round(x, 2), round(y, 2), pen))
@@ -106,6 +107,10 @@ class DecisionMap(MapView):
             self._place(x, y, pen)
 
     # The keyboard
+
+    def current_term(self) -> Term | None:
+        row = self._nearest(*self._cross) if self._cross_shown else self._followed()
+        return None if row is None else RowTerm(row)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, pen = event.key(), pen_of(self.store.work)

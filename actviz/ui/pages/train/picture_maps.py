@@ -12,6 +12,7 @@ from actviz.core.training import classes_of
 from actviz.i18n import N_, _
 from actviz.state import numbers
 from actviz.state.schema.scene import Work
+from actviz.state.terms import RowTerm
 from actviz.state.training import health
 from actviz.state.training.data import Task, data_of, row_of, task_of, training_problem
 from actviz.state.training.edits import with_row
@@ -19,6 +20,7 @@ from actviz.state.training.samples import row_name
 from actviz.ui.kit.axes import Span
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.chips import LINE, Chip, Lines, draw_chips, wrap_chips
+from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.network.pictures import ink_pixels, picture_grid, square_picture, weight_pixels
@@ -68,6 +70,7 @@ class RowPictures(Canvas):
                 text, y = "× " * wrong + str(data.classes[answers[k]]), rect.bottom + label / 2
                 sheet.text(rect.cx, y, text, "error" if wrong else "ink", 1, wrong, "centre", rect.w)
             sheet.spot(row, whole, row_name(work, row))
+            sheet.term(RowTerm(row), whole)
 
     def current(self) -> int | None:
         return row_of(data_of(self.store.work), self.store.scene.model.inputs)
@@ -101,6 +104,12 @@ class EntrantPictures(EntrantMap):
 
     def spans(self) -> tuple[Span, Span]:
         return (0, 1), (0, 1)
+
+    def clouds(self) -> list[Cloud]:
+        return []
+
+    def current_term(self) -> None:
+        return None
 
     def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
         return False

@@ -18,7 +18,7 @@ from actviz.state.network.pictures import picture_side
 from actviz.state.network.stepper import cell_key
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.model import is_wide
-from actviz.state.terms import NetworkTerm, Term, term_of
+from actviz.state.terms import NetworkTerm, Term
 from actviz.state.training import health
 from actviz.state.training.data import task_of, training_problem
 from actviz.state.training.health import Health
@@ -26,7 +26,9 @@ from actviz.state.training.map import GridPass, forward_grid, plane_of, selected
 from actviz.state.training.timeline import weight_changes
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.chips import LINE, Chip, draw_chips, wrap_chips
+from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.colour_map import shade, shade_by_sign
+from actviz.ui.kit.live import Explanation
 from actviz.ui.kit.markers import place_marks
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import Quantity
@@ -50,6 +52,7 @@ _STATES: dict[Health, tuple[str, str, str]] = {
     "dead": ("error", N_("dead"), N_("Dead: f and f′ are 0 for every training point")),
     "saturated": ("ink", N_("saturated"), N_("Saturated: f′ is nearly 0 for nine points in ten")),
 }
+_TILE = N_("Its small map shows its value at every place on the large map.")
 _FLAT_ENDS = ((-0.62, 0.36), (-0.18, 0.36), (0.18, -0.36), (0.62, -0.36))
 """The S-shaped line on a saturated unit's badge, in radii of the badge."""
 _ZERO = tuple((0.32 * math.cos(k * math.pi / 8), 0.52 * math.sin(k * math.pi / 8)) for k in range(17))
@@ -91,9 +94,27 @@ class UnitMaps(Canvas):
         if _is_weight(cell := self.current()) and (focused or self.editor) and self.quantity(cell):
             self._draw_weight(sheet, cell, weights[cell.layer][cell.unit][cell.source])
 
-    def term_at(self, x: float, y: float) -> Term | None:
-        spot = self.spot_at(x, y)
-        return term_of(spot.key) if spot and _is_weight(spot.key) else None
+    def clouds(self) -> list[Cloud]:
+        return [
+            Cloud(
+                [NetworkTerm("unit", layer, (unit,)) for unit in range(size)],
+                [(tile.cx, tile.cy) for tile in tiles],
+                tiles[0].w,
+                tiles[0].h,
+            )
+            for layer, (tiles, size) in enumerate(
+                zip(self._columns, self.store.scene.model.sizes, strict=False), -1
+            )
+            if len(tiles) == size
+        ]
+
+    def explain(self, term: Term) -> Explanation | None:
+        match term:
+            case NetworkTerm("unit") if not has_pictures(self.store.work):
+                return Explanation((), f"{self.tip_of(term)}\n{_(_TILE)}")
+            case NetworkTerm("unit"):
+                return Explanation((), self.tip_of(term))
+        return None
 
     def spot_at(self, x: float, y: float) -> Spot | None:
         """An edge answers the pointer too, where the edges are few enough to tell apart."""
@@ -127,7 +148,7 @@ class UnitMaps(Canvas):
             case NetworkTerm("w", layer, (int(unit), int(source))) if source < len(self._columns[layer]):
                 start, end = self._columns[layer][source], self._columns[layer + 1][unit]
                 return [((start.right, start.cy), (end.x, end.cy))]
-        return []
+        return super().places_of(term)
 
     def _labels(self, sheet: Sheet, held: frozenset[int], focused: Hashable) -> UnitLabels:
         model, measure = self.store.scene.model, target_units(self.store.scene)
