@@ -48,6 +48,7 @@ PARAMETER = N_("A parameter: a number that sets the function’s shape. Its slid
 PHI = N_("Φ(x) is the chance that a standard normal value is below x.")
 UNIT = N_("A unit adds up its weighted inputs and its bias, then applies a function.")
 BIAS = N_("The bias: a constant that is added to the sum.")
+WEIGHT = N_("A weight: the value that travels along this edge is multiplied by it.")
 INPUT = N_("An input to the network.")
 SYMBOL_TERMS = {
     "x": INPUT,
@@ -84,6 +85,11 @@ def term_of(cell: Cell) -> Term:
             return TARGET
         case _:
             return NetworkTerm("b" if cell.kind == "bias" else "unit", cell.layer, (cell.unit,))
+
+
+def unit_term(unit: tuple[int, int]) -> NetworkTerm:
+    """Of a layer and an index."""
+    return NetworkTerm("unit", unit[0], unit[1:])
 
 
 def gradient_term(cell: Cell) -> NetworkTerm:

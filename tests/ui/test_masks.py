@@ -26,6 +26,7 @@ from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.shapes import Group, Line, Text
 from actviz.ui.network.diagram import Diagram
+from actviz.ui.network.explanations import explain_term
 from actviz.ui.pages.explore.matrices import Matrices
 from actviz.ui.pages.softmax.bag import FruitBag
 from actviz.ui.pages.softmax.flow import Flow
@@ -114,6 +115,11 @@ def everything_written(user, widgets):
     for canvas in (widget for widget in widgets if isinstance(widget, Canvas)):
         spots = (canvas.spot_at(spot.rect.cx, spot.rect.cy) for spot in canvas.spots)
         yield from (spot.tip for spot in spots if spot)
+    for widget in widgets:
+        terms = {term for term, _rect in widget.terms}.union(*(cloud.terms[:5] for cloud in widget.clouds()))
+        for term in terms:
+            symbol, text = widget.explain(term) or explain_term(user.store.work, NOTATION, term)
+            yield from (text, *(run.text for run in symbol))
     for widget in user.all(QWidget, user.window.scene_view.page):
         yield from (widget.toolTip(), widget.accessibleName(), widget.accessibleDescription())
     if user.scene.page == "explore":

@@ -8,7 +8,7 @@ from actviz.state.network.arithmetic.working import Figures
 from actviz.state.notation import EQUALS, Notation, Run, Runs
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.scene import Scene, Work
-from actviz.state.terms import BIAS, INPUT, UNIT, Kind, NamedTerm, NetworkTerm, RowTerm, Term
+from actviz.state.terms import BIAS, INPUT, UNIT, WEIGHT, Kind, NamedTerm, NetworkTerm, RowTerm, Term
 from actviz.state.training.row_text import describe_row
 from actviz.ui.kit.live import Explanation
 from actviz.ui.network.names import column_name, unit_name
@@ -17,7 +17,7 @@ _MAX_NAME = 80  # letters
 _MEANINGS: dict[Kind, str] = {
     "u": N_("The sum: each input times its weight, plus the bias."),
     "z": N_("The output: the sum after the activation function."),
-    "w": N_("A weight: the value that travels along this edge is multiplied by it."),
+    "w": WEIGHT,
     "b": BIAS,
     "delta": N_("δ (delta): how fast the loss changes when the sum grows."),
     "gradient": N_("A weight’s gradient: how fast the loss changes when the weight grows."),

@@ -14,6 +14,7 @@ from actviz.state.notation import ABOUT, EQUALS, MINUS, PLUS, Notation, Run, mat
 from actviz.state.pages.shape.curve import Unit, followed_unit
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.scene import Scene
+from actviz.state.terms import term_of
 
 
 class FormulaPiece(NamedTuple):
@@ -82,12 +83,14 @@ class NumberWriter:
 
     def _piece(self, value: float, cell: Cell, decimals: int) -> FormulaPiece:
         if cell_key(cell) in self._hidden:
-            return FormulaPiece(Run("?", bold=True), cell)
-        return FormulaPiece(Run(numbers.fixed(value, decimals), sign_tone(value), bold=True), cell)
+            return FormulaPiece(Run("?", bold=True, term=term_of(cell)), cell)
+        return FormulaPiece(
+            Run(numbers.fixed(value, decimals), sign_tone(value), bold=True, term=term_of(cell)), cell
+        )
 
 
 def addend(number: FormulaPiece) -> tuple[FormulaPiece, ...]:
     """As "+ 2" or "− 2"."""
     text = number.run.text
-    size = Run(text.removeprefix(numbers.MINUS), number.run.tone, bold=True)
+    size = Run(text.removeprefix(numbers.MINUS), number.run.tone, bold=True, term=number.run.term)
     return FormulaPiece(MINUS if text.startswith(numbers.MINUS) else PLUS), FormulaPiece(size, number.cell)

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from actviz.i18n import N_
 from actviz.state import numbers
 from actviz.state.figure import Figure, add_digits, result
 from actviz.state.masks import masks_of
@@ -13,6 +14,7 @@ from actviz.state.notation import math as symbols
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.model import Model
 from actviz.state.schema.scene import Scene
+from actviz.state.terms import WEIGHT, NamedTerm
 from actviz.state.training.descent import Descents, cells_of, point_of
 from actviz.state.training.surface import gradient_at
 
@@ -20,7 +22,12 @@ LOSS_MASK = "landscape:loss"
 SLOPE_MASKS = ("landscape:slope:0", "landscape:slope:1")
 NEXT_MASKS = ("landscape:next:0", "landscape:next:1")
 
-_BECOMES = symbols(" ← ")
+_BECOMES = symbols(" ← ", term=N_("The arrow means that the right side becomes the new value."))
+_INPUT = N_("From input {number}")
+_VELOCITY = N_("The velocity v adds up the recent gradients, so the steps keep their direction.")
+_MEAN = N_("m is a running mean of the gradient.")
+_SIZE = N_("√v is the gradient’s typical recent size: the root of a running mean of its square.")
+_ADAM = N_("Adam divides the gradient’s running mean m by its typical size √v.")
 
 
 class UpdatePart(NamedTuple):
@@ -33,7 +40,8 @@ class UpdatePart(NamedTuple):
 def cell_symbol(model: Model, notation: Notation, cell: Cell) -> Run:
     """A network of one unit needs no layers in its symbols."""
     if model.sizes[1:] == (1,):
-        return symbols("w", str(cell.source + 1)) if cell.kind == "weight" else symbols("b")
+        weight = NamedTerm.of(_INPUT, WEIGHT, number=cell.source + 1)
+        return symbols("w", str(cell.source + 1), term=weight) if cell.kind == "weight" else symbols("b")
     return rules.parameter_symbol(notation, *cell.indices)
 
 
@@ -65,7 +73,7 @@ def update_parts(scene: Scene, notation: Notation, descents: Descents, axis: int
     if own.optimiser == "sgd":
         lead, rule, direction = [], derivative, slope
     elif own.optimiser == "momentum":
-        kept, direction, v = figure(before[0], False), figure(after[0], asked), symbols("v")
+        kept, direction, v = figure(before[0], False), figure(after[0], asked), symbols("v", term=_VELOCITY)
         velocity_rule = (v, _BECOMES, Run("0.9 "), v, PLUS, *derivative)
         lead = [
             UpdatePart((*velocity_rule, EQUALS, Run("0.9"), TIMES, kept.operand, PLUS)),
@@ -79,12 +87,18 @@ def update_parts(scene: Scene, notation: Notation, descents: Descents, axis: int
         lead = [
             UpdatePart((*derivative, EQUALS)),
             UpdatePart((slope.run,), SLOPE_MASKS[axis]),
-            UpdatePart((Run(",   "), symbols("m"), EQUALS, figure(mean, asked).run)),
+            UpdatePart((Run(",   "), symbols("m", term=_MEAN), EQUALS, figure(mean, asked).run)),
             UpdatePart(
-                (Run(",   "), symbols("√v"), EQUALS, figure(math.sqrt(square), asked).run, Run(",    "))
+                (
+                    Run(",   "),
+                    symbols("√v", term=_SIZE),
+                    EQUALS,
+                    figure(math.sqrt(square), asked).run,
+                    Run(",    "),
+                )
             ),
         ]
-        rule = (symbols("m/√v"),)
+        rule = (symbols("m/√v", term=_ADAM),)
     if not asked:
         (direction,) = add_digits([direction], lambda each: own.rate * each, notation.digits)
     *relation, answer = result(old.value - rate.value * direction.value, new)

@@ -11,9 +11,11 @@ from actviz.state.figure import Figure, add_digits
 from actviz.state.masks import masks_of
 from actviz.state.notation import Notation
 from actviz.state.pages.softmax.edits import mask_key
+from actviz.state.pages.softmax.terms import CLASS, LARGEST, MEANINGS, SHIFT, TEMPERATURE
 from actviz.state.schema.scene import Scene
 from actviz.state.schema.softmax import Comparison
 from actviz.state.softmax_values import SoftmaxValues, exact_sum
+from actviz.state.terms import SYMBOL_TERMS, NamedTerm
 
 _MIN_LOG = -700  # a float cannot hold exp of much less
 
@@ -31,8 +33,12 @@ class SoftmaxFigures(SoftmaxValues):
         super().__init__(scene)
         self.notation, self._masks, state = notation, masks_of(scene), self.state
         self.plain = not (self.subtracts or state.shift or state.temperature != 1)
-        self.shift = Figure(numbers.short(state.shift, 6), state.shift)
-        self.temperature = Figure(numbers.short(state.temperature, 6), state.temperature)
+        self.shift = Figure(numbers.short(state.shift, 6), state.shift, term=SHIFT)
+        self.temperature = Figure(numbers.short(state.temperature, 6), state.temperature, term=TEMPERATURE)
+
+    def term(self, kind: str, k: int) -> NamedTerm:
+        """One class's value of this kind."""
+        return NamedTerm.of(CLASS, MEANINGS[kind], number=k + 1, name=self.logits[k].name)
 
     def mask(self, kind: str, index: int | None = None) -> str:
         """The key that hides this value, or would."""
@@ -66,25 +72,26 @@ class SoftmaxFigures(SoftmaxValues):
         )
 
     def u(self, k: int) -> Figure:
-        return self._short(self.us[k], self.hides("u", k))
+        return self._short(self.us[k], self.hides("u", k))._replace(term=self.term("u", k))
 
     def largest(self) -> Figure:
-        return self._short(self._shifted.max(), self.hides("u", int(self.us.argmax())))
+        return self._short(self._shifted.max(), self.hides("u", int(self.us.argmax())))._replace(term=LARGEST)
 
     def x(self, k: int) -> Figure:
         """With as many digits as a calculator needs to get its exponential."""
         result = self._xs[k] != self.us[k]
         figure = self._short(self._xs[k], self.hides("u", k) or (result and self._masks.hides(self._xs[k])))
+        figure = figure._replace(term=self.term("u" if self.plain else "x", k))
         return figure if figure.text == "?" else add_digits([figure], np.exp, self.notation.digits)[0]
 
     def exp(self, k: int) -> Figure:
-        return self._from_log(self._xs[k], self.hides("exp", k))
+        return self._from_log(self._xs[k], self.hides("exp", k))._replace(term=self.term("exp", k))
 
     def total(self) -> Figure:
-        return self.fixed(np.exp(self._xs).sum(), self.hides("total"))
+        return self.fixed(np.exp(self._xs).sum(), self.hides("total"))._replace(term=SYMBOL_TERMS["S"])
 
     def z(self, k: int) -> Figure:
-        return self._from_log(self._log_zs[k], self.hides("z", k))
+        return self._from_log(self._log_zs[k], self.hides("z", k))._replace(term=self.term("z", k))
 
     def lead(self, k: int) -> Figure:
         """With two classes, how far this one's logit is ahead. The sigmoid of that is its probability."""

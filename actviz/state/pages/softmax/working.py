@@ -5,18 +5,17 @@ from itertools import chain
 from math import log, tanh
 from typing import NamedTuple
 
-from actviz.i18n import N_
 from actviz.state import numbers
 from actviz.state.figure import Figure, result
 from actviz.state.notation import ABOUT, EQUALS, MINUS, PLUS, TIMES, Run, Runs, call, join_terms, math
 from actviz.state.pages.softmax.figures import SoftmaxFigures, TinyFigure
+from actviz.state.pages.softmax.terms import LARGEST, MEANINGS, SHIFT, TEMPERATURE
 from actviz.state.terms import SYMBOL_TERMS
 
 MAX_VERBOSITY = 3
 """Each lower verbosity leaves out one more step, to fit a smaller space."""
 
-_LOGIT = N_("A class’s score, or logit: any number, larger for a likelier class. The index is the class.")
-_OUTPUT = N_("A class’s output: its score after the output function. The index is the class.")
+C, M, T = math("c", term=SHIFT), math("m", term=LARGEST), math("T", term=TEMPERATURE)
 
 
 class Step(NamedTuple):
@@ -32,20 +31,31 @@ Equation = list[Step]
 
 def equals(by_hand: float, figure: Figure) -> Runs:
     """As `figure.result`, also for a figure that is too small for a float."""
-    return (ABOUT, Run(figure.text, bold=True)) if isinstance(figure, TinyFigure) else result(by_hand, figure)
+    return (
+        (ABOUT, Run(figure.text, bold=True, term=figure.term))
+        if isinstance(figure, TinyFigure)
+        else result(by_hand, figure)
+    )
 
 
 def logit_symbol(figures: SoftmaxFigures, index: int | str) -> Run:
-    return _with_index(figures.notation.sum_letter, index, _LOGIT)
+    return _symbol(figures, figures.notation.sum_letter, "u", index)
 
 
 def output_symbol(figures: SoftmaxFigures, index: int | str) -> Run:
-    return _with_index(figures.notation.output_letter, index, _OUTPUT)
+    return _symbol(figures, figures.notation.output_letter, "z", index)
 
 
-def _with_index(letter: str, index: int | str, meaning: str | None = None) -> Run:
-    below = index if isinstance(index, str) else str(index + 1)
-    return Run(letter, math=True, sub=below, term=meaning or SYMBOL_TERMS.get(letter))
+def exponent_symbol(figures: SoftmaxFigures, index: int | str) -> Run:
+    """What goes into exp."""
+    return logit_symbol(figures, index) if figures.plain else _symbol(figures, "x", "x", index)
+
+
+def _symbol(figures: SoftmaxFigures, letter: str, kind: str, index: int | str) -> Run:
+    """An index that is a string stands for any class."""
+    if isinstance(index, str):
+        return math(letter, index, term=MEANINGS[kind])
+    return math(letter, str(index + 1), term=figures.term(kind, index))
 
 
 def exponent(figures: SoftmaxFigures, u: Run, shift: Run, largest: Run, temperature: Run) -> Runs:
@@ -84,7 +94,7 @@ def equations(figures: SoftmaxFigures, verbosity: int = MAX_VERBOSITY) -> list[E
 
 def _fraction(figures: SoftmaxFigures, k: int, verbosity: int) -> Equation:
     def power(index: int | str) -> Runs:
-        return call("exp", logit_symbol(figures, index) if figures.plain else _with_index("x", index))
+        return call("exp", exponent_symbol(figures, index))
 
     def summed(terms: list[Runs]) -> Runs:
         return tuple(chain.from_iterable(join_terms((), terms)))
@@ -110,7 +120,7 @@ def _sigmoid(figures: SoftmaxFigures, k: int) -> Equation:
     lead = figures.lead(k)
     return [
         Step((output_symbol(figures, k),)),
-        Step((EQUALS, *call("σ", *_over(figures, difference, math("T"))))),
+        Step((EQUALS, *call("σ", *_over(figures, difference, T)))),
         Step((_sign([lead]), *call("σ", lead.run))),
         Step(equals((1 + tanh(lead.value / 2)) / 2, figures.z(k))),
     ]
@@ -118,9 +128,9 @@ def _sigmoid(figures: SoftmaxFigures, k: int) -> Equation:
 
 def _exponent(figures: SoftmaxFigures, k: int, verbosity: int) -> Equation:
     u, c, m, t = figures.u(k), figures.shift, figures.largest(), figures.temperature
-    rule = exponent(figures, logit_symbol(figures, k), math("c"), math("m"), math("T"))
+    rule = exponent(figures, logit_symbol(figures, k), C, M, T)
     return [
-        Step((_with_index("x", k),)),
+        Step((exponent_symbol(figures, k),)),
         *[Step((EQUALS, *rule))] * (verbosity > 0),
         Step((EQUALS, *exponent(figures, u.run, c.operand, m.operand, t.operand))),
         Step(result((u.value + c.value - m.value * figures.subtracts) / t.value, figures.x(k))),
@@ -135,7 +145,7 @@ def _slope(figures: SoftmaxFigures, verbosity: int) -> Equation:
         runs = (first, times, Run("(1 − "), second, Run(")")) if i == j else (Run("−"), first, times, second)
         return runs + (Run(" / "), temperature) * (t.exact != 1)
 
-    rule = product(output_symbol(figures, i), Run(" "), output_symbol(figures, j), math("T"))
+    rule = product(output_symbol(figures, i), Run(" "), output_symbol(figures, j), T)
     return [
         Step((), (math("∂"), output_symbol(figures, i)), (math("∂"), logit_symbol(figures, j))),
         *[Step((EQUALS, *rule))] * (verbosity > 0),
@@ -152,14 +162,14 @@ def _loss(figures: SoftmaxFigures, verbosity: int) -> list[Equation]:
         loss += [Step((_sign([z]), math("−ln "), z.run)), Step(equals(-log(z.value), figures.loss()))]
     else:  # a small probability has too few figures for its logarithm
         total, x = figures.total(), figures.x(true)
-        symbol = logit_symbol(figures, true) if figures.plain else _with_index("x", true)
+        symbol = exponent_symbol(figures, true)
         loss += [
-            Step((EQUALS, math("ln S"), MINUS, symbol)),
+            Step((EQUALS, math("ln S", term=SYMBOL_TERMS["ln"]), MINUS, symbol)),
             Step((_sign([total, x]), math("ln "), total.run, MINUS, x.operand)),
             Step(equals(log(total.value) - x.value, figures.loss())),
         ]
     zk, target = figures.z(k), int(k == true)
-    rule = _over(figures, (output_symbol(figures, k), MINUS, _with_index("t", k)), math("T"))
+    rule = _over(figures, (output_symbol(figures, k), MINUS, math("t", str(k + 1))), T)
     delta = [
         Step((), (math("∂E"),), (math("∂"), logit_symbol(figures, k))),
         Step((EQUALS, *rule)),

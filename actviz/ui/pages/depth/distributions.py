@@ -23,7 +23,7 @@ from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look, function_tones
 from actviz.ui.pages.depth.stats_worker import StatsWorker
-from actviz.ui.pages.depth.terms import dot_cloud, shape_term
+from actviz.ui.pages.depth.terms import MEANINGS, dot_cloud, shape_term
 
 _LEFT, _RIGHT, _NAME, _BOTTOM = 2.4, 0.8, 2.1, 1.9  # em
 _DOT = 0.2  # its radius
@@ -128,6 +128,7 @@ def _draw_key(sheet: Sheet, right: float, y: float) -> float:
     start = right - sheet.text(right, y, _("Mean"), "muted", align="right") - 1.8 * em
     sheet.rule((start, y), (start + 1.4 * em, y), "ink", 0.08)
     sheet.disc(start + 0.7 * em, y, _DOT * em, "ink")
+    sheet.term(MEANINGS["mean"], Rect(start, y - 0.6 * em, right - start, 1.2 * em))
     return right - start + 0.6 * em
 
 

@@ -15,6 +15,8 @@ from actviz.ui.pages.softmax.cells import ClassRow, bar_length, draw_bar, draw_f
 from actviz.ui.pages.softmax.fruit import class_tone, draw_fruit, fruit_places, sack
 from actviz.ui.pages.softmax.view import SoftmaxCanvas
 
+_LAST = N_("The fruit that was drawn last. Each one goes back into the bag.")
+
 
 def _places(rect: Rect, em: int) -> tuple[Rect, Rect]:
     """Of the sack and the table: side by side, or one above the other if the sack is larger so."""
@@ -60,6 +62,7 @@ class FruitBag(SoftmaxCanvas):
         if last is not None and not self.figures.hides("draws"):
             place = fruit_places(square, sum(bag.counts))[last]
             sheet.disc(place.cx, place.cy, 0.6 * place.w, "selected", "ink", 0.1)
+            sheet.term(_LAST, place)
             draw_fruit(sheet, contents(bag.counts)[last], place.cx, place.cy, 0.92 * place.w)
 
     def _draw_count(self, sheet: Sheet, kind: int, row: ClassRow) -> None:

@@ -11,6 +11,7 @@ from actviz.i18n import N_, _
 from actviz.state.pages.softmax import edits
 from actviz.state.schema.softmax import MIN_CLASSES
 from actviz.state.softmax_values import network_problem
+from actviz.state.terms import Term
 from actviz.ui.kit.axes import Frame
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import Quantity
@@ -74,6 +75,7 @@ class Flow(SoftmaxCanvas):
             sheet.box(box, fill, "ink", edge)
             sheet.text(box.cx, box.cy, figures.u(k).text, "ink", size, True, "centre")
             sheet.spot(("u", k), box, _("Drag, or click and type"), figures.mask("u", k))
+            sheet.term(figures.term("u", k), box)
             if track.w > 3 * em:
                 self._draw_track(sheet, k, ClassRow(box, track, size), limit)
 
@@ -107,6 +109,7 @@ class Flow(SoftmaxCanvas):
             sheet.disc(x, track.cy, knob, "card", tone, 0.2)
         grip = Rect.around(track.cx, track.cy, track.w, 2.4 * knob)
         self._tracks[grip] = frame
+        sheet.term(figures.term("u", k), grip)
         sheet.spot(("u", k), grip, mask=figures.mask("u", k))
 
     def _draw_note(self, sheet: Sheet, geometry: FlowGeometry) -> None:
@@ -139,6 +142,9 @@ class Flow(SoftmaxCanvas):
             self._kind = key[0]
             self.store.amend_view("softmax", selected=key[1])
             self.redraw()
+
+    def current_term(self) -> Term:
+        return self.figures.term("u", self.figures.selected)
 
     def keys(self) -> list[Hashable]:
         return [(kind, k) for k in self.figures.classes for kind in ("name", "u")]

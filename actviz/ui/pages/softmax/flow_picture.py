@@ -6,7 +6,8 @@ from actviz.i18n import N_, _
 from actviz.state.figure import Figure
 from actviz.state.notation import EQUALS, Run, Runs, call, math
 from actviz.state.pages.softmax.figures import SoftmaxFigures
-from actviz.state.pages.softmax.working import exponent
+from actviz.state.pages.softmax.terms import BANDS, MEANINGS
+from actviz.state.pages.softmax.working import C, M, T, exponent, exponent_symbol, logit_symbol, output_symbol
 from actviz.state.schema.softmax import Comparison
 from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet
@@ -49,9 +50,9 @@ class FlowPicture:
 
     def _draw_headings(self) -> None:
         figures, geometry = self.figures, self.geometry
-        u, z = math(figures.notation.sum_letter), math(figures.notation.output_letter)
-        rule = (math("x"), EQUALS, *exponent(figures, u, math("c"), math("m"), math("T")))
-        power = call("exp", u if figures.plain else math("x"))
+        u, x, z = (symbol(figures, "") for symbol in (logit_symbol, exponent_symbol, output_symbol))
+        rule = (x, EQUALS, *exponent(figures, u, C, M, T))
+        power = call("exp", x)
         self._draw_heading(
             geometry.logits, _("Logit"), *[(u, Run("  →  "), *rule), rule] * (not figures.plain), (u,)
         )
@@ -85,6 +86,7 @@ class FlowPicture:
         if share is not None:
             draw_bar(self.sheet, cell, share, self.tones[k])
         self.sheet.spot((kind, k), cell.rect, str(self.figures.logits[k].name), self.figures.mask(kind, k))
+        self.sheet.term(self.figures.term(kind, k), cell.rect)
 
     def _draw_total(self) -> None:
         """The exponentials are stacked into one whole, and each one's share of it flows on."""
@@ -97,6 +99,7 @@ class FlowPicture:
             sheet.box(stack, "well", radius=0)
         else:
             y = stack.y
+            sheet.term(BANDS, column)
             for k, row in enumerate(geometry.rows):
                 piece = stack._replace(y=y, h=stack.h * self.figures.zs[k])
                 self._draw_ribbon(k, (column.x + 0.2 * em, row.bar), (stack.x, piece))
@@ -106,7 +109,8 @@ class FlowPicture:
                     gap = 2 * (bottom - top > 6 and bottom < stack.bottom)
                     sheet.box(piece._replace(y=top, h=bottom - top - gap), self.tones[k], radius=0)
                 y = piece.bottom
-        runs = (math("S"), EQUALS, Run(self.total.text, bold=True))
+        sheet.term(self.total.term, stack)
+        runs = (math("S"), EQUALS, Run(self.total.text, bold=True, term=self.total.term))
         width = sheet.runs(column.cx, geometry.footer.cy, runs, geometry.size, "centre")
         place = Rect.around(column.cx, geometry.footer.cy, width, geometry.footer.h)
         for rect in (place, stack):
@@ -141,7 +145,7 @@ class FlowPicture:
             "identity": u,
             "argmax": "",
         }[kind]
-        self._draw_heading(column, _(COMPARISONS[kind]), (math(formula),))
+        self._draw_heading(column, _(COMPARISONS[kind]), (math(formula, term=MEANINGS[kind]),))
         values = figures.compared(kind)
         failing = kind == "shares" and all(each.text != "?" for each in values) and figures.shares_problem()
         for k, figure in enumerate(values):

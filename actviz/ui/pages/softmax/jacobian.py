@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from actviz.i18n import N_
 from actviz.state.notation import sign_tone
 from actviz.state.pages.softmax.working import logit_symbol, output_symbol
+from actviz.state.terms import NamedTerm
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
@@ -12,6 +13,8 @@ from actviz.ui.pages.softmax.cells import bar_length
 from actviz.ui.pages.softmax.view import SoftmaxCanvas
 
 _MAX_TINT = 0.45  # keeps the figures on it readable
+_SLOPE = N_("The slope of the row’s probability, when only the column’s logit grows.")
+_CELL = N_("Row {row}, column {column}: {value}")
 
 
 class Jacobian(SoftmaxCanvas):
@@ -50,6 +53,7 @@ class Jacobian(SoftmaxCanvas):
             text = slope.text if fits else "+" if diagonal else "−"
             sheet.figure(rect.cx, rect.cy, text, rect.w - 0.3 * sheet.em, "ink", size, align="centre")
         sheet.spot(key, rect, slope.text, figures.mask("jacobian"))
+        sheet.term(NamedTerm.of(_CELL, _SLOPE, row=key[0] + 1, column=key[1] + 1, value=slope.text), rect)
 
     def current(self) -> tuple[int, int]:
         return self.figures.selected, self.figures.column

@@ -8,10 +8,11 @@ from actviz.state.notation import EQUALS, Run, Runs, math
 from actviz.state.pages.softmax import edits
 from actviz.state.pages.softmax.working import logit_symbol, output_symbol
 from actviz.state.softmax_values import log_softmax
+from actviz.state.terms import SYMBOL_TERMS
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.placer import Placer
 from actviz.ui.kit.plot import Plot
-from actviz.ui.kit.shapes import Point
+from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.text import elide
@@ -64,6 +65,9 @@ class Curves(Plot):
                 if not figures.hides("z", j):
                     radius, fill = (0.55, "selected") if j == k else (0.36, "card")
                     sheet.disc(at, frame.py(figures.zs[j]), radius * sheet.em, fill, tones[j], 0.14)
+                    sheet.term(
+                        figures.term("z", j), Rect(at, frame.py(figures.zs[j]), 0, 0).grow(radius * sheet.em)
+                    )
         _draw_label(sheet, placer, (logit_symbol(figures, k),), [frame.point(frame.x[1], 0.2)], "")
         for j in order[::-1][:_MAX_NAMES]:
             text = elide(str(figures.logits[j].name), "bold", sheet.em, 10 * sheet.em)
@@ -104,6 +108,7 @@ class LossCurve(Plot):
             sheet.rule((x, y), (x, frame.rect.bottom), "muted")
             sheet.rule((frame.rect.x, y), (x, y), "muted")
             sheet.disc(x, y, 0.55 * em, "selected", tone, 0.14)
+            sheet.term(SYMBOL_TERMS["E"], Rect.around(x, y, em, em))
             runs = (math("E"), EQUALS, Run(loss.text, bold=True))
             offset = sheet.measure_runs(runs) / 2 + 1.2 * em
             _draw_label(

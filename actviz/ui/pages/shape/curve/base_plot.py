@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent
 
 from actviz.state.pages.shape.curve import NetworkCurves, Unit, curves_of, followed_unit
 from actviz.state.pages.shape.curve_edits import with_followed
+from actviz.state.terms import Term
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet, Spot
@@ -41,10 +42,11 @@ class CurvePlot(Plot):
         size = HEADING_SIZE if sheet.measure(text, HEADING_SIZE, True) <= room else 1
         return sheet.text(0, HEADING_Y * sheet.em, text, size=size, bold=True, fit=room)
 
-    def draw_knob(self, sheet: Sheet, key: str, at: Point, tone: str) -> None:
+    def draw_knob(self, sheet: Sheet, key: str, at: Point, tone: str, term: Term) -> None:
         """A dot that can be dragged up and down."""
         sheet.disc(*at, 0.42 * sheet.em, "card", tone, 0.16)
         sheet.spot(key, Rect.around(*at, 1.8 * sheet.em, 1.8 * sheet.em))
+        sheet.term(term, Rect.around(*at, sheet.em, sheet.em))
 
     def spot_under(self, event: QMouseEvent) -> Spot | None:
         """The nearest, because joints may crowd."""

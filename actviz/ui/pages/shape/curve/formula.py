@@ -13,6 +13,7 @@ from actviz.state.pages.shape.curve import Unit, curves_of, followed_unit
 from actviz.state.pages.shape.curve_edits import with_followed
 from actviz.state.pages.shape.curve_formula import Summand, write_unit, written_units
 from actviz.state.schema.cell import Cell
+from actviz.state.terms import unit_term
 from actviz.state.training import health
 from actviz.state.training.data import task_of
 from actviz.ui.kit.shapes import Rect
@@ -117,6 +118,7 @@ class CurveFormula(NetworkCanvas):
         model, x, pad = self.store.scene.model, rect.x, 0.1 * sheet.em
         if term.unit and term.unit == followed_unit(self.store.scene):
             sheet.box(rect._replace(w=rect.w + pad), "selected", radius=0.3)
+        sheet.term(term.unit and unit_term(term.unit), rect)
         for run, cell in term.pieces:
             width = sheet.measure_runs((run,), size)
             if cell:

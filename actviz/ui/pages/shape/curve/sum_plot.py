@@ -14,17 +14,21 @@ from actviz.i18n import N_, _
 from actviz.state.pages.shape.curve import Joint, Unit, followed_unit, trace_at
 from actviz.state.pages.shape.curve_edits import draw_stroke, move_end, move_joint
 from actviz.state.schema.model import Model
+from actviz.state.terms import Term, unit_term
 from actviz.state.training.data import task_of
 from actviz.state.training.map import plane_of
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.chips import LINE, Chip, draw_chips, wrap_chips
+from actviz.ui.kit.cloud import Cloud
+from actviz.ui.kit.live import Explanation
 from actviz.ui.kit.markers import place_marks, stroke
 from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
+from actviz.ui.network.explanations import explain_term
 from actviz.ui.pages.shape.curve.base_plot import HEADING_Y, MAX_COLOURED, CurvePlot, unit_tone
 from actviz.ui.training.map_legend import key_chips
-from actviz.ui.training.points import points
+from actviz.ui.training.points import map_cloud, points
 from actviz.ui.training.true_curve import true_curve, true_curve_key
 
 _MAX_NUMBERED = 12  # units in a layer
@@ -35,6 +39,8 @@ _ARROWS: dict[int, Point] = {
     Qt.Key.Key_Up: (0, _STEP),
     Qt.Key.Key_Down: (0, -_STEP),
 }
+_JOINT = N_("Its joint: here its sum crosses 0. Drag it, and the weights follow.")
+_END = N_("The end of the network’s curve. Drag it up or down to tilt the last piece.")
 
 
 class SumPlot(CurvePlot):
@@ -84,7 +90,7 @@ class SumPlot(CurvePlot):
             sheet.shapes.append(points(sheet.look, frame, task_of(work), plane_of(work)))
         curve(sheet, frame, curves.x, curves.y, "accent", 0.26)
         if not sheet.look.bare and len(work.scene.model.layers) == 2 and np.isfinite(end := self._end()):
-            self.draw_knob(sheet, "end", frame.point(CURVE_REACH, end), "accent")
+            self.draw_knob(sheet, "end", frame.point(CURVE_REACH, end), "accent", _END)
         self._draw_joints(sheet, frame, unit)
         width = self.draw_heading(sheet, _("Add them up"), sheet.rect.w)
         self._draw_hint(sheet, sheet.rect.w - width - sheet.em)
@@ -146,6 +152,15 @@ class SumPlot(CurvePlot):
 
     # The pointer
 
+    def clouds(self) -> list[Cloud]:
+        work, joints, em = self.store.work, self.curves.joints, self.store.look.em
+        places = [self.frame.point(joint.x, joint.y) for joint in joints]
+        data = [map_cloud(self.frame, task_of(work), plane_of(work), 0.6 * em)] * self._shows_points()
+        return [Cloud([unit_term(joint.unit) for joint in joints], places, 1.6 * em, 1.6 * em), *data]
+
+    def explain(self, term: Term) -> Explanation:
+        return explain_term(self.store.work, self.store.look.notation, term, _(_JOINT))
+
     def idle_cursor(self) -> Qt.CursorShape:
         return Qt.CursorShape.CrossCursor if self._is_drawing() else super().idle_cursor()
 
@@ -184,6 +199,10 @@ class SumPlot(CurvePlot):
         self.store.amend("train", curve=draw_stroke(self.store.scene.train.curve, start, (x, y)))
 
     # The keyboard
+
+    def current_term(self) -> Term | None:
+        unit = followed_unit(self.store.scene)
+        return unit and unit_term(unit)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         joints, unit = self.curves.joints, followed_unit(self.store.scene)

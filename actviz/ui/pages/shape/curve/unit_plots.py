@@ -1,5 +1,6 @@
 """The three small plots: each unit's line, that line bent, and its weighted share."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +9,23 @@ from PySide6.QtGui import QMouseEvent
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
 from actviz.state.notation import Runs, math
-from actviz.state.pages.shape.curve import Joint, followed_unit, shown_layer
+from actviz.state.pages.shape.curve import Joint, Unit, followed_unit, shown_layer
 from actviz.state.pages.shape.curve_edits import tilt_line, with_share
 from actviz.state.schema.train import FIELD
+from actviz.state.terms import Term, unit_term
 from actviz.state.training.map import plane_of
 from actviz.ui.kit.axes import Frame, Span, curve
-from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.sheet import Place, Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.shape.curve.base_plot import HEADING_Y, MAX_COLOURED, CurvePlot, unit_tone
 from actviz.ui.pages.shape.curve_bundle import curve_bundle
 
 _U_REACH = 5.5
+_LINE = N_("A unit’s sum is a straight line. The weight w is its slope, and the bias b its height at 0.")
+_SUM = N_("A unit’s sum: each output of the layer before times its weight w, plus the bias b.")
+_BEND = N_("A unit’s output: its sum after the activation function f.")
+_SHARE = N_("A unit’s share of the network’s output: its own output times its weight v.")
+_KNOB = N_("Drag it up or down to change this unit’s weight.")
 
 
 class _Values(NamedTuple):
@@ -53,19 +60,36 @@ class _UnitPlot(CurvePlot):
         if selected is not None:
             curve(sheet, frame, x, ys[:, selected], unit_tone(selected, count), 0.26)
             if not sheet.look.bare and (knob := self.knob()):
-                self.draw_knob(sheet, "knob", frame.point(*knob), unit_tone(selected, count))
+                self.draw_knob(sheet, "knob", frame.point(*knob), unit_tone(selected, count), _KNOB)
         width = sheet.runs(sheet.rect.right - 0.2 * sheet.em, HEADING_Y * sheet.em, symbols, 1.15, "right")
         self.draw_heading(sheet, heading, sheet.rect.w - width - 0.6 * sheet.em)
+
+    def _unit_near(self, x: float, y: float) -> Unit | None:
+        """That of the curve beside a point of the data."""
+        _heading, _symbols, layer, ys = self.values()
+        distances = np.fmin(
+            np.abs(self.frame.pys(ys[np.abs(self.curves.x - x).argmin()]) - self.frame.py(y)), 1e9
+        )
+        return (layer, int(distances.argmin())) if distances.min() < self.store.look.em else None
+
+    def term_at(self, x: float, y: float) -> Term | None:
+        unit = self._unit_near(*self.frame.data(x, y)) if self.frame.rect.contains(x, y) else None
+        return super().term_at(x, y) or (unit and unit_term(unit))
+
+    def places_of(self, term: Term) -> list[Place]:
+        """A unit's place is its curve."""
+        _heading, _symbols, layer, ys = self.values()
+        for index in (k for k in range(ys.shape[1]) if term == unit_term((layer, k))):
+            points = zip(self.curves.x[::4].tolist(), ys[::4, index].tolist(), strict=True)
+            pieces = (piece for piece in pairwise(points) if all(self.frame.contains(*end) for end in piece))
+            return [(self.frame.point(*start), self.frame.point(*end)) for start, end in pieces]
+        return super().places_of(term)
 
     def pressed(self, x: float, y: float, event: QMouseEvent) -> bool:
         """Take hold of the knob, or else select the nearest curve."""
         if self.spot_under(event):
             return True
-        _heading, _symbols, layer, ys = self.values()
-        distances = np.fmin(
-            np.abs(self.frame.pys(ys[np.abs(self.curves.x - x).argmin()]) - self.frame.py(y)), 1e9
-        )
-        self.follow((layer, int(distances.argmin())) if distances.min() < self.store.look.em else None)
+        self.follow(self._unit_near(x, y))
         return False
 
 
@@ -78,10 +102,10 @@ class LinePlot(_UnitPlot):
         layer, notation = shown_layer(self.store.scene), self.store.look.notation
         u, z = notation.letters
         if layer:
-            heading, symbols = _("Sums of bent lines"), f"{u} = Σ w {z} + b"
+            heading, symbols = _("Sums of bent lines"), math(f"{u} = Σ w {z} + b", term=_SUM)
         else:
-            heading, symbols = _("Each unit draws a line"), f"{u} = w x + b"
-        return _Values(heading, (math(symbols),), layer, self.curves.trace.u[layer])
+            heading, symbols = _("Each unit draws a line"), math(f"{u} = w x + b", term=_LINE)
+        return _Values(heading, (symbols,), layer, self.curves.trace.u[layer])
 
     def _joint(self) -> Joint | None:
         unit = followed_unit(self.store.scene)
@@ -117,7 +141,7 @@ class BendPlot(_UnitPlot):
         heading = _("{function} bends it").format(function="f" if function.formula else function.title)
         if function.name == "identity":
             heading = _("Identity leaves it straight")
-        return _Values(heading, (math(f"{z} = f({u})"),), layer, self.curves.trace.z[layer])
+        return _Values(heading, (math(f"{z} = f({u})", term=_BEND),), layer, self.curves.trace.z[layer])
 
     def spans(self) -> tuple[Span, Span]:
         f = self.store.scene.model.network.layers[shown_layer(self.store.scene)].activation
@@ -134,9 +158,9 @@ class SharePlot(_UnitPlot):
     def values(self) -> _Values:
         layer, (u, z) = shown_layer(self.store.scene), self.store.look.notation.letters
         if layer < len(self.store.scene.model.layers) - 2:
-            symbols = (math(f"{u} = Σ w {z} + b"),)
+            symbols = (math(f"{u} = Σ w {z} + b", term=_SUM),)
             return _Values(_("The next layer"), symbols, layer + 1, self.curves.trace.u[layer + 1])
-        return _Values(_("Its weight scales it"), (math(f"v {z}"),), layer, self.curves.shares)
+        return _Values(_("Its weight scales it"), (math(f"v {z}", term=_SHARE),), layer, self.curves.shares)
 
     def spans(self) -> tuple[Span, Span]:
         reach = 2.2 * max(map(abs, plane_of(self.store.work).y))

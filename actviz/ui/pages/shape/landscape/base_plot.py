@@ -21,6 +21,7 @@ from actviz.ui.kit.store import Store
 
 HEADING_Y, HEADING_SIZE = 0.8, 1.1  # em
 POINT_RADIUS = 0.62  # em
+_POINT = N_("Where the network’s weights stand now. Drag it to start somewhere else.")
 
 
 def edge_point(frame: Frame, start: Pair, end: Pair) -> Point:
@@ -47,6 +48,7 @@ def draw_arrow(sheet: Sheet, start: Point, end: Point, tone: str) -> None:
 
 def draw_point(sheet: Sheet, at: Point) -> None:
     sheet.disc(*at, POINT_RADIUS * sheet.em, "selected", "ink", 0.11)
+    sheet.term(_POINT, Rect(*at, 0, 0).grow(POINT_RADIUS * sheet.em))
 
 
 class LandscapePlot(Plot):
@@ -106,6 +108,9 @@ class LandscapePlot(Plot):
     def dragged(self, x: float, y: float) -> None:
         if has_landscape(self.store.scene):  # an undo in the middle of a drag may have taken it away
             self._start_at(self.point_at(x, y))
+
+    def current_term(self) -> str:
+        return _POINT
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in ARROW_MOVES:

@@ -12,11 +12,13 @@ from actviz.i18n import N_, _
 from actviz.state.pages.shape.landscape import Axes, ContourMap, fine_map, finished_map, rough_map
 from actviz.state.pages.shape.landscape_update import hides_step
 from actviz.state.schema.landscape import MIN_SPAN
+from actviz.state.terms import NamedTerm
 from actviz.state.training.descent import Descent, amend_landscape
 from actviz.state.training.surface import Pair, Surface
 from actviz.ui.kit.axes import Curve, Frame, Span
 from actviz.ui.kit.background import JobRunner
 from actviz.ui.kit.chips import LINE, Chip, draw_chips, wrap_chips
+from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.markers import marker, place_marks, stroke
 from actviz.ui.kit.shapes import Path, Point, Rect, Shape
 from actviz.ui.kit.sheet import Sheet
@@ -34,6 +36,8 @@ from actviz.ui.pages.shape.landscape.controls import entrant_labels
 from actviz.ui.training.map_legend import entrant_tones
 
 _DELAY = 30  # ms, in which the window shows the rough map
+_STEP = N_("{name}: step {number}")
+_ON_PATH = N_("Where the two weights stood after so many steps. Step 0 is the start.")
 
 
 class _Entrant(NamedTuple):
@@ -128,17 +132,22 @@ class ContourPlot(LandscapePlot):
     def depends(self) -> object:
         return super().depends(), self._fine
 
+    def _entrants(self) -> list[_Entrant]:
+        """Those whose paths lie on this surface."""
+        scene = self.store.scene
+        tones, names = entrant_tones(scene.model, scene.shape.landscape.rivals), entrant_labels(scene)
+        return [
+            _Entrant(each, tones[k], names[k])
+            for k, each in enumerate(self.descents.entrants)
+            if each.surface is self._surface()
+        ]
+
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
-        wanted, scene = (self._surface(), self.axes), self.store.scene
+        wanted = self._surface(), self.axes
         at_once = finished_map if sheet.look.bare else rough_map
         contours = self._fine if self._fine and self._mapped == wanted else at_once(*wanted)
         sheet.shapes.append(_contours(sheet.look, frame, contours))
-        tones, names = entrant_tones(scene.model, scene.shape.landscape.rivals), entrant_labels(scene)
-        shown = [
-            _Entrant(each, tones[k], names[k])
-            for k, each in enumerate(self.descents.entrants)
-            if each.surface is wanted[0]
-        ]
+        shown = self._entrants()
         for descent, tone, _name in reversed(shown):
             self._draw_path(sheet, frame, descent, tone)
         self._draw_ends(sheet, frame, shown)
@@ -170,6 +179,17 @@ class ContourPlot(LandscapePlot):
             sheet.text(self.frame.rect.right, y, hint, "muted", align="right")
 
     # The paths
+
+    def clouds(self) -> list[Cloud]:
+        """The latest steps come first, because they lie on top."""
+        steps, em = self.descents.steps, self.store.look.em
+        dots = {
+            NamedTerm.of(_STEP, _ON_PATH, name=name, number=number): self.frame.point(*point)
+            for descent, _tone, name in self._entrants()
+            for number, point in reversed(list(enumerate(descent.path(steps))))
+            if self.frame.contains(*point) or number == steps
+        }
+        return [Cloud(list(dots), list(dots.values()), em, em)]
 
     def _draw_path(self, sheet: Sheet, frame: Frame, descent: Descent, tone: str) -> None:
         look, path = sheet.look, descent.path(self.descents.steps)

@@ -26,6 +26,7 @@ from actviz.ui.pages.shape.landscape.base_plot import (
 from actviz.ui.training.map_legend import entrant_tones
 
 _TANGENT = 0.3  # of the plot, to each side of the point
+_LANDING = N_("Where one step leads, if only this weight changes.")
 
 
 class SlopePlot(LandscapePlot):
@@ -89,6 +90,7 @@ class SlopePlot(LandscapePlot):
         if frame.contains(self._next, loss):
             sheet.line(end, landing := frame.point(self._next, loss), tone, 0.075, dashed=True)
             sheet.disc(*landing, 0.36 * em, tone)
+            sheet.term(_LANDING, Rect.around(*landing, em, em))
         draw_arrow(sheet, at, end, tone)
         text = _("one step") if self._next != point_of(scene)[0] else _("no step")
         self._draw_label(sheet, frame, text, tone, at, end)

@@ -13,6 +13,7 @@ from actviz.state.notation import ABOUT, EQUALS, Run, Runs, call, math
 from actviz.state.pages.shape.curve_formula import FormulaPiece, NumberWriter, addend
 from actviz.state.pages.shape.space import shown_units
 from actviz.state.schema.cell import Cell
+from actviz.state.terms import Kind, NetworkTerm, unit_term
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
@@ -99,7 +100,11 @@ class Equations(NetworkCanvas):
         pieces = [FormulaPiece(notation.u(k, unit))]
         weights = writer.write(layer.weights[unit], shown, lambda j: Cell("weight", k, unit, j))
         for j, weight in enumerate(weights):
-            source = notation.z(k - 1, j) if k else math("x", str(j + 1), "′" if scene.model.scaling else "")
+            source = (
+                notation.z(k - 1, j)
+                if k
+                else math("x", str(j + 1), "′" if scene.model.scaling else "", term=unit_term((-1, j)))
+            )
             pieces += [*(addend(weight) if j else (weight,)), FormulaPiece(Run(" ")), FormulaPiece(source)]
         pieces += [FormulaPiece(Run(" + ⋯"))] * (len(shown) < scene.model.sizes[k])
         pieces += addend(writer.write(layer.biases, range(unit, unit + 1), lambda j: Cell("bias", k, j))[0])
@@ -112,11 +117,11 @@ class Equations(NetworkCanvas):
             [*((run, None, "") for run in bent), *self._result("z", k, unit, EQUALS)],
         )
 
-    def _result(self, kind: str, k: int, unit: int, relation: Run) -> list[_Piece]:
+    def _result(self, kind: Kind, k: int, unit: int, relation: Run) -> list[_Piece]:
         scene, key = self.store.scene, f"{kind}:{k}:{unit}"
         value = float(getattr(scene.model.trace, kind)[k][unit])
         text = "?" if masks_of(scene).hides(value, key) else self.store.look.notation.fixed(value)
-        return [(relation, None, ""), (Run(text, bold=True), None, key)]
+        return [(relation, None, ""), (Run(text, bold=True, term=NetworkTerm(kind, k, (unit,))), None, key)]
 
     def _draw_pieces(self, sheet: Sheet, x: float, y: float, pieces: list[_Piece], size: float) -> None:
         pad = 0.15 * sheet.em

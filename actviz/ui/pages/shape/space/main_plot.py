@@ -30,6 +30,7 @@ from actviz.ui.training.map_legend import key_chips
 
 _ACCURACY = "space:accuracy"
 _DEGREES_PER_EM, _DEGREES_PER_KEY = 7, 5
+_HANDLE = N_("Drag this ring to turn the line. The weights follow.")
 
 
 class MainPlot(SpacePlot):
@@ -57,7 +58,8 @@ class MainPlot(SpacePlot):
         super().draw(sheet)
         for index, (x, y) in enumerate(self._handles() if not sheet.look.bare else ()):
             sheet.disc(x, y, 0.55 * sheet.em, "card", "ink", 0.18)
-            sheet.spot(index, Rect.around(x, y, 2 * sheet.em, 2 * sheet.em), _("Turn the line"))
+            sheet.spot(index, Rect.around(x, y, 2 * sheet.em, 2 * sheet.em))
+            sheet.term(_HANDLE, Rect.around(x, y, 1.2 * sheet.em, 1.2 * sheet.em))
         lines = wrap_chips(sheet, self._legend(sheet), sheet.rect.w, 1)
         draw_chips(sheet, lines, sheet.rect._replace(y=sheet.rect.h - LINE * sheet.em))
 

@@ -4,10 +4,12 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QMouseEvent
 
 from actviz.core.arrays import Array, BoolArray
+from actviz.i18n import N_
 from actviz.state.masks import masks_of
 from actviz.state.network.space_stages import SpaceStage, stages
 from actviz.state.notation import Run
@@ -21,11 +23,13 @@ from actviz.state.pages.shape.space import (
     turn_of,
     warp_of,
 )
-from actviz.state.training.data import task_of
+from actviz.state.terms import unit_term
+from actviz.state.training.data import data_of, row_of, task_of
 from actviz.state.training.edits import with_row
 from actviz.state.training.map import plane_of
 from actviz.ui.kit.axes import Span
 from actviz.ui.kit.canvas import Canvas
+from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.markers import Scatter, followed_ring, marker, place_marks
 from actviz.ui.kit.shapes import Path, Rect
 from actviz.ui.kit.sheet import Sheet
@@ -35,6 +39,7 @@ from actviz.ui.network.names import as_symbol
 from actviz.ui.pages.shape.curve_bundle import CurveBundle
 from actviz.ui.pages.shape.space.camera import Camera, draw_axes, fit_span
 from actviz.ui.pages.shape.space.headings import stage_heading
+from actviz.ui.training.points import point_cloud, row_at
 
 HEADING_Y, HEADING_SIZE = 0.8, 1.1  # em
 CREASE_TONE = "series3"
@@ -42,6 +47,7 @@ _MAX_STRETCH = 1.8
 _MAX_BORDERED_CLASSES = 12
 _FADE = 0.25  # of the way to the next stage, in which a stage's axes and regions fade out
 _TINT = 0.14
+_RINGED = N_("The ring marks the network’s input. Click a point to make it the input.")
 
 
 class SpacePlot(Canvas):
@@ -117,6 +123,8 @@ class SpacePlot(Canvas):
             sheet.shapes.append(
                 place_marks(followed_ring(look, self._radius() / sheet.em + 0.6), followed[0])
             )
+            if row_of(data_of(work), work.scene.model.inputs) is None:
+                sheet.term(_RINGED, Rect(followed[0, 0], followed[0, 1], 0, 0).grow(0.75 * sheet.em))
         self.draw_heading(sheet)
 
     def draw_heading(self, sheet: Sheet, room: float | None = None) -> None:
@@ -162,7 +170,8 @@ class SpacePlot(Canvas):
     def _axis_names(self, stage: SpaceStage) -> tuple[Run, ...]:
         scene, notation = self.store.scene, self.store.look.notation
         if stage.layer < 0:
-            return tuple(as_symbol(name) or Run(name) for name in map(str, scene.model.input_names))
+            names = (as_symbol(name) or Run(name) for name in map(str, scene.model.input_names))
+            return tuple(replace(name, term=unit_term((-1, unit))) for unit, name in enumerate(names))
         symbol = notation.u if stage.is_sum else notation.z
         return tuple(symbol(stage.layer, unit) for unit in shown_units(scene, stage.layer))
 
@@ -217,10 +226,13 @@ class SpacePlot(Canvas):
         radius = math.sqrt(min(area.w, area.h) * em) / 3.4 / len(self.places) ** 0.25
         return round(4 * max(0.17 * em, min(radius, 0.85 * em))) / 4
 
+    def clouds(self) -> list[Cloud]:
+        return [point_cloud(task_of(self.store.work), self.places, self._radius() + 0.4 * self.store.look.em)]
+
     def row_at(self, event: QMouseEvent) -> int | None:
-        distances = np.fmin(np.hypot(*(self.places - (event.position().x(), event.position().y())).T), 1e9)
-        near = len(distances) and distances.min() < self._radius() + 0.4 * self.store.look.em
-        return int(task_of(self.store.work).drawn_rows[distances.argmin()]) if near else None
+        return row_at(
+            task_of(self.store.work), self.clouds()[0], (event.position().x(), event.position().y())
+        )
 
     def cursor_at(self, event: QMouseEvent) -> Qt.CursorShape:
         return Qt.CursorShape.ArrowCursor if self.row_at(event) is None else Qt.CursorShape.PointingHandCursor

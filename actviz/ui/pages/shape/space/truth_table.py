@@ -6,6 +6,7 @@ from actviz.core.training import classes_of
 from actviz.i18n import N_, _
 from actviz.state.masks import masks_of
 from actviz.state.notation import Run, math
+from actviz.state.terms import RowTerm, unit_term
 from actviz.state.training.data import data_of, row_of, task_of
 from actviz.state.training.edits import with_row
 from actviz.ui.kit.canvas import Canvas
@@ -29,9 +30,8 @@ class TruthTable(Canvas):
         data, pitch = task.data, min(5 * em, sheet.rect.h / 5)
         outputs, masks = model.network.forward(task.inputs(data.x)).z[-1], masks_of(self.store.scene)
         xs = [share * sheet.rect.w for share in _COLUMNS]
-        for x, name in zip(
-            xs, (math("x", "1"), math("x", "2"), Run(_("Target")), Run(_("Output"))), strict=True
-        ):
+        names = [math("x", str(unit + 1), term=unit_term((-1, unit))) for unit in (0, 1)]
+        for x, name in zip(xs, (*names, Run(_("Target")), Run(_("Output"))), strict=True):
             sheet.runs(x, pitch / 2, (name,), 1.3 if name.math else 1, "centre")
         for row, (inputs, target, answer) in enumerate(
             zip(data.x, data.y.astype(int), classes_of(outputs), strict=True)
@@ -60,6 +60,7 @@ class TruthTable(Canvas):
                     1.3,
                 )
             sheet.spot(row, rect)
+            sheet.term(RowTerm(row), rect)
 
     def activate(self, key: Hashable) -> None:
         if isinstance(key, int) and key < len(data_of(self.store.work).y):
