@@ -99,8 +99,11 @@ class Explainer(Overlay):
             self.term, self.places = term, self._find_places(term)
             self._explanation = widget.explain(term) or self._explain(work, look.notation, term)
             # The words cover none of a network's drawing. Elsewhere they stay near their mark.
-            top = 0 if isinstance(term, NetworkTerm) else at.y() - look.px(1.3)
-            self._anchor = widget.mapTo(window, QPoint(at.x(), top))
+            corner, at = widget.mapTo(window, QPoint()), widget.mapTo(window, at)
+            rects = (each for each in self.places if isinstance(each, Rect))
+            tops = (rect.y for rect in rects if rect.contains(at.x(), at.y()))
+            top = max(min(tops, default=at.y()), at.y() - 6 * look.em) - 0.6 * look.em
+            self._anchor = QPoint(at.x(), corner.y() if isinstance(term, NetworkTerm) else round(top))
             self.setGeometry(window.rect())
             self.redraw()
             # Showing an unmasked overlay would repaint the whole window.
