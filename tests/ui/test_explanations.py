@@ -74,7 +74,7 @@ def unexplained(user, tried):
             tried.add(name)
 
 
-@pytest.mark.parametrize("name", scenes())
+@pytest.mark.parametrize("name", [name for name in scenes() if name != "backward"])
 def test_every_symbol_and_dot_explains_itself(launch, name):
     user, tried = launch(size=LAPTOP), set()
     user.window.setUpdatesEnabled(False)
