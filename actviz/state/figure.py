@@ -52,15 +52,16 @@ def add_digits(operands: Sequence[Figure], calculate: Callable[..., ArrayLike], 
     For a step that magnifies rounding, such as exp or ln. `calculate` takes one argument for each operand.
     The worst possible rounding is assumed, so that the number of digits does not flicker during a drag.
     """
-    exact = np.array([figure.exact for figure in operands])
+    exact = [figure.exact for figure in operands]
 
     def enough(index: int, figure: Figure) -> bool:
         if _is_exact(figure):
             return True
-        moved = exact.copy()
+        at = np.array(exact)
+        moved = at.copy()
         moved[index] += _last_place(figure) / 2
         with np.errstate(all="ignore"):
-            miss = np.abs(np.subtract(calculate(*moved), calculate(*exact)))
+            miss = np.abs(np.subtract(calculate(*moved), calculate(*at)))
         return bool(miss.max() <= _TOLERANCE * 10**-digits)
 
     def sharpen(index: int, figure: Figure) -> Figure:

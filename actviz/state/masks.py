@@ -41,8 +41,11 @@ class Masks(NamedTuple):
         return any(math.isclose(value, v, rel_tol=_SAME) for v in self.values[max(0, place - 1) : place + 1])
 
 
+_NO_MASKS = Masks()
+
+
 def masks_of(scene: Scene) -> Masks:
-    return _masks_of(scene) if scene.masked else Masks()
+    return _masks_of(scene) if scene.masked else _NO_MASKS
 
 
 @lru_cache(maxsize=4)

@@ -1,6 +1,7 @@
 """Lines of mathematics as data, in the chosen notation. The screen, LaTeX and worksheets all read these."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Literal
 
 import msgspec
@@ -30,6 +31,7 @@ Runs = tuple[Run, ...]
 EQUALS, ABOUT, PLUS, TIMES, MINUS = Run(" = "), Run(" ≈ "), Run(" + "), Run(" × "), Run(" − ")
 
 
+@lru_cache(maxsize=256)
 def math(text: str, sub: str = "", sup: str = "", tone: str = "ink", term: Term | None = None) -> Run:
     return Run(text, tone, math=True, sub=sub, sup=sup, term=term or SYMBOL_TERMS.get(text.strip("(−/ ")))
 
@@ -73,6 +75,7 @@ class Notation(Frozen, frozen=True):
     def layer_number(self, layer: int) -> int:
         return layer + (2 if self.letters == "uz" else 1)
 
+    @lru_cache(maxsize=256)  # noqa: B019 - there are few notations, and they are small
     def symbol(self, letter: str, layer: int, *units: int | str) -> Run:
         """`letter` with its layer above and its units, counted from 1, below."""
         indices = [unit if isinstance(unit, str) else str(unit + 1) for unit in units]

@@ -29,6 +29,8 @@ def plain_tip(text: str) -> str:
 class Button(Drawn, QAbstractButton):
     """With `icon` and `quiet`, the text is only the tooltip and the accessible name."""
 
+    shows_numbers = False
+
     def __init__(
         self,
         store: Store,

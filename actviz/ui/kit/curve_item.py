@@ -20,7 +20,7 @@ class CurveItem(pg.PlotCurveItem):  # type: ignore[misc]
 
     def __init__(self) -> None:
         self._extent = QRectF()
-        self._pieces: tuple[Curve, ...] = ()
+        self.pieces: tuple[Curve, ...] = ()
         self._pen_for: object = None
         super().__init__(skipFiniteCheck=True)
 
@@ -31,7 +31,7 @@ class CurveItem(pg.PlotCurveItem):  # type: ignore[misc]
         """The view never fits itself to its curves."""
 
     def show_pieces(self, pieces: tuple[Curve, ...], look: Look) -> None:
-        before, self._pieces = self._pieces, pieces
+        before, self.pieces = self.pieces, pieces
         if bool(pieces) != bool(before):
             self.setVisible(bool(pieces))
         if not pieces or pieces == before:

@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGlyphRun, QRawFont, QTextLayout
 
 from actviz.paths import RESOURCES
 
@@ -51,8 +52,14 @@ def _metrics(face: Face, size: int) -> QFontMetricsF:
 _ZEROS = str.maketrans("123456789", "000000000")
 
 
+@lru_cache(maxsize=256)
+def with_zeros(text: str) -> str:
+    """Digits are equally wide, so this is laid out as `text` is, and a changing number hits the caches."""
+    return text.translate(_ZEROS)
+
+
 def text_width(text: str, face: Face, size: int) -> float:
-    return _width(text.translate(_ZEROS), face, size)  # digits are equally wide, so numbers hit the cache
+    return _width(with_zeros(text), face, size)
 
 
 @lru_cache(maxsize=4096)
@@ -60,7 +67,37 @@ def _width(text: str, face: Face, size: int) -> float:
     return _metrics(face, size).horizontalAdvance(text)
 
 
+def glyph_runs(text: str, face: Face, size: int) -> list[QGlyphRun]:
+    """The shaped text, with its baseline at y = 0. Draw them at once: the next number reuses them.
+
+    Shaping takes longer than painting. So a number only swaps the glyphs of its digits.
+    """
+    pattern = with_zeros(text)
+    runs, digits_font = _shape(pattern, face, size)
+    if digits_font:
+        runs[0].setGlyphIndexes(digits_font.glyphIndexesForString(text))
+    elif pattern != text:
+        return _shape(text, face, size)[0]
+    return runs
+
+
+@lru_cache(maxsize=2048)
+def _shape(text: str, face: Face, size: int) -> tuple[list[QGlyphRun], QRawFont | None]:
+    """With the font, if the text has digits and each of its characters is simply one glyph of that font."""
+    layout = QTextLayout(text, font(face, size))
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    line.setPosition(QPointF(0, -line.ascent()))
+    runs = layout.glyphRuns()
+    if "0" not in text or len(runs) != 1:
+        return runs, None
+    raw = runs[0].rawFont()
+    return runs, raw if raw.glyphIndexesForString(text) == runs[0].glyphIndexes() else None
+
+
 def release() -> None:
     """Drop the Qt objects held here, before the application ends."""
     font.cache_clear()
     _metrics.cache_clear()
+    _shape.cache_clear()

@@ -8,7 +8,7 @@ from operator import call
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from PySide6.QtCore import QObject, QRect, Qt, SignalInstance
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QRegion, QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QRegion, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from actviz.i18n import _
@@ -17,7 +17,7 @@ from actviz.state.terms import Term
 from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.fast_signal import FastSignal
 from actviz.ui.kit.guard import guarded
-from actviz.ui.kit.shapes import Rect, Shape, show_all
+from actviz.ui.kit.shapes import Rect, Shape, qcolour, show_all
 from actviz.ui.kit.sheet import Place, Sheet, Spot
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look
@@ -43,6 +43,9 @@ class Explanation(NamedTuple):
 class Live(_Widget):
     """Mix in before a widget class. While visible, it gets `sync` after every change to the store."""
 
+    shows_numbers = False
+    """Whether it must follow every frame of a drag. See `Store.dragged`."""
+
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         for name, member in list(vars(cls).items()):
@@ -57,7 +60,7 @@ class Live(_Widget):
         super().__init__(*arguments, **options)
 
     def sync(self) -> None:
-        """Show the store's state. This runs in every frame of a drag: return early if nothing changed."""
+        """Show the store's state. This runs after every change: return early if nothing changed."""
 
     def restyle(self) -> None:
         """Take up a new look: theme, scale, language or notation."""
@@ -66,8 +69,10 @@ class Live(_Widget):
         """Whether only the look can change it, which saves a call in every frame."""
         return type(self).sync is Live.sync
 
-    def _signal(self) -> FastSignal | SignalInstance:
-        return self.store.restyled if self.constant() else self.store.changed
+    def _signals(self) -> list[FastSignal | SignalInstance]:
+        if self.constant():
+            return [self.store.restyled]
+        return [self.store.changed, self.store.dragged] if self.shows_numbers else [self.store.changed]
 
     def when(self, condition: Callable[[], object]) -> Self:
         """Be visible only while `condition` holds, and any given before."""
@@ -100,7 +105,8 @@ class Live(_Widget):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._following:
             self._following = True
-            self._signal().connect(self._follow)
+            for signal in self._signals():
+                signal.connect(self._follow)
         self._follow()
         super().showEvent(event)
 
@@ -108,7 +114,8 @@ class Live(_Widget):
     def hideEvent(self, event: QHideEvent) -> None:
         if self._following:
             self._following = False
-            self._signal().disconnect(self._follow)
+            for signal in self._signals():
+                signal.disconnect(self._follow)
         super().hideEvent(event)
 
     def _follow(self) -> None:
@@ -146,6 +153,7 @@ class _Visibility(QObject):
 class Drawn(Live):
     """Implement `draw`. It describes the whole widget, and the difference from last time is repainted."""
 
+    shows_numbers = True
     background = "card"
     _accessible_name: LazyText = ""
     """For screen readers."""
@@ -157,6 +165,7 @@ class Drawn(Live):
         self.spots: list[Spot] = []
         self.terms: list[tuple[Term, Rect]] = []
         self._drawn_for: object = None
+        self._sheet = Sheet(store.look)
         super().__init__(store, *arguments, **options)
         self.ensurePolished()  # the style makes buttons and sliders see-through, and asks for hover events
         self.setAttribute(Qt.WidgetAttribute.WA_Hover, False)
@@ -219,17 +228,20 @@ class Drawn(Live):
 
     def redraw(self) -> None:
         self._drawn_for = (self.depends(), self.store.look)
-        sheet = Sheet(self.store.look, self.width(), self.height())
+        self._sheet = sheet = self._sheet.follow_with(self.store.look, self.width(), self.height())
         self.draw(sheet)
-        before, surface = self.shapes, self.surface()
-        shapes: dict[Shape, QRect] = {}
-        self.shapes, self.spots, self.terms, dirty = shapes, sheet.spots, sheet.terms, []
-        for shape in sheet.shapes:
-            bounds = before.pop(shape, None)
-            if bounds is None:
-                dirty.append(bounds := shape.bounds().pixels())
-            shapes[shape] = bounds
-        dirty += before.values()
+        self.spots, self.terms = sheet.spots, sheet.terms
+        self._repaint_changes(sheet.shapes)
+
+    def _repaint_changes(self, drawn: list[Shape]) -> None:
+        """Python handles only the shapes that came or went, which are few of all."""
+        shapes: dict[Shape, Any] = dict.fromkeys(drawn)
+        dirty = [self.shapes.pop(gone) for gone in set(self.shapes).difference(shapes)]
+        added = {shape: shape.area() for shape in set(shapes).difference(self.shapes)}
+        shapes |= self.shapes
+        shapes |= added
+        self.shapes, surface = shapes, self.surface()
+        dirty = list({id(area): area for area in (*dirty, *added.values())}.values())
         # A region of very many pieces costs more than it saves.
         for bounds in dirty if len(dirty) <= 120 else [reduce(QRect.united, dirty)]:
             surface.update(bounds)
@@ -243,6 +255,9 @@ class Drawn(Live):
         Drawn.sync(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(event.rect(), QColor(self.store.look.colour(self.background)))
-            show_all(painter, self.shapes_in(event.region()))
+        with QPainter(self.surface()) as painter:
+            painter.fillRect(event.rect(), qcolour(self.store.look.colour(self.background)))
+            self.show_shapes(painter, self.shapes_in(event.region()))
+
+    def show_shapes(self, painter: QPainter, shapes: list[Shape]) -> None:
+        show_all(painter, shapes)

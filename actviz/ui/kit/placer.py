@@ -15,11 +15,15 @@ from actviz.ui.kit.sheet import Sheet
 _DIRECTIONS = np.tile([(0, 0, 1, -1, 1, -1, 1, -1), (1, -1, 0, 0, 1, -1, -1, 1)], 3).reshape(2, 1, 1, -1)
 _LENGTHS = np.repeat([0.75, 1.7, 3], 8)  # of the leader in each direction, in em
 _STEPS, _SHIFTS = _DIRECTIONS / np.hypot(*_DIRECTIONS), (_DIRECTIONS - 1) / 2
+_PLACES = np.vstack([_STEPS.reshape(2, -1), _SHIFTS.reshape(2, -1), _LENGTHS]).T.tolist()
 _ROW, _MARGIN = 0.25, 0.2  # em: the height of a cell of the map of ink, and what a label keeps free
 # What counts against a place, in em of leader
 COVERS_CURVE, _COVERS_RULE, _CROSSES_CURVE, _CROSSES_MARK, _SLANT = 20.0, 2.0, 7.0, 5.0, 0.3
 _CROWDED = 8.0  # for starting where two curves meet
 _APART = 2.0  # em from the next curve, beyond which a leader cannot be mistaken
+
+_Found = tuple[Rect, Point, Point]
+"""A label's box, and the ends of its leader."""
 
 
 class Placer:
@@ -58,8 +62,8 @@ class _Candidates(NamedTuple):
     """x and y on the curve, then in the label."""
     cost: Array
 
-    def best(self, taken: list[Rect], max_cost: float) -> tuple[Rect, Point, Point] | None:
-        """The label's box and its leader. An obstacle is scored only once a best place has met it."""
+    def best(self, taken: list[Rect], max_cost: float) -> _Found | None:
+        """An obstacle is scored only once a best place has met it."""
         unscored, cost = [(r.x + r.w, r.y + r.h, -r.x, -r.y) for r in taken], self.cost
         while cost[k := cost.argmin()] < np.inf and self.cost[k] < max_cost:
             own = self.edges[:, :, k].T.tolist()
@@ -94,8 +98,40 @@ class CurvePlacer(Placer):
         self, at: Point, width: float, height: float, radius: float, tone: str, max_cost: float = math.inf
     ) -> Rect | None:
         """Take a place beside a dot of `radius`, and with a `tone` draw the leader."""
-        point, size = np.array(at).reshape(2, 1, 1), np.array([[width], [height]])
-        return self._take(self._candidates(point, size, 0, radius)[0], tone, max_cost)
+        if not (found := self._first_clear(at, width, height, radius)):
+            point, size = np.array(at).reshape(2, 1, 1), np.array([[width], [height]])
+            found = self._best(self._candidates(point, size, 0, radius)[0], max_cost)
+        return self._take(found, tone)
+
+    def _first_clear(self, at: Point, width: float, height: float, radius: float) -> _Found | None:
+        """The nearest place where the label meets nothing at all. That spares weighing every place."""
+        (x0, y0, w, h), em, (x, y), margin = self.bounds, self.em, at, _MARGIN * self.em
+        tops, bottoms = np.fmin(self.ys, np.inf).tolist(), np.fmax(self.ys, -np.inf).tolist()  # without NaN
+        marks = [mark for mark in self.taken + self.avoided if not mark.contains(x, y)]
+        for step_x, step_y, shift_x, shift_y, length in _PLACES:
+            reach = radius + length * em
+            left = max(x0, min(x + step_x * reach + shift_x * width, x0 + w - width))
+            top = max(y0, min(y + step_y * reach + shift_y * height, y0 + h - height))
+            right, high, low = left + width, top - margin, top + height + margin
+            end = min(max(x, left + 0.3 * em), right - 0.3 * em), min(max(y, top + 0.3 * em), low - 0.5 * em)
+            if width > w or high < self._axis < low or math.dist(at, end) < reach:
+                continue
+            under = slice(int((left - x0) / self.pitch), int((right - x0) / self.pitch) + 2)
+            rect = Rect(left, top, width, height)
+            leader = Rect(min(x, end[0]), min(y, end[1]), abs(x - end[0]), abs(y - end[1]))
+            if not (
+                any(left < rule < right for rule in self.rules[1:])
+                or any(
+                    min(a[under]) < low and max(b[under]) > high for a, b in zip(tops, bottoms, strict=True)
+                )
+                or any(rect.overlaps(mark) or leader.overlaps(mark) for mark in marks)
+                or (len(tops) > 1 and self._crossings(*np.array([at, end]).reshape(4, 1)).any())
+            ):
+                return rect, at, end
+        return None
+
+    def _best(self, candidates: _Candidates, max_cost: float = math.inf) -> _Found | None:
+        return candidates.best(self.taken + self.avoided, max_cost)
 
     def place_names(self, widths: list[float], height: float, tones: Sequence[str]) -> dict[int, Rect]:
         """Take a place for the name of each of the first curves, where it stands apart from the others."""
@@ -112,7 +148,7 @@ class CurvePlacer(Placer):
         candidates = self._candidates(points, np.array([widths, [height] * len(widths)]), cost, 0)
         # The curve that is hardest to tell from the others chooses first.
         order = sorted(range(len(widths)), key=lambda k: -candidates[k].cost.min())
-        return {k: rect for k in order if (rect := self._take(candidates[k], tones[k]))}
+        return {k: rect for k in order if (rect := self._take(self._best(candidates[k]), tones[k]))}
 
     def place_along(self, curve: int, width: float, height: float) -> Rect | None:
         """Take a place just above or below a curve, far from the others. It needs no leader, and is quick."""
@@ -129,8 +165,8 @@ class CurvePlacer(Placer):
         spare = [(area.cx, area.y + (1 + 1.5 * row) * em) for row in range(8)]
         return self.place(width, height, np.column_stack([xs, ys.ravel()])[order].tolist() + spare)
 
-    def _take(self, candidates: _Candidates, tone: str, max_cost: float = math.inf) -> Rect | None:
-        if not (found := candidates.best(self.taken + self.avoided, max_cost)):
+    def _take(self, found: _Found | None, tone: str) -> Rect | None:
+        if not found:
             return None
         (rect, start, end), leader = found, Sheet(self._sheet.look)
         if tone:

@@ -1,18 +1,17 @@
 """A pyqtgraph plot. Its view box zooms, pans and draws the curves; all else on it is shapes."""
 
-from itertools import groupby, zip_longest
+from itertools import filterfalse, groupby, zip_longest
 from typing import ClassVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
-    QColor,
     QFocusEvent,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
     QPainter,
-    QPaintEvent,
+    QTransform,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QSizePolicy, QWidget
@@ -47,8 +46,7 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, store: Store, name: LazyText) -> None:
         self._items: list[CurveItem] = []
-        self._under: list[Shape] = []
-        self._over: list[Shape] = []
+        self._data_area, self._to_pixels = QRect(), QTransform()
         self._data_shapes: list[Shape] = []
         self._jitter = JitterFilter()
         self._accessible_name, self._dragging = name, False
@@ -61,7 +59,6 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
         self.view_box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
         self.addItem(self.view_box)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         takes_keys = self.zoomable or self.keys_hint
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if takes_keys else Qt.FocusPolicy.ClickFocus)
@@ -109,6 +106,8 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
             self.frame = frame
             self.view_box.setGeometry(QRectF(*frame.rect).adjusted(0, 0, -0.5, -0.5))  # it adds half a pixel
             self.view_box.setRange(xRange=frame.x, yRange=frame.y, padding=0)
+            self._data_area = QRectF(*frame.rect).toRect()
+            self._to_pixels = self.view_box.childTransform() * self.view_box.sceneTransform()
         lines, labels = grid(sheet.look, sheet.rect, frame, self.log_y, self.whole_x)
         self.draw_under(sheet, frame)
         sheet.shapes += lines + labels
@@ -116,7 +115,7 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
         self.draw_data(sheet, frame)
         self._data_shapes = sheet.shapes[first:]
         self._description.refresh()
-        self._show_curves([shape for shape in sheet.shapes if isinstance(shape, Curve)])
+        self._show_curves([shape for shape in sheet.shapes if type(shape) is Curve])
 
     def _show_curves(self, curves: list[Curve]) -> None:
         # With an item each, a piece that stays costs nothing. But making a hundred items takes too long.
@@ -127,23 +126,20 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
         for item, pieces in zip_longest(self._items, lines):
             item.show_pieces(pieces or (), self.store.look)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        shapes = self.shapes_in(event.region())
-        first = next((k for k, shape in enumerate(shapes) if isinstance(shape, Curve)), len(shapes))
-        self._under = shapes[:first]
-        self._over = [each for each in shapes[first:] if not isinstance(each, Curve)]
-        if first < len(shapes):
-            pg.GraphicsView.paintEvent(self, event)
-        else:
-            with QPainter(self.viewport()) as painter:
-                self.drawBackground(painter, event.rect())
-
-    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        painter.fillRect(rect, QColor(self.store.look.colour(self.background)))
-        show_all(painter, self._under)
-
-    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        show_all(painter, self._over)
+    def show_shapes(self, painter: QPainter, shapes: list[Shape]) -> None:
+        """pyqtgraph's items paint the curves. Going through its scene would take longer than that does."""
+        curves = {shape for shape in shapes if isinstance(shape, Curve)}
+        first = min(map(shapes.index, curves), default=len(shapes))
+        show_all(painter, shapes[:first])
+        if curves:
+            painter.save()
+            painter.setClipRect(self._data_area)
+            painter.setTransform(self._to_pixels, True)
+            for item in self._items:
+                if not curves.isdisjoint(item.pieces):
+                    item.paint(painter, None, None)
+            painter.restore()
+            show_all(painter, filterfalse(curves.__contains__, shapes[first:]))
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()

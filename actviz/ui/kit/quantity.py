@@ -75,6 +75,7 @@ class NumberBox(Live, QLineEdit):
     """Enter, Tab or a click elsewhere commits; Esc cancels; a bad entry is refused with the reason."""
 
     finished = Signal()
+    shows_numbers = True
 
     def __init__(
         self, store: Store, quantity: Quantity, width: float = 4.2, parent: QWidget | None = None

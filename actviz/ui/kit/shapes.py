@@ -10,9 +10,10 @@ from PySide6.QtCore import QByteArray, QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QPixmapCache, QPolygonF
 from PySide6.QtSvg import QSvgRenderer
 
-from actviz.ui.kit.fonts import Face, font
+from actviz.ui.kit.fonts import Face, font, glyph_runs
 
 Point = tuple[float, float]
+_ANTIALIASING, _NO_PEN, _NO_BRUSH = QPainter.RenderHint.Antialiasing, Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 
 
 class Rect(NamedTuple):
@@ -65,6 +66,10 @@ class Shape(msgspec.Struct, frozen=True, cache_hash=True):
         """Every pixel that `paint` may touch."""
         raise NotImplementedError
 
+    def area(self) -> QRect:
+        """The bounds on whole pixels. It may be shared, so never change it."""
+        return self.bounds().pixels()
+
     def paint(self, painter: QPainter) -> None:
         """Draw as vectors."""
         raise NotImplementedError
@@ -93,13 +98,27 @@ class Text(Shape, frozen=True):
     width: float
 
     def bounds(self) -> Rect:
-        size = self.size
-        return Rect(self.x - 0.2 * size, self.baseline - size, self.width + 0.4 * size, 1.35 * size)
+        return _text_bounds(self.x, self.baseline, self.width, self.size)[0]
+
+    def area(self) -> QRect:
+        return _text_bounds(self.x, self.baseline, self.width, self.size)[1]
 
     def paint(self, painter: QPainter) -> None:
         painter.setFont(font(self.face, self.size))
         painter.setPen(_pen(self.colour, 1))
         painter.drawText(self.x, self.baseline, self.text)
+
+    def show(self, painter: QPainter) -> None:
+        painter.setPen(_pen(self.colour, 1))
+        for run in glyph_runs(self.text, self.face, self.size):
+            painter.drawGlyphRun(_point(self.x, self.baseline), run)
+
+
+@lru_cache(maxsize=256)
+def _text_bounds(x: int, baseline: int, width: float, size: int) -> tuple[Rect, QRect]:
+    """A changing number keeps its place."""
+    rect = Rect(x - 0.2 * size, baseline - size, width + 0.4 * size, 1.35 * size)
+    return rect, rect.pixels()
 
 
 class Box(RectShape, frozen=True):
@@ -112,7 +131,7 @@ class Box(RectShape, frozen=True):
 
     def paint(self, painter: QPainter) -> None:
         if not self.radius and not self.stroke:
-            painter.fillRect(QRectF(*self.rect), QColor(self.fill))
+            painter.fillRect(_qrect(*self.rect), qcolour(self.fill))
             return
         _prepare(painter, self.fill, self.stroke, self.width)
         inner = self.rect.grow(-self.width / 2) if self.stroke else self.rect
@@ -121,7 +140,7 @@ class Box(RectShape, frozen=True):
 
     def show(self, painter: QPainter) -> None:
         _x, _y, w, h = self.rect
-        if self.radius and w * h < 100_000:
+        if self.radius and self.stroke and w * h < 100_000:
             _paint_cached(painter, self, (w, h, self.fill, self.stroke, self.width, self.radius))
         else:
             self.paint(painter)
@@ -234,7 +253,7 @@ class Group(RectShape, frozen=True):
 
 
 def show_all(painter: QPainter, shapes: Iterable[Shape]) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setRenderHint(_ANTIALIASING)
     for shape in shapes:
         shape.show(painter)
 
@@ -260,7 +279,7 @@ def cached_pixmap(
         picture.setDevicePixelRatio(ratio)
         picture.fill(Qt.GlobalColor.transparent)
         with QPainter(picture) as inner:
-            inner.setRenderHint(QPainter.RenderHint.Antialiasing)
+            inner.setRenderHint(_ANTIALIASING)
             inner.translate(-x, -y)
             draw(inner)
         QPixmapCache.insert(key, picture)
@@ -270,6 +289,10 @@ def cached_pixmap(
 def _bounding_rect(points: Iterable[Point]) -> Rect:
     xs, ys = zip(*points, strict=True)
     return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+# Making one of Qt's objects from Python takes longer than finding it again.
+qcolour, _point, _qrect = map(lru_cache(maxsize=256), (QColor, QPointF, QRectF))
 
 
 @lru_cache(maxsize=256)
@@ -283,5 +306,5 @@ def _pen(colour: str, width: float, dashed: bool = False) -> QPen:
 
 
 def _prepare(painter: QPainter, fill: str, stroke: str, width: float) -> None:
-    painter.setPen(_pen(stroke, width) if stroke else QPen(Qt.PenStyle.NoPen))
-    painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+    painter.setPen(_pen(stroke, width) if stroke else _NO_PEN)
+    painter.setBrush(qcolour(fill) if fill else _NO_BRUSH)

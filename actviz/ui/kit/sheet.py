@@ -1,13 +1,16 @@
 """What a widget draws. Positions are in pixels, text sizes in em, and colours are roles ("tones")."""
 
-from collections.abc import Hashable, Iterable
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache, wraps
+from typing import Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
+
+import msgspec
+from msgspec.structs import replace
 
 from actviz.state.notation import Run
 from actviz.state.terms import Term
 from actviz.ui.kit import text as typography
-from actviz.ui.kit.fonts import Face, text_width
+from actviz.ui.kit.fonts import Face, text_width, with_zeros
 from actviz.ui.kit.icons import icon
 from actviz.ui.kit.shapes import Box, Drawing, Group, Line, Path, Point, Rect, Shape, Text
 from actviz.ui.kit.theme import Look
@@ -18,6 +21,9 @@ Align = Literal["left", "centre", "right"]
 _SHIFT: dict[Align, float] = {"left": 0, "centre": 0.5, "right": 1}
 _BASELINE = 0.33  # below the middle of a line, in font sizes
 LEADING = 1.3
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 
 Place = Rect | tuple[Point, Point]
 """Where a term is drawn: an area, or the ends of a line."""
@@ -32,6 +38,16 @@ class Spot(NamedTuple):
     mask: str = ""
 
 
+class _Part(msgspec.Struct):
+    result: object
+    shapes: list[Shape]
+    spots: list[Spot]
+    terms: list[tuple[Term, Rect]]
+
+
+_Parts = dict[Hashable, _Part]
+
+
 class Sheet:
     """Collects shapes, later ones on top. The y of a text is the middle of its line."""
 
@@ -41,6 +57,27 @@ class Sheet:
         self.shapes: list[Shape] = []
         self.spots: list[Spot] = []
         self.terms: list[tuple[Term, Rect]] = []
+        self._parts: _Parts = {}
+        self._last_parts: _Parts = {}
+
+    def follow_with(self, look: Look, width: float, height: float) -> "Sheet":
+        """An empty sheet for the next frame, which can repeat this one's parts."""
+        sheet = Sheet(look, width, height)
+        if look is self.look and sheet.rect == self.rect:
+            sheet._last_parts = self._parts
+        return sheet
+
+    def _draw_part(self, draw: Callable[..., Any], arguments: tuple[object, ...]) -> Any:
+        key = draw, arguments
+        if not (part := self._last_parts.get(key)):
+            outer, self.shapes, self.spots, self.terms = (self.shapes, self.spots, self.terms), [], [], []
+            part = _Part(draw(self, *arguments), self.shapes, self.spots, self.terms)
+            self.shapes, self.spots, self.terms = outer
+        self._parts[key] = part
+        self.shapes += part.shapes
+        self.spots += part.spots
+        self.terms += part.terms
+        return part.result
 
     def font_size(self, size: float) -> int:
         return self.look.font_size(size)
@@ -75,7 +112,8 @@ class Sheet:
         align: Align = "left",
     ) -> float:
         """A number, which must not be cut short: a long one shrinks, down to the smallest text, to fit."""
-        self.shapes.append(shape := _text(self.look, x, y, text, tone, size, bold, align, None, room))
+        shape = _text(self.look, x, y, with_zeros(text), tone, size, bold, align, None, room)
+        self.shapes.append(replace(shape, text=text))
         return shape.width
 
     def wrap(self, text: str, width: float, size: float = 1, bold: bool = False) -> tuple[str, ...]:
@@ -104,19 +142,7 @@ class Sheet:
 
     def runs(self, x: float, y: float, runs: Iterable[Run], size: float = 1, align: Align = "left") -> float:
         """One line of mathematics. Returns its width."""
-        pixels, runs = self.font_size(size), tuple(runs)
-        x, baseline = (
-            x - (_SHIFT[align] and _SHIFT[align] * self.measure_runs(runs, size)),
-            round(y + _BASELINE * pixels),
-        )
-        total = 0.0
-        for run in runs:
-            shapes, width = _place_run(self.look, run, pixels, round(x + total), baseline)
-            self.shapes += shapes
-            if run.term:
-                self.terms.append((run.term, Rect(x + total, y - 0.65 * pixels, width, 1.4 * pixels)))
-            total += width
-        return total
+        return _draw_runs(self, x, y, tuple(runs), size, align)
 
     def formula(self, x: float, y: float, formula: Formula, size: float = 1, tone: str = "ink") -> float:
         pixels = size * self.em
@@ -164,8 +190,12 @@ class Sheet:
     def bar(self, rect: Rect, share: float, tone: str) -> None:
         """A track, filled from the left by `share` of its width."""
         self.box(rect, "well", radius=0.25)
-        if share * rect.w >= 0.5:
-            self.box(rect._replace(w=min(share, 1) * rect.w), tone, radius=0.25)
+        self.fill_bar(rect, share, tone)
+
+    def fill_bar(self, track: Rect, share: float, tone: str) -> None:
+        x, y, w, h = track
+        if share * w >= 0.5:
+            self.box(Rect(x, y, round(min(share, 1) * w), h), tone, radius=0.25)
 
     def spot(self, key: Hashable, rect: Rect, tip: str = "", mask: str = "") -> None:
         self.spots.append(Spot(key, rect, tip, mask))
@@ -178,6 +208,33 @@ class Sheet:
     def group(self, rect: Rect | None = None) -> Group:
         """All that was drawn here, as one shape that is cached as a picture."""
         return Group(_snap(rect or self.rect), tuple(self.shapes))
+
+
+def part(draw: Callable[Concatenate[Sheet, _P], _T]) -> Callable[Concatenate[Sheet, _P], _T]:
+    """For a function that draws from its arguments alone, which are hashable and given by position.
+
+    Called with the same ones as in the last frame, it does not run: the sheet repeats what it drew.
+    """
+
+    @wraps(draw)
+    def draw_or_repeat(sheet: Sheet, /, *arguments: _P.args, **_named: _P.kwargs) -> _T:
+        return sheet._draw_part(draw, arguments, **_named)  # type: ignore[no-any-return]
+
+    return draw_or_repeat
+
+
+@part
+def _draw_runs(sheet: Sheet, x: float, y: float, runs: tuple[Run, ...], size: float, align: Align) -> float:
+    look, pixels = sheet.look, sheet.font_size(size)
+    x -= _SHIFT[align] and _SHIFT[align] * _width(look, runs, size)
+    baseline, total = round(y + _BASELINE * pixels), 0.0
+    for run in runs:
+        shapes, width = _place_run(look, run, pixels, round(x + total), baseline)
+        sheet.shapes += shapes
+        if run.term:
+            sheet.terms.append((run.term, Rect(x + total, y - 0.65 * pixels, width, 1.4 * pixels)))
+        total += width
+    return total
 
 
 # Most of a drawing is the same as in the last frame, so the commonest shapes are cached.

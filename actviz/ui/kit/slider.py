@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from actviz.state import numbers
@@ -80,11 +80,12 @@ class Slider(Drawn, QSlider):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Beside the knob, this brings it to the pointer."""
         self.store.settle()
+        self._jitter.press(event)
         if abs(event.position().x() - self._knob_x()) > self.store.look.px(_KNOB):
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
+        if not self._jitter.rejects(event) and event.buttons() & Qt.MouseButton.LeftButton:
             track, step = self._track(), self.quantity.step_size(event.modifiers())
             value = self.low + (self.high - self.low) * (event.position().x() - track.x) / max(1, track.w)
             with self.store.merge_edits(id(self)):
@@ -108,10 +109,11 @@ class Slider(Drawn, QSlider):
     def _bounded(self) -> Quantity:
         return replace(self.quantity, minimum=self.low, maximum=self.high)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
-            self.invalidate()
-        return self._jitter.rejects(event) or super().event(event)
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.invalidate()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.invalidate()
 
     def sizeHint(self) -> QSize:
         return QSize(self.store.look.px(9), self.store.look.px(HEIGHT))

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QLocale, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from actviz import i18n
 from actviz.formats.settings import Settings
+from actviz.state.difference import differs_only_in_numbers
 from actviz.state.history import History
 from actviz.state.masks import drop_stale_masks
 from actviz.state.schema.model import Model
@@ -18,6 +19,8 @@ from actviz.ui.kit.fast_signal import FastSignal
 from actviz.ui.kit.fonts import has_japanese
 from actviz.ui.kit.theme import Look, scale
 from actviz.ui.kit.window_state import WindowState
+
+_CATCH_UP = 100  # milliseconds
 
 
 class Store(QObject):
@@ -37,6 +40,14 @@ class Store(QObject):
     def __init__(self, work: Work, settings: Settings, bare: bool = False) -> None:
         super().__init__()
         self.changed = FastSignal()
+        self.dragged = FastSignal()
+        """Comes instead of `changed` while a drag changes only numbers. Only what draws them follows it.
+
+        Buttons and layouts catch up through `changed`: at the first move, ten times a second and at the end.
+        """
+        self._behind = False
+        self._catch_up_timer = QTimer(self, singleShot=True, interval=_CATCH_UP)
+        self._catch_up_timer.timeout.connect(self._catch_up)
         self.history = History(work)
         self.settings = settings
         self.window = WindowState()
@@ -60,17 +71,17 @@ class Store(QObject):
 
     def edit(self, new: Scene | Work) -> None:
         """Make a change that Undo takes back."""
-        work = drop_stale_masks(self.work, self._as_work(new))
-        if work != self.work:
+        before = self.work
+        if (work := drop_stale_masks(before, self._as_work(new))) != before:
             self.history.record(work, self._gesture)
-            self.announce()
+            self._announce_since(before)
 
     def view(self, new: Scene | Work) -> None:
         """Make a change that is no undo step of its own: a selection, a page, a zoom."""
-        work = self._as_work(new)
-        if work != self.work:
+        before = self.work
+        if (work := self._as_work(new)) != before:
             self.history.now = work
-            self.announce()
+            self._announce_since(before)
 
     def edit_model(self, model: Model) -> None:
         self.edit(replace(self.scene, model=model))
@@ -104,6 +115,8 @@ class Store(QObject):
 
     def settle(self) -> None:
         self.history.end_gesture()
+        self._catch_up()
+        self._catch_up_timer.stop()
 
     def undo(self) -> None:
         self.history.undo()
@@ -117,8 +130,24 @@ class Store(QObject):
         """Sync the widgets. Call it directly only for what they read outside the store: a job's result."""
         if self.window.temporary_page and self.work != self._work_behind_page:
             self.window = replace(self.window, temporary_page="")
+        self._behind = False
         with self.defer_drawing():
             self.changed.emit()
+
+    def _announce_since(self, before: Work) -> None:
+        if not QGuiApplication.mouseButtons():
+            self.announce()
+        elif self._catch_up_timer.isActive() and differs_only_in_numbers(before, self.work):
+            self._behind = True
+            self.dragged.emit()
+        else:
+            self._catch_up_timer.start()
+            self.announce()
+
+    def _catch_up(self) -> None:
+        if self._behind:
+            self._catch_up_timer.start()
+            self.announce()
 
     def notify(self, message: str, about: QObject | None = None) -> None:
         self.noticed.emit(message, about)

@@ -132,6 +132,7 @@ class Look(msgspec.Struct, frozen=True, cache_hash=True):
     def px(self, ems: float) -> int:
         return round(ems * self.em)
 
+    @lru_cache(maxsize=256)  # noqa: B019 - it is asked for every text, and a look is small
     def font_size(self, ems: float) -> int:
         return max(self.floor, round(ems * self.em))
 

@@ -32,25 +32,22 @@ def draw_network(sheet: Sheet, scene: Scene, answer: float | None = None, plain:
     geometry = _geometry(sheet, scene, plain)
     wide_layers.draw_bands(sheet, geometry)
     if plain or not selection:
-        sheet.shapes += [edges.faint_edges(geometry, k, figures, None) for k in range(len(model.layers))]
+        for layer in range(len(model.layers)):
+            edges.draw_faint_edges(sheet, geometry, layer, figures, None)
     else:
         edges.draw_edges(sheet, geometry, scene, figures)
     wide_layers.draw_grids(sheet, geometry, figures, selection)
     names = tuple(str(model.input_names[unit]) for unit in geometry.drawn[0])
-    frames, slots = units.draw_frames(
-        geometry, selection, _headings(model), names, middle_of_outputs(geometry, model)
-    )
-    sheet.shapes += frames.shapes
-    sheet.spots += frames.spots
-    sheet.terms += frames.terms
+    outputs_x = middle_of_outputs(geometry, model)
+    slots = units.draw_frames(sheet, geometry, selection, _headings(model), names, outputs_x)
     units.draw_values(sheet, geometry, slots, figures)
-    draw_biases(sheet, geometry, figures, selection)
+    biases = draw_biases(sheet, geometry, figures, selection)
     if measure := target_units(scene):
         draw_prediction(sheet, geometry, figures, selection, measure, answer)
     else:
         draw_outputs(sheet, geometry, figures, selection)
     if not plain and (selection or scene.explore.all_weights):
-        draw_labels(sheet, geometry, edges.emphasis_of(scene), figures, selection)
+        draw_labels(sheet, geometry, edges.emphasis_of(scene), figures, selection, biases)
 
 
 def network_spot(sheet: Sheet, scene: Scene, spot: Spot | None, x: float, y: float) -> Spot | None:

@@ -13,7 +13,7 @@ from actviz.state.notation import sign_tone
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.scene import Scene
 from actviz.ui.kit.shapes import Group, Line, Point, Rect
-from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.kit.theme import Look
 from actviz.ui.network.geometry import Geometry
 
@@ -40,6 +40,7 @@ def emphasis_of(scene: Scene) -> Emphasis:
     return Emphasis(scene.explore.all_weights, backward, tracing)
 
 
+@lru_cache(maxsize=8)
 def emphasised_cells(geometry: Geometry, emphasis: Emphasis) -> list[Cell]:
     """The edges that are drawn at full strength."""
     request, layer = geometry.request, geometry.request.column - 1
@@ -72,7 +73,7 @@ def draw_edges(sheet: Sheet, geometry: Geometry, scene: Scene, figures: Figures)
     now, emphasis = stepper.stage(scene), emphasis_of(scene)
     for k in range(len(scene.model.layers)):
         skip = unit if k == layer and not emphasis.tracing else None
-        sheet.shapes.append(faint_edges(geometry, k, figures, skip))
+        draw_faint_edges(sheet, geometry, k, figures, skip)
     lit = [(cell.layer, cell.unit, cell.source) for cell in emphasised_cells(geometry, emphasis)]
     if now and now.kind == "products" and len(now.units) * scene.model.sizes[layer] <= _DENSE:
         sources, units = geometry.joined(now.layer)
@@ -82,7 +83,14 @@ def draw_edges(sheet: Sheet, geometry: Geometry, scene: Scene, figures: Figures)
         sheet.line(*geometry.edge(layer, unit, selection.source), "selected", halo)
     thin = 1 if len(geometry.drawn[layer]) <= 8 else 0.5
     for k, j, i in lit:
-        draw_edge(sheet, *geometry.edge(k, j, i), figures.weight(k, j, i), thin=thin)
+        _draw_lit_edge(sheet, geometry, k, j, i, figures.weight(k, j, i), thin)
+
+
+@part
+def _draw_lit_edge(
+    sheet: Sheet, geometry: Geometry, layer: int, unit: int, source: int, weight: float | None, thin: float
+) -> None:
+    draw_edge(sheet, *geometry.edge(layer, unit, source), weight, thin=thin)
 
 
 def draw_edge(
@@ -93,17 +101,21 @@ def draw_edge(
     sheet.line(start, end, tone, thin * width_of(weight), dashed=(weight or 0) < 0)
 
 
-def faint_edges(geometry: Geometry, layer: int, figures: Figures, skip: int | None) -> Group:
+def draw_faint_edges(
+    sheet: Sheet, geometry: Geometry, layer: int, figures: Figures, skip: int | None
+) -> None:
     """All edges of a layer but those into the unit `skip`, so that dragging its weights redraws none."""
     sources, units = geometry.joined(layer)
     weights = figures.weights(layer, units, sources)
     rows = tuple(() if unit == skip else row for unit, row in zip(units, weights, strict=True))
-    return _faint_edges(geometry.request.look, geometry.gap(layer), _ends(geometry, layer), rows)
+    sheet.shapes.append(_faint_edges(geometry.request.look, *_ends(geometry, layer), rows))
 
 
-def _ends(geometry: Geometry, layer: int) -> Ends:
+@lru_cache(maxsize=32)
+def _ends(geometry: Geometry, layer: int) -> tuple[Rect, Ends]:
+    """The room that the edges cross, and where they start and end."""
     (sources, units), (before, after) = geometry.joined(layer), geometry.columns[layer : layer + 2]
-    return (
+    return geometry.gap(layer), (
         tuple((before[i].rect.right, before[i].rect.cy) for i in sources),
         tuple((after[j].rect.x, after[j].rect.cy) for j in units),
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from actviz.state.figure import Figure
 from actviz.state.network import stepper
 from actviz.state.network.arithmetic.working import Figures
 from actviz.state.numbers import MINUS
@@ -11,7 +12,7 @@ from actviz.state.schema.cell import Cell
 from actviz.state.terms import gradient_term
 from actviz.ui.kit.placer import Placer
 from actviz.ui.kit.shapes import Point, Rect
-from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.network.edges import Emphasis, emphasised_cells, is_sparse
 from actviz.ui.network.geometry import Geometry, Place
 from actviz.ui.network.rounding import fit_number
@@ -31,36 +32,58 @@ class _Style(NamedTuple):
 
 
 def draw_labels(
-    sheet: Sheet, geometry: Geometry, emphasis: Emphasis, figures: Figures, selection: Cell | None
+    sheet: Sheet,
+    geometry: Geometry,
+    emphasis: Emphasis,
+    figures: Figures,
+    selection: Cell | None,
+    biases: tuple[Rect, ...],
 ) -> None:
-    """Call it last: labels keep off the biases that are on the sheet."""
-    taken = tuple(s.rect for s in sheet.spots if isinstance(s.key, Cell) and s.key.kind == "bias")
-    taken += tuple(grid.rect.grow(0.3 * sheet.em) for grid in (*geometry.grids, geometry.weight_grid) if grid)
-    size, lit = _size(geometry, emphasis), set(emphasised_cells(geometry, emphasis) if selection else ())
-    weights = map(figures.cell, _labelled_cells(geometry, emphasis))
-    characters = max([_MIN_CHARACTERS, *(len(weight.text.removeprefix(MINUS)) for weight in weights)])
-    places = _places(geometry, emphasis, characters, taken)
+    """They keep off the `biases`."""
+    weights = {cell: figures.cell(cell) for cell in _labelled_cells(geometry, emphasis)}
+    characters = max([_MIN_CHARACTERS, *(len(each.text.removeprefix(MINUS)) for each in weights.values())])
+    places, size = _places(geometry, emphasis, characters, biases), _size(geometry, emphasis)
+    lit = emphasised_cells(geometry, emphasis) if selection else ()
     if emphasis.everything:  # other edges pass behind a label too, so it is pinned to its own
         for cell, rect in places.items():
-            for x, y in _crossings(geometry.edge(cell.layer, cell.unit, cell.source), rect):
-                sheet.disc(x, y, 0.27 * sheet.em, figures.cell(cell).tone)
+            _draw_pins(sheet, geometry, cell, rect, figures.cell(cell).tone)
     for cell, rect in places.items():
-        tall = rect.h > 2 * size * sheet.em
-        weight, chosen = figures.cell(cell), cell == selection
-        stroke = "selected_edge" if chosen else sheet.look.tint(weight.tone, 1 if cell in lit else 0.45)
-        sheet.box(rect, "selected" if chosen else "card", stroke, 0.14 if chosen else 0.085, 0.35)
-        y, room = rect.y + rect.h * (0.28 if tall else 0.5), rect.w - 0.5 * sheet.em
-        tone, max_width = "ink" if chosen else weight.tone, rect.w - 0.3 * sheet.em
-        sheet.figure(rect.cx, y, fit_number(sheet, weight, max_width), room, tone, size, True, "centre")
-        sheet.spot(cell, rect, mask=stepper.cell_key(cell))
-        sheet.term(weight.term, rect)
-        if tall:
-            gradient = fit_number(sheet, figures.gradient(cell), max_width, "∇ ")
-            if sheet.measure(gradient, 0) <= max_width:
-                sheet.figure(rect.cx, rect.y + 0.72 * rect.h, gradient, room, "accent", size, align="centre")
-            lower = rect._replace(y=rect.y + 0.55 * rect.h, h=0.45 * rect.h)
-            sheet.term(gradient_term(cell), lower)
-            sheet.spot(cell, lower, mask=stepper.key("gradient", cell.layer, cell.unit))
+        gradient = figures.gradient(cell) if rect.h > 2 * size * sheet.em else None
+        weight = weights.get(cell) or figures.cell(cell)
+        _draw_label(sheet, cell, rect, size, weight, gradient, cell == selection, cell in lit)
+
+
+@part
+def _draw_pins(sheet: Sheet, geometry: Geometry, cell: Cell, rect: Rect, tone: str) -> None:
+    for x, y in _crossings(geometry.edge(cell.layer, cell.unit, cell.source), rect):
+        sheet.disc(x, y, 0.27 * sheet.em, tone)
+
+
+@part
+def _draw_label(
+    sheet: Sheet,
+    cell: Cell,
+    rect: Rect,
+    size: float,
+    weight: Figure,
+    gradient: Figure | None,
+    chosen: bool,
+    lit: bool,
+) -> None:
+    stroke = "selected_edge" if chosen else sheet.look.tint(weight.tone, 1 if lit else 0.45)
+    sheet.box(rect, "selected" if chosen else "card", stroke, 0.14 if chosen else 0.085, 0.35)
+    y, room = rect.y + rect.h * (0.28 if gradient else 0.5), rect.w - 0.5 * sheet.em
+    tone, max_width = "ink" if chosen else weight.tone, rect.w - 0.3 * sheet.em
+    sheet.figure(rect.cx, y, fit_number(sheet, weight, max_width), room, tone, size, True, "centre")
+    sheet.spot(cell, rect, mask=stepper.cell_key(cell))
+    sheet.term(weight.term, rect)
+    if gradient:
+        text = fit_number(sheet, gradient, max_width, "∇ ")
+        if sheet.measure(text, 0) <= max_width:
+            sheet.figure(rect.cx, rect.y + 0.72 * rect.h, text, room, "accent", size, align="centre")
+        lower = rect._replace(y=rect.y + 0.55 * rect.h, h=0.45 * rect.h)
+        sheet.term(gradient_term(cell), lower)
+        sheet.spot(cell, lower, mask=stepper.key("gradient", cell.layer, cell.unit))
 
 
 def _size(geometry: Geometry, emphasis: Emphasis) -> float:
@@ -73,10 +96,12 @@ def _selected(geometry: Geometry) -> Cell:
 
 @lru_cache(maxsize=8)
 def _places(
-    geometry: Geometry, emphasis: Emphasis, characters: int, taken: tuple[Rect, ...]
+    geometry: Geometry, emphasis: Emphasis, characters: int, biases: tuple[Rect, ...]
 ) -> dict[Cell, Rect]:
     """A place for each label that has room. To label every weight, it drops gradients, then decimals."""
     selected, labelled = _selected(geometry), _labelled_cells(geometry, emphasis)
+    grids = (grid for grid in (*geometry.grids, geometry.weight_grid) if grid)
+    taken = [*biases, *(grid.rect.grow(0.3 * geometry.request.look.em) for grid in grids)]
     places: dict[Cell, Rect] = {}
     lit = [cell for cell in emphasised_cells(geometry, emphasis) if emphasis.backward]
     styles = [_Style(characters, [cell for cell in lit if cell.layer == selected.layer])]

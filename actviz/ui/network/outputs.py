@@ -1,8 +1,8 @@
 """The right edge of the diagram: a named bar or value for each output."""
 
+from collections.abc import Sequence
 from itertools import pairwise
-
-import numpy as np
+from typing import NamedTuple
 
 from actviz.i18n import _
 from actviz.state import numbers
@@ -11,14 +11,26 @@ from actviz.state.names import short_names
 from actviz.state.network import stepper
 from actviz.state.network.arithmetic.prediction import TargetUnits, amount
 from actviz.state.network.arithmetic.working import Figures
+from actviz.state.schema.base import Words
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.model import Model
-from actviz.state.terms import TARGET
-from actviz.ui.kit.shapes import Rect
-from actviz.ui.kit.sheet import Sheet
+from actviz.state.terms import TARGET, NetworkTerm
+from actviz.ui.kit.fonts import with_zeros
+from actviz.ui.kit.shapes import Point, Rect
+from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.kit.theme import series_tone
 from actviz.ui.network.geometry import Geometry
 from actviz.ui.network.rounding import fit_number
+
+
+class _Row(NamedTuple):
+    unit: int
+    rect: Rect
+    bar: Rect | None = None
+    place: Rect | None = None
+    """Of its number, if there is room."""
+    name: Rect | None = None
+    """Beside a bar. In a thin row it lies over the bar, so it is drawn after that."""
 
 
 def gives_probabilities(model: Model) -> bool:
@@ -38,51 +50,69 @@ def _size(geometry: Geometry) -> float:
 
 
 def draw_outputs(sheet: Sheet, geometry: Geometry, figures: Figures, selection: Cell | None) -> None:
-    model, area, em = figures.model, geometry.bars, sheet.em
-    last, units = len(model.layers) - 1, geometry.drawn[-1]
-    places, outputs = (
-        [geometry.columns[-1][unit] for unit in units],
-        [figures.z(last, unit) for unit in units],
-    )
-    known = not figures.hidden_values(last)
-    best = int(np.argmax(figures.trace.z[last])) if known and model.output == "softmax" else None
-    size, roomy = _size(geometry), all(place.detailed for place in places)
-    pitch = min([3.4 * em, *(below.rect.cy - above.rect.cy for above, below in pairwise(places))])
+    model, size, last = figures.model, _size(geometry), len(figures.model.layers) - 1
+    probabilities, known = gives_probabilities(model), not figures.hidden_values(last)
+    outputs, values = [figures.z(last, unit) for unit in geometry.drawn[-1]], figures.trace.z[last].tolist()
+    best = values.index(max(values)) if known and model.output == "softmax" else None
+    percentages = [z.text if z.text == "?" else sheet.look.notation.percent(z.exact) for z in outputs]
+    widths = frozenset(map(with_zeros, percentages)) if probabilities else None
+    rows, total_at = _draw_rows(sheet, geometry, model.output_names, widths, best)
     names = short_names(tuple(map(str, model.output_names)))
-    percent_width = _percent_width(sheet, model, outputs, area.w, size) if gives_probabilities(model) else 0
-    for unit, z, (box, _detailed) in zip(units, outputs, places, strict=True):
-        name = names[unit]
-        height = min(box.h, (3.2 if geometry.size > 1 else 2.8) * size * em) if roomy else pitch - 1
-        top = box.y if gives_probabilities(model) or geometry.request.backward else box.cy - height / 2
-        rect = Rect(area.x, top if roomy else box.cy - height / 2, area.w, height)
-        if gives_probabilities(model):
-            _draw_probability(sheet, rect, name, z, series_tone(unit), size, unit == best, percent_width)
-        elif rect.h >= sheet.font_size(size):
-            x = rect.x + sheet.text(rect.x, rect.cy, name, size=size, fit=0.5 * rect.w)
+    for (unit, rect, bar, place, name), z, percentage in zip(rows, outputs, percentages, strict=True):
+        if bar:
+            sheet.fill_bar(bar, 0 if z.text == "?" else z.exact, series_tone(unit))
+        if place and name:
+            sheet.text(name.x, name.cy, names[unit], "ink", size, unit == best, fit=name.w)
+            sheet.figure(place.right, place.cy, percentage, place.w, "ink", size, True, "right")
+        elif place:
             sheet.figure(
-                x, rect.cy, fit_number(sheet, z, rect.right - x, " = "), rect.right - x, size=size, bold=True
+                place.x, place.cy, fit_number(sheet, z, place.w, " = "), place.w, size=size, bold=True
             )
-        sheet.spot(
-            Cell("unit", last, unit), rect, str(model.output_names[unit]), stepper.key("z", last, unit)
-        )
-        sheet.term(z.term, rect)
-        if geometry.request.backward and roomy:
-            row = Rect(area.x, rect.bottom + 2, area.w, 1.3 * size * em)
+        if geometry.request.backward and _is_roomy(geometry):
+            row = Rect(rect.x, rect.bottom + 2, rect.w, 1.3 * size * sheet.em)
             _draw_target(sheet, row, figures, unit, selection, size)
-    if gives_probabilities(model) and len(places) > 1:
-        total = numbers.trimmed(float(figures.trace.z[last].sum()), sheet.look.notation.digits)
-        bottom = places[-1].rect.bottom if roomy else places[-1].rect.cy + pitch / 2
-        y = min(area.bottom - 0.65 * em, bottom + 3.3 * em)
-        sheet.text(
-            area.right,
-            y,
-            _("sum = {total}").format(total=total if known else "?"),
-            "muted",
-            size,
-            align="right",
-        )
-        if y - 1.1 * em > bottom + 1.4 * em * geometry.request.backward:
-            sheet.rule((area.x, y - em), (area.right, y - em))
+    if total_at:
+        total = numbers.trimmed(sum(values), sheet.look.notation.digits) if known else "?"
+        sheet.text(*total_at, _("sum = {total}").format(total=total), "muted", size, align="right")
+
+
+def _is_roomy(geometry: Geometry) -> bool:
+    return all(place.detailed for _unit, place in geometry.places(-1))
+
+
+@part
+def _draw_rows(
+    sheet: Sheet,
+    geometry: Geometry,
+    full_names: tuple[Words, ...],
+    percentages: frozenset[str] | None,
+    best: int | None,
+) -> tuple[list[_Row], Point | None]:
+    """All but the values, with the places for them and for their sum. `percentages` are only measured."""
+    area, em, size, last = geometry.bars, sheet.em, _size(geometry), len(geometry.columns) - 2
+    boxes, roomy = {unit: place.rect for unit, place in geometry.places(-1)}, _is_roomy(geometry)
+    pitch = min([3.4 * em, *(below.cy - above.cy for above, below in pairwise(boxes.values()))])
+    names, rows = short_names(tuple(map(str, full_names))), []
+    for unit, box in boxes.items():
+        height = min(box.h, (3.2 if geometry.size > 1 else 2.8) * size * em) if roomy else pitch - 1
+        at_top = roomy and (percentages or geometry.request.backward)
+        rect = Rect(area.x, box.y if at_top else box.cy - height / 2, area.w, height)
+        if percentages:
+            rows.append(_draw_track(sheet, rect, names, unit, percentages, size, unit == best))
+        elif rect.h >= sheet.font_size(size):
+            x = rect.x + sheet.text(rect.x, rect.cy, names[unit], size=size, fit=0.5 * rect.w)
+            rows.append(_Row(unit, rect, None, rect._replace(x=x, w=rect.right - x)))
+        else:
+            rows.append(_Row(unit, rect))
+        sheet.spot(Cell("unit", last, unit), rect, str(full_names[unit]), stepper.key("z", last, unit))
+        sheet.term(NetworkTerm("z", last, (unit,)), rect)
+    if not percentages or len(boxes) == 1:
+        return rows, None
+    bottom = box.bottom if roomy else box.cy + pitch / 2
+    y = min(area.bottom - 0.65 * em, bottom + 3.3 * em)
+    if y - 1.1 * em > bottom + 1.4 * em * geometry.request.backward:
+        sheet.rule((area.x, y - em), (area.right, y - em))
+    return rows, (area.right, y)
 
 
 def draw_prediction(
@@ -115,33 +145,32 @@ def draw_prediction(
         _draw_target(sheet, Rect(area.x, rect.bottom + 2, area.w, line), figures, 0, selection, size)
 
 
-def _percentage(sheet: Sheet, z: Figure) -> str:
-    return z.text if z.text == "?" else sheet.look.notation.percent(z.exact)
+def _draw_track(
+    sheet: Sheet,
+    rect: Rect,
+    names: Sequence[str],
+    unit: int,
+    percentages: frozenset[str],
+    size: float,
+    best: bool,
+) -> _Row:
+    """A bar's track, under a line for its name. In a thin row, only the likeliest class is written out.
 
-
-def _percent_width(sheet: Sheet, model: Model, outputs: list[Figure], width: float, size: float) -> float:
-    """What the percentages take from the bars: nothing if each of them fits on the line of any name."""
-    texts = {sheet.look.notation.percent(0.5), *(_percentage(sheet, z) for z in outputs)}
+    The percentages stand beside the bars, unless each of them fits on the line of any name.
+    """
+    texts, tall = {sheet.look.notation.percent(0.5), *percentages}, rect.h >= 2.2 * sheet.font_size(size)
     figure = max(sheet.measure(text, size, True) for text in texts) + 0.3 * sheet.em
-    name = max(
-        sheet.measure(str(name), size, True) for name in short_names(tuple(map(str, model.output_names)))
+    beside = tall and max(sheet.measure(name, size, True) for name in names) + figure > rect.w
+    line, room = (
+        rect._replace(h=(0.53 if tall else 0.8) * rect.h),
+        min(figure, (0.75 if beside else 0.6) * rect.w),
     )
-    return 0 if name + figure <= width else min(figure, 0.75 * width)
-
-
-def _draw_probability(
-    sheet: Sheet, rect: Rect, name: str, z: Figure, tone: str, size: float, best: bool, percent_width: float
-) -> None:
-    """The name above a bar, and the percentage. In a thin row, only the likeliest class is written out."""
-    tall, text = rect.h >= 2.2 * sheet.font_size(size), _percentage(sheet, z)
-    line, percent_width = rect._replace(h=(0.53 if tall else 0.8) * rect.h), percent_width if tall else 0
-    bar = Rect(rect.x, line.bottom, rect.w - percent_width, rect.h - line.h)
-    sheet.bar(bar, 0 if z.text == "?" else z.exact, tone)
+    bar = Rect(rect.x, line.bottom, rect.w - room * beside, rect.h - line.h)
+    sheet.bar(bar, 0, "")
     if line.h < 0.95 * sheet.font_size(size) and not best:
-        return
-    y, room = (bar.cy, percent_width) if percent_width else (line.cy, 0.6 * line.w)
-    taken = sheet.figure(line.right, y, text, room, "ink", size, True, "right") + 0.3 * sheet.em
-    sheet.text(line.x, line.cy, name, "ink", size, best, fit=line.w if percent_width else line.w - taken)
+        return _Row(unit, rect, bar)
+    place = (bar if beside else line)._replace(x=line.right - room, w=room)
+    return _Row(unit, rect, bar, place, line if beside else line._replace(w=line.w - room))
 
 
 def _draw_target(

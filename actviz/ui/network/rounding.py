@@ -2,16 +2,17 @@
 
 from actviz.state import numbers
 from actviz.state.figure import Figure
+from actviz.ui.kit.fonts import text_width
 from actviz.ui.kit.sheet import Sheet
 
 
 def fit_number(sheet: Sheet, figure: Figure, room: float, lead: str = "") -> str:
     """`lead` and the figure, with as many of its decimals as fit at the smallest size of text."""
-    texts = [lead + figure.text]
-    if figure.text == "?" or sheet.measure(texts[0], 0) <= room:
-        return texts[0]
+    whole = lead + figure.text
+    if figure.text == "?" or text_width(whole, "regular", sheet.look.floor) <= room:
+        return whole
     fewer = range(sheet.look.notation.digits - 1, -1, -1)
-    texts += [lead + numbers.fixed(figure.exact, decimals) for decimals in fewer]
+    texts = [whole, *(lead + numbers.fixed(figure.exact, decimals) for decimals in fewer)]
     if "×" in texts[-1]:
         mantissa, exponent = f"{figure.exact:.0e}".split("e")
         texts.append(f"{lead}{mantissa.replace('-', numbers.MINUS)}×{numbers.power_of_ten(int(exponent))}")

@@ -1,4 +1,4 @@
-"""The diagram's boxes: headings, inputs and units. `draw_frames` caches what a drag cannot change."""
+"""The diagram's boxes: headings, inputs and units."""
 
 from functools import lru_cache
 from itertools import pairwise
@@ -11,7 +11,7 @@ from actviz.state.notation import EQUALS, math
 from actviz.state.schema.cell import Cell
 from actviz.state.terms import Kind, NetworkTerm
 from actviz.ui.kit.shapes import Rect
-from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.kit.text import elide
 from actviz.ui.network.geometry import Geometry
 from actviz.ui.network.names import as_symbol
@@ -33,19 +33,20 @@ class Slot(NamedTuple):
     rect: Rect
 
 
-@lru_cache(maxsize=4)
+@part
 def draw_frames(
+    sheet: Sheet,
     geometry: Geometry,
     selection: Cell | None,
     headings: tuple[tuple[str, ...], ...],
     names: tuple[str, ...],
     outputs_x: float,
-) -> tuple[Sheet, tuple[Slot, ...]]:
+) -> tuple[Slot, ...]:
     """`headings` gives each column its wordings, longest first. The last of them stands at `outputs_x`.
 
     `names` are those of the inputs that are drawn.
     """
-    sheet, slots = Sheet(geometry.request.look), []
+    slots = []
     _draw_headings(sheet, geometry, headings, outputs_x)
     for name, (unit, (rect, detailed)) in zip(names, geometry.places(0), strict=True):
         if detailed:
@@ -60,7 +61,7 @@ def draw_frames(
             sheet.term(None if detailed else NetworkTerm("z", layer, (unit,)), rect)
             if detailed:
                 slots += _draw_unit_frame(sheet, geometry, rect, layer, unit, selection is not None)
-    return sheet, tuple(slots)
+    return tuple(slots)
 
 
 def _draw_headings(
@@ -175,24 +176,42 @@ def _draw_unit_frame(
 
 
 def draw_values(sheet: Sheet, geometry: Geometry, slots: tuple[Slot, ...], figures: Figures) -> None:
-    size, em = geometry.size, sheet.em
-    for kind, layer, unit, rect in slots:
+    size = geometry.size
+    for kind, layer, unit, (x, y, w, h) in slots:
         figure: Figure = getattr(figures, kind)(layer, unit)
         tone = "accent" if kind == "delta" or figure.text == "?" else "ink"
-        text = fit_number(sheet, figure, rect.w)
-        sheet.figure(rect.right, rect.cy, text, rect.w, tone, size, kind != "u" or text == "?", "right")
-    for column in range(len(geometry.columns)):
-        for unit, (rect, detailed) in geometry.places(column):
-            if not detailed:
-                _draw_dot(sheet, rect, figures.z(column - 1, unit))
-            elif not column:
-                room, scaled = rect.w - 0.4 * em, geometry.request.scaled
-                text = fit_number(sheet, figures.cell(Cell("input", 0, unit)), room / (1 + scaled))
-                text = fit_number(sheet, figures.z(-1, unit), room, f"{text} → ") if scaled else text
-                if word := figures.category(unit):
-                    word = elide(word, "bold", sheet.font_size(1.1 * size), room - 2.6 * size * em)
-                    text = f"{word} → {figures.z(-1, unit).exact:.3g}"
-                sheet.figure(rect.cx, rect.cy, text, room, "ink", 1.1 * size, True, "centre")
+        text = fit_number(sheet, figure, w)
+        sheet.figure(x + w, y + h / 2, text, w, tone, size, kind != "u" or text == "?", "right")
+    for unit, (rect, detailed) in geometry.places(0):
+        if detailed:
+            scaled = figures.z(-1, unit) if geometry.request.scaled else None
+            _draw_input(
+                sheet, rect, size, figures.cell(Cell("input", 0, unit)), scaled, figures.category(unit)
+            )
+    for layer, unit, rect in _dots(geometry):
+        _draw_dot(sheet, rect, figures.z(layer, unit))
+
+
+@part
+def _draw_input(sheet: Sheet, rect: Rect, size: float, raw: Figure, scaled: Figure | None, word: str) -> None:
+    room = rect.w - 0.4 * sheet.em
+    text = fit_number(sheet, raw, room / 2 if scaled else room)
+    if word:
+        word = elide(word, "bold", sheet.font_size(1.1 * size), room - 2.6 * size * sheet.em)
+        text = f"{word} → {(scaled or raw).exact:.3g}"
+    elif scaled:
+        text = fit_number(sheet, scaled, room, f"{text} → ")
+    sheet.figure(rect.cx, rect.cy, text, room, "ink", 1.1 * size, True, "centre")
+
+
+@lru_cache(maxsize=8)
+def _dots(geometry: Geometry) -> list[tuple[int, int, Rect]]:
+    return [
+        (column - 1, unit, rect)
+        for column in range(len(geometry.columns))
+        for unit, (rect, detailed) in geometry.places(column)
+        if not detailed
+    ]
 
 
 def _draw_dot(sheet: Sheet, rect: Rect, z: Figure) -> None:

@@ -10,7 +10,7 @@ from actviz.state.network.pictures import picture_side
 from actviz.state.schema.cell import Cell
 from actviz.ui.kit.colour_map import Pixels, blend, picture, shade_by_sign
 from actviz.ui.kit.shapes import Rect
-from actviz.ui.kit.sheet import Sheet, Spot
+from actviz.ui.kit.sheet import Sheet, Spot, part
 from actviz.ui.network.geometry import Geometry
 from actviz.ui.network.grids import UnitGrid
 from actviz.ui.network.pictures import ink_pixels
@@ -24,6 +24,7 @@ def draw_band(sheet: Sheet, left: Rect, right: Rect) -> None:
     sheet.path(corners, fill="well")
 
 
+@part
 def draw_bands(sheet: Sheet, geometry: Geometry) -> None:
     for layer in filter(geometry.is_banded, range(len(geometry.columns) - 1)):
         draw_band(sheet, geometry.extent(layer), geometry.extent(layer + 1))

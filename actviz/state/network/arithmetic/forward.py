@@ -1,6 +1,7 @@
 """One unit's forward arithmetic, in symbols and then with the numbers put in."""
 
 import operator
+from functools import lru_cache
 
 import numpy as np
 
@@ -113,19 +114,26 @@ def _in_full(value: float) -> str:
 
 
 def _in_symbols(notation: Notation, layer: int, unit: int, sources: int, kept: range) -> WorkingLine:
+    chunks = _sum_in_symbols(notation, layer, unit, sources if sources <= len(kept) else 0)
+    if is_wide(sources):
+        which = _("terms {first} to {last} are written out").format(first=kept.start + 1, last=kept.stop)
+        chunks += ((Run(f"  ({which})", "muted"),),)
+    return WorkingLine(chunks)
+
+
+@lru_cache(maxsize=8)
+def _sum_in_symbols(notation: Notation, layer: int, unit: int, sources: int) -> tuple[Runs, ...]:
+    """With a Σ for many `sources`, or for 0."""
+
     def term(source: int | str) -> Runs:
         return notation.symbol("w", layer, unit, source), notation.z(layer - 1, source)
 
-    if sources <= min(len(kept), _MAX_SYMBOLIC_TERMS):
+    if 0 < sources <= _MAX_SYMBOLIC_TERMS:
         terms = [term(source) for source in range(sources)]
     else:
         terms = [(math("Σ", "i"), Run(" "), *term("i"))]
     bias = (notation.symbol("b", layer, unit),)
-    chunks = join_terms((notation.u(layer, unit), EQUALS), [*terms, bias])
-    if is_wide(sources):
-        which = _("terms {first} to {last} are written out").format(first=kept.start + 1, last=kept.stop)
-        chunks.append((Run(f"  ({which})", "muted"),))
-    return WorkingLine(tuple(chunks))
+    return tuple(join_terms((notation.u(layer, unit), EQUALS), [*terms, bias]))
 
 
 def _weighted_sum(

@@ -34,10 +34,13 @@ def substitute(f: Activation, x: str) -> list[Run]:
     tree, at = f.definition.value.tree, np.array(numbers.read_shown(x))
     while isinstance(tree, ast.IfExp):
         tree = tree.body if _compiled(tree.test)(at, f.parameters) else tree.orelse
+    return _write(tree, figures, 0) if _is_short(tree) else []
+
+
+@lru_cache(maxsize=64)
+def _is_short(tree: ast.expr) -> bool:
     nodes = [node for node in ast.walk(tree) if isinstance(node, ast.expr)]
-    if not 1 < len(nodes) <= _MAX_NODES or any(isinstance(node, ast.IfExp | ast.Compare) for node in nodes):
-        return []
-    return _write(tree, figures, 0)
+    return 1 < len(nodes) <= _MAX_NODES and not any(isinstance(n, ast.IfExp | ast.Compare) for n in nodes)
 
 
 def _write(node: ast.expr, figures: dict[str, Run], required: int) -> list[Run]:

@@ -1,6 +1,7 @@
 """The pieces of a network's written-out arithmetic: its figures, which may be hidden, and shortened sums."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from actviz.state.schema.cell import Cell
 from actviz.state.schema.encoding import category_name
 from actviz.state.schema.model import is_wide
 from actviz.state.schema.scene import Scene
-from actviz.state.terms import NetworkTerm, Term, gradient_term, term_of
+from actviz.state.terms import Kind, NetworkTerm, Term, gradient_term, term_of
 
 MAX_WIDE_TERMS = 5
 """So many of a wide layer's units are written out."""
@@ -75,6 +76,19 @@ def with_rest(
     return shown, total
 
 
+@lru_cache(maxsize=256)
+def _given(cell: Cell, value: float, notation: Notation, hidden: frozenset[str]) -> Figure:
+    if hidden and stepper.cell_key(cell) in hidden:
+        return Figure("?", value, "ink", term_of(cell))
+    tone = sign_tone(value) if cell.kind in ("weight", "bias") else "ink"
+    return Figure(notation.short(value), value, tone, term_of(cell))
+
+
+@lru_cache(maxsize=256)
+def _term(kind: Kind, layer: int, unit: int) -> NetworkTerm:
+    return NetworkTerm(kind, layer, (unit,))
+
+
 class Figures:
     """A scene's numbers as they are shown. Layer −1 is the inputs."""
 
@@ -87,11 +101,7 @@ class Figures:
         return Figure(text, float(value), "ink", term)
 
     def cell(self, cell: Cell) -> Figure:
-        value = edits.value_at(self.model, cell)
-        if self.hidden.keys and stepper.cell_key(cell) in self.hidden.keys:
-            return Figure("?", value, "ink", term_of(cell))
-        tone = sign_tone(value) if cell.kind in ("weight", "bias") else "ink"
-        return Figure(self.notation.short(value), value, tone, term_of(cell))
+        return _given(cell, edits.value_at(self.model, cell), self.notation, self.hidden.keys)
 
     def category(self, unit: int) -> str:
         """The word that an input comes from, unless it has none or is hidden."""
@@ -139,20 +149,23 @@ class Figures:
         return Figure("?", exact) if any(index not in kept for index in hidden) else self.computed(exact)
 
     def u(self, layer: int, unit: int) -> Figure:
-        term = NetworkTerm("u", layer, (unit,))
-        return self.computed(self.trace.u[layer][unit], stepper.key("u", layer, unit), term=term)
+        return self._of_unit("u", layer, unit, self.trace.u[layer])
 
     def z(self, layer: int, unit: int) -> Figure:
-        term = NetworkTerm("z", layer, (unit,))
         if layer >= 0:
-            return self.computed(self.trace.z[layer][unit], stepper.key("z", layer, unit), term=term)
+            return self._of_unit("z", layer, unit, self.trace.z[layer])
         if self.model.scaling:
+            term = NetworkTerm("z", layer, (unit,))
             return self.computed(self.trace.x[unit], stepper.key("input", 0, unit), term=term)
         return self.cell(Cell("input", 0, unit))
 
     def delta(self, layer: int, unit: int) -> Figure:
-        value, term = self.model.gradients.deltas[layer][unit], NetworkTerm("delta", layer, (unit,))
-        return self.computed(value, stepper.key("delta", layer, unit), term=term)
+        return self._of_unit("delta", layer, unit, self.model.gradients.deltas[layer])
+
+    def _of_unit(self, kind: Kind, layer: int, unit: int, values: Array) -> Figure:
+        value = values.item(unit)
+        hidden = self.hidden.keys and self.hidden.hides(value, stepper.key(kind, layer, unit))
+        return Figure("?" if hidden else self.notation.fixed(value), value, "ink", _term(kind, layer, unit))
 
     def gradient(self, cell: Cell) -> Figure:
         kinds = ("gradient",) if cell.kind == "weight" else ("gradient", "delta")

@@ -19,11 +19,14 @@ from actviz.state.terms import NetworkTerm
 from actviz.ui.kit.axes import Frame
 from actviz.ui.kit.placer import COVERS_CURVE, CurvePlacer
 from actviz.ui.kit.shapes import Point, Rect
-from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.sheet import Sheet, part
 
 _TANGENT, _DASH = 7.0, 0.45  # em: its reach to each side, and one dash or gap
 _OPEN_DOT = N_("An open dot: the curve comes up to this point, but does not take this value.")
 _CLOSED_DOT = N_("A filled dot: the value that the function takes at its jump.")
+
+Curves = tuple[tuple[Activation, str], ...]
+"""Each with its tone, the top one first."""
 
 # Several marks on both plots ask about the same point.
 _has_slope = lru_cache(maxsize=16)(has_slope)
@@ -32,6 +35,37 @@ _has_slope = lru_cache(maxsize=16)(has_slope)
 @lru_cache(maxsize=32)
 def _height(f: Activation, x: float, slope: bool) -> float:
     return float(f.slope(np.array(x)) if slope else f.value(np.array(x)))
+
+
+def _draw_dot(sheet: Sheet, at: Point, radius: float, fill: str, stroke: str, width: float) -> Rect:
+    """Returns the room that labels leave it."""
+    sheet.disc(*at, radius * sheet.em, fill, stroke, width)
+    return Rect(*at, 0, 0).grow((radius + 0.2) * sheet.em)
+
+
+@part
+def _draw_ends(sheet: Sheet, frame: Frame, curves: Curves, slope: bool) -> list[Rect]:
+    """Open dots at limits that are not values, and a closed dot at the value of a jump."""
+    rooms = []
+    for f, tone in reversed(curves):
+        for point in find_breaks(f, *frame.x):
+            dots = [(y, "card") for y in point.slopes] if slope else []
+            if not slope and point.jumps:
+                dots = [*((y, "card") for y in point.limits), (point.value, tone)]
+            for y, fill in dots:
+                if frame.contains(point.x, y):
+                    rooms.append(_draw_dot(sheet, frame.point(point.x, y), 0.4, fill, tone, 0.14))
+                    sheet.term(_OPEN_DOT if fill == "card" else _CLOSED_DOT, rooms[-1])
+    return rooms
+
+
+@part
+def _draw_unit(sheet: Sheet, rect: Rect, layer: int, unit: int, selected: bool, slope: bool) -> None:
+    sheet.disc(rect.cx, rect.cy, rect.w / 2, "selected" if selected else "card", "ink", 0.1)
+    sheet.text(rect.cx, rect.cy, str(unit + 1), bold=True, align="centre")
+    sheet.term(NetworkTerm("u", layer, (unit,)), rect)
+    sheet.term(None if slope else NetworkTerm("z", layer, (unit,)), rect)
+    sheet.term(NetworkTerm("unit", layer, (unit,)), rect)
 
 
 class Marks:
@@ -53,52 +87,34 @@ class Marks:
         self.placer.taken.append(place)
         sheet.runs(place.x, place.cy, runs, 1.35)
 
-    def draw_ends(self, f: Activation, tone: str) -> None:
-        """Open dots at limits that are not values, and a closed dot at the value of a jump."""
-        for point in find_breaks(f, *self.frame.x):
-            dots = [
-                (y, "card") for y in (point.slopes if self.slope else point.limits if point.jumps else ())
-            ]
-            for y, fill in dots + [(point.value, tone)] * (point.jumps and not self.slope):
-                if self.frame.contains(point.x, y):
-                    self._draw_dot(self.frame.point(point.x, y), 0.4, fill, tone, 0.14)
-                    self.sheet.term(_OPEN_DOT if fill == "card" else _CLOSED_DOT, self.placer.avoided[-1])
+    def draw_ends(self, curves: Curves) -> None:
+        self.placer.avoided += _draw_ends(self.sheet, self.frame, curves, self.slope)
 
-    def _draw_dot(self, at: Point, radius: float, fill: str, stroke: str, width: float) -> None:
-        self.sheet.disc(*at, radius * self.sheet.em, fill, stroke, width)
-        self.placer.avoided.append(Rect(*at, 0, 0).grow((radius + 0.2) * self.sheet.em))
-
-    def draw_units(self, f: Activation, layer: int, us: dict[int, float], selected: int | None) -> None:
+    def draw_units(self, layer: int, points: dict[int, Point], selected: int | None) -> None:
         """Numbered dots. One that would cover another stands on a stem; one off the axes points there.
 
         In a wide layer, only the selected unit has its number.
         """
-        sheet, radius, wide = self.sheet, 0.8 * self.sheet.em, is_wide(len(us))
-        x = np.array(list(us.values()))
-        heights = dict(zip(us, (f.slope(x) if self.slope else f.value(x)).tolist(), strict=True))
-        dots, numbered = [], [unit for unit in us if unit == selected or not wide]
-        if wide:
-            self._draw_small_dots([(us[unit], y) for unit, y in heights.items()])
+        sheet, frame, radius, dots = self.sheet, self.frame, 0.8 * self.sheet.em, []
+        if wide := is_wide(len(points)):
+            self._draw_small_dots(list(points.values()))
+        numbered = [unit for unit in points if unit == selected or not wide]
         for unit in sorted(numbered, key=lambda unit: unit != selected):
-            if maths.isfinite(heights[unit]):
-                x0, y0 = self.frame.point(us[unit], heights[unit])
+            x, y = points[unit]
+            if maths.isfinite(y):
+                x0, y0 = at = frame.point(x, y)
                 centres = ((x0, y0 + 2.1 * radius * away) for away in (0, -1, 1, -2, 2))
-                dots.append((unit, (x0, y0), self.placer.place(2 * radius, 2 * radius, centres)))
-        for unit, at, rect in dots:
-            if not self.frame.contains(us[unit], heights[unit]):
-                if rect:
-                    self._draw_pointer(rect, us[unit], heights[unit])
-            elif not rect or not rect.grow(-0.4 * radius).contains(*at):
-                if rect:
-                    sheet.line(at, (rect.cx, rect.cy), "ink")
-                sheet.disc(*at, 0.22 * sheet.em, "ink")
-        for unit, _at, rect in dots:
-            if rect:
-                sheet.disc(rect.cx, rect.cy, radius, "selected" if unit == selected else "card", "ink", 0.1)
-                sheet.text(rect.cx, rect.cy, str(unit + 1), bold=True, align="centre")
-                sheet.term(NetworkTerm("u", layer, (unit,)), rect)
-                sheet.term(None if self.slope else NetworkTerm("z", layer, (unit,)), rect)
-                sheet.term(NetworkTerm("unit", layer, (unit,)), rect)
+                rect = self.placer.place(2 * radius, 2 * radius, centres)
+                if not frame.contains(x, y):
+                    if rect:
+                        self._draw_pointer(rect, x, y)
+                elif not rect or max(abs(rect.cx - x0), abs(rect.cy - y0)) > 0.6 * radius:
+                    if rect:
+                        sheet.line(at, (rect.cx, rect.cy), "ink")
+                    sheet.disc(x0, y0, 0.22 * sheet.em, "ink")
+                dots += [(unit, rect)] if rect else []
+        for unit, rect in dots:
+            _draw_unit(sheet, rect, layer, unit, unit == selected, self.slope)
 
     def _draw_small_dots(self, points: Sequence[Point]) -> None:
         """One for all the points that would cover each other."""
@@ -130,7 +146,7 @@ class Marks:
         self.placer.rules.append(frame.px(x))
         for pin, tone in pins:
             if at := self._meeting(pin, x):
-                self._draw_dot(at, 0.36, tone, "card", 0.07)
+                self.placer.avoided.append(_draw_dot(sheet, at, 0.36, tone, "card", 0.07))
         if dot and (at := self._meeting(f, x)):
             sheet.disc(*at, 0.55 * sheet.em, "ink", "card", 0.14)
             self.placer.taken.append(Rect.around(*at, sheet.em, sheet.em))

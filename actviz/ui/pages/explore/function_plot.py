@@ -14,6 +14,7 @@ from actviz.state.masks import PROBE_SLOPE, PROBE_VALUE, masks_of
 from actviz.state.network import focus, stepper
 from actviz.state.network.arithmetic.working import Figures
 from actviz.state.pages.explore.spread import squash
+from actviz.state.schema.base import Function
 from actviz.state.terms import Term
 from actviz.ui.kit.axes import Frame, Span, activation_curve
 from actviz.ui.kit.live import Explanation
@@ -21,11 +22,11 @@ from actviz.ui.kit.masks import is_hidden, offer_mask, reveal
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Rect
-from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import function_tones
 from actviz.ui.network.explanations import explain_term
-from actviz.ui.pages.explore.curve_marks import Marks
+from actviz.ui.pages.explore.curve_marks import Curves, Marks
 from actviz.ui.pages.explore.histograms import draw_histograms
 
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
@@ -43,6 +44,27 @@ def _widths(ys: Array, area: Rect, em: int) -> list[float]:
             above = [width for width, hides in zip(widths, under, strict=False) if hides]
             widths.append(max(above) + 0.44 if above else _THIN)
     return widths
+
+
+def _compared_curves(function: Function, pins: tuple[Function, ...]) -> list[tuple[Function, str]]:
+    """The function, then the pins that differ from it, each with its tone."""
+    if not pins:
+        return [(function, "accent")]
+    compared = list(dict.fromkeys((*pins, function)))
+    tones = dict(zip(compared, function_tones([each.name for each in compared]), strict=True))
+    return [(function, tones.pop(function)), *tones.items()]
+
+
+@part
+def _draw_curves(sheet: Sheet, frame: Frame, curves: Curves, slope: bool) -> Array:
+    """Returns their heights in pixels, at evenly spaced places."""
+    heights = np.array([plotting.sample_curve(f, frame.x, slope) for f, _tone in curves])
+    ys = frame.pys(heights.clip(-1e12, 1e12))  # so that no arithmetic on them overflows
+    # Pins lie beneath, because a thin line on a thick one would blend into a third colour.
+    for (f, tone), width in reversed([*zip(curves, _widths(ys, frame.rect, sheet.em), strict=True)]):
+        colour = sheet.look.tint(tone, 0.55) if width > _THICK else tone
+        sheet.shapes += activation_curve(sheet.look, frame, f, colour, width, slope)
+    return ys
 
 
 class FunctionPlot(Plot):
@@ -99,24 +121,12 @@ class FunctionPlot(Plot):
 
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         function, explore = focus.function(self.store.scene), self.store.scene.explore
-        compared = list(dict.fromkeys((*explore.pins, function)))
-        tones = dict(zip(compared, function_tones([each.name for each in compared]), strict=True))
-        pins = [(pin, tones[pin]) for pin in compared if pin != function]
-        curves = [(function, tones[function] if explore.pins else "accent"), *pins]
-        heights = np.array(
-            [plotting.sample_curve(each.activation, frame.x, self.slope) for each, _tone in curves]
-        )
-        heights = heights.clip(-1e12, 1e12)  # so that no arithmetic on them overflows
-        ys = frame.pys(heights)
-        # Pins lie beneath, because a thin line on a thick one would blend into a third colour.
-        for (each, tone), width in reversed([*zip(curves, _widths(ys, frame.rect, sheet.em), strict=True)]):
-            colour = sheet.look.tint(tone, 0.55) if width > _THICK else tone
-            sheet.shapes += activation_curve(sheet.look, frame, each.activation, colour, width, self.slope)
-        marks = Marks(sheet, frame, self.slope, ys)
-        for each, tone in reversed(curves):
-            marks.draw_ends(each.activation, tone)
+        curves = _compared_curves(function, explore.pins)
+        activations = tuple((each.activation, tone) for each, tone in curves)
+        marks = Marks(sheet, frame, self.slope, _draw_curves(sheet, frame, activations, self.slope))
+        marks.draw_ends(activations)
         marks.draw_title()
-        self._draw_readings(marks, function.activation, [(pin.activation, tone) for pin, tone in pins])
+        self._draw_readings(marks, function.activation, list(activations[1:]))
         if explore.pins:
             marks.draw_names(curves)
         self._draw_notes(marks, function.activation)
@@ -151,17 +161,18 @@ class FunctionPlot(Plot):
         if layer is None:
             return None
         figures, (selected_layer, unit) = Figures(scene, self.store.look.notation), focus.selected_unit(scene)
-        us = dict(enumerate(figures.trace.u[layer].tolist()))
+        us = figures.trace.u[layer]
+        heights = f.slope(us) if self.slope else figures.trace.z[layer]
+        points = dict(enumerate(zip(us.tolist(), heights.tolist(), strict=True)))
         if figures.hidden.keys:  # a dot on either plot would give away both u and z
-            heights = f.slope(figures.trace.u[layer]) if self.slope else figures.trace.z[layer]
-            us = {
-                j: u
-                for j, u in us.items()
+            points = {
+                j: (u, y)
+                for j, (u, y) in points.items()
                 if "?" not in (figures.u(layer, j).text, figures.z(layer, j).text)
-                and not figures.hidden.hides(heights[j])
+                and not figures.hidden.hides(y)
             }
-        selected = layer == selected_layer and unit in us and focus.highlighted(scene) is not None
-        marks.draw_units(f, layer, us, unit if selected else None)
+        selected = layer == selected_layer and unit in points and focus.highlighted(scene) is not None
+        marks.draw_units(layer, points, unit if selected else None)
         return figures.u(layer, unit) if selected else None
 
     def _draw_notes(self, marks: Marks, f: Activation) -> None:
