@@ -41,12 +41,6 @@ def import_qt_libraries() -> None:
         module = sys.modules[f"pyqtgraph.Qt.{name}"] = import_module(f"PySide6.{name}")
         vars(module)["__dir__"] = list
     _import_in_part("pyqtgraph")
-    import_module("pyqtgraph").GraphicsView.useOpenGL = _give_plain_viewport
-
-
-def _give_plain_viewport(view: Any, _use_opengl: bool) -> None:
-    """pyqtgraph asks for the one that Qt made. To find its class, PySide builds every class of widget."""
-    view.setViewport(import_module("PySide6.QtWidgets").QWidget())
 
 
 def _import_in_part(name: str) -> None:

@@ -97,6 +97,10 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
 
     # Drawing
 
+    def useOpenGL(self, _use: bool) -> None:
+        """pyqtgraph would ask for Qt's own viewport. To find its class, PySide builds every widget class."""
+        self.setViewport(QWidget())
+
     def surface(self) -> QWidget:
         return self.viewport()  # type: ignore[no-any-return]
 
