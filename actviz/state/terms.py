@@ -45,6 +45,7 @@ _SLOPE = N_("The derivative f′ is the slope of f. Training multiplies the grad
 _LN = N_("ln is the natural logarithm, which undoes exp.")
 TARGET = N_("The target t is the right answer. Among classes, it is 1 for the true one and 0 for the others.")
 PARAMETER = N_("A parameter: a number that sets the function’s shape. Its slider changes it.")
+SCALING = N_("Scaling uses the training data’s mean μ (mu) and standard deviation σ (sigma).")
 PHI = N_("Φ(x) is the chance that a standard normal value is below x.")
 UNIT = N_("A unit adds up its weighted inputs and its bias, then applies a function.")
 BIAS = N_("The bias: a constant that is added to the sum.")
@@ -58,6 +59,8 @@ SYMBOL_TERMS = {
     "∂": N_("∂a/∂b is a slope: how fast a changes when only b grows."),
     "σ": N_("σ (sigma) is the sigmoid, which squeezes any number into the range from 0 to 1."),
     "∂E": _LOSS,
+    "π": N_("π (pi) is about 3.142."),
+    "e": N_("e is about 2.718, the base of exp."),
     "E": _LOSS,
     "S": N_("S is the total of the exponentials. Dividing by it makes the outputs add up to 1."),
     "t": TARGET,

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSlider
 
+from actviz.state.network import edits
 from actviz.state.network.presets import start_scene
 from actviz.state.schema.base import Function
 from actviz.state.terms import NetworkTerm, RowTerm
@@ -43,7 +44,8 @@ def scenes():
     adam = go_to_step(work(deep(optimiser="adam")), 3)
     race = with_rivals(TRAIN, [Function.named("tanh")])
     tempered = scene_of(2, 1, temperature=2.0)
-    return views() | {"others": [adam, race, tempered, replace(start_scene(), page="digits")]}
+    wide = replace(start_scene(), model=edits.resize(start_scene().model, 1, 40))
+    return views() | {"others": [wide, adam, race, tempered, replace(start_scene(), page="digits")]}
 
 
 def flatten(shapes):
@@ -74,7 +76,7 @@ def unexplained(user, tried):
             tried.add(name)
 
 
-@pytest.mark.parametrize("name", [name for name in scenes() if name != "backward"])
+@pytest.mark.parametrize("name", scenes())
 def test_every_symbol_and_dot_explains_itself(launch, name):
     user, tried = launch(size=LAPTOP), set()
     user.window.setUpdatesEnabled(False)

@@ -194,10 +194,11 @@ class Drawn(Live):
     def places_of(self, term: Term) -> list[Place]:
         """Of places that overlap, such as a symbol and its row, only the first."""
         rects: list[Rect] = []
-        for each, rect in self.terms:
-            if each == term and not any(other.contains(rect.cx, rect.cy) for other in rects):
+        marked = [rect for each, rect in self.terms if each == term]
+        for rect in marked + [rect for cloud in self.clouds() for rect in cloud.places_of(term)]:
+            if not any(other.contains(rect.cx, rect.cy) for other in rects):
                 rects.append(rect)
-        return [*rects, *(rect for cloud in self.clouds() for rect in cloud.places_of(term))]
+        return [*rects]
 
     def explain(self, term: Term) -> Explanation | None:
         """Its own words for a term, as when it draws another network than the scene's."""

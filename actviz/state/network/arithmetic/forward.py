@@ -29,6 +29,7 @@ from actviz.state.notation import (
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.model import is_wide
 from actviz.state.schema.scene import Scene
+from actviz.state.terms import SCALING
 
 _MAX_SYMBOLIC_TERMS = 6  # more become a Σ
 _MAX_LOGIT = 11  # beyond this, exp(u) no longer fits in ordinary figures
@@ -90,7 +91,7 @@ def _scaling(figures: Figures, unit: int) -> WorkingLine:
     assert scaling
     raw = figures.cell(Cell("input", 0, unit))
     mean, spread = (Figure(notation.short(row[unit]), row[unit]) for row in (scaling.mean, scaling.spread))
-    rule = (notation.z(-1, unit), EQUALS, math("(x − μ) / σ"))
+    rule = (notation.z(-1, unit), EQUALS, math("(x − μ) / σ", term=SCALING))
     filled = (EQUALS, Run("("), raw.run, MINUS, mean.operand, Run(") / "), spread.operand)
     return WorkingLine((rule, filled, result((raw.value - mean.value) / spread.value, figures.z(-1, unit))))
 
@@ -102,7 +103,7 @@ def _prediction(figures: Figures, layer: int, measure: TargetUnits) -> WorkingLi
     mean, spread = (Figure(_in_full(value), value) for value in (measure.mean, measure.spread))
     exact = measure.of(z.exact)
     y = Figure("?" if z.text == "?" else amount(exact, decimals, False), exact)
-    rule = (math("y"), EQUALS, figures.notation.z(layer, 0), math(" σ + μ"))
+    rule = (math("y"), EQUALS, figures.notation.z(layer, 0), math(" σ + μ", term=SCALING))
     filled = (EQUALS, z.operand, TIMES, spread.operand, PLUS, mean.operand)
     return WorkingLine(
         (rule, filled, result(z.value * spread.value + mean.value, y)), mask=stepper.key("z", layer, 0)

@@ -2,6 +2,7 @@
 
 from actviz.state.notation import EQUALS, MINUS, Notation, Run, Runs, call, math
 from actviz.state.schema.model import Model
+from actviz.state.terms import SYMBOL_TERMS
 
 LOSS = math("E")
 _SUM = (math("Σ", "k"), Run(" "))
@@ -29,7 +30,8 @@ def loss_rule(model: Model, notation: Notation) -> Runs:
         return LOSS, EQUALS, Run("½ "), *_SUM, math("("), z, MINUS, t, math(")", sup="2")
     term: Runs = (t, math(" ln "), z)
     if model.output == "sigmoid":
-        term = (math("["), *term, math(" + (1 − "), t, math(") ln(1 − "), z, math(")]"))
+        times_ln = math(") ln(1 − ", term=SYMBOL_TERMS["ln"])
+        term = (math("["), *term, math(" + (1 − "), t, times_ln, z, math(")]"))
     return LOSS, EQUALS, Run("−"), *_SUM, *term
 
 

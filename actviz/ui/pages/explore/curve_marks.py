@@ -24,6 +24,7 @@ from actviz.ui.kit.sheet import Sheet, part
 _TANGENT, _DASH = 7.0, 0.45  # em: its reach to each side, and one dash or gap
 _OPEN_DOT = N_("An open dot: the curve comes up to this point, but does not take this value.")
 _CLOSED_DOT = N_("A filled dot: the value that the function takes at its jump.")
+_PROBE = N_("The probe reads the curve at one x. Drag it along the curve.")
 
 Curves = tuple[tuple[Activation, str], ...]
 """Each with its tone, the top one first."""
@@ -147,9 +148,11 @@ class Marks:
         for pin, tone in pins:
             if at := self._meeting(pin, x):
                 self.placer.avoided.append(_draw_dot(sheet, at, 0.36, tone, "card", 0.07))
+                sheet.term(_PROBE, self.placer.avoided[-1])
         if dot and (at := self._meeting(f, x)):
             sheet.disc(*at, 0.55 * sheet.em, "ink", "card", 0.14)
             self.placer.taken.append(Rect.around(*at, sheet.em, sheet.em))
+            sheet.term(_PROBE, self.placer.taken[-1])
 
     def _meeting(self, f: Activation, x: float) -> Point | None:
         y = self.height(f, x)

@@ -15,13 +15,14 @@ from actviz.state.network import focus, stepper
 from actviz.state.network.arithmetic.working import Figures
 from actviz.state.pages.explore.spread import squash
 from actviz.state.schema.base import Function
-from actviz.state.terms import Term
+from actviz.state.terms import Term, unit_term
 from actviz.ui.kit.axes import Frame, Span, activation_curve
+from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.live import Explanation
 from actviz.ui.kit.masks import is_hidden, offer_mask, reveal
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.plot import Plot
-from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import function_tones
@@ -74,6 +75,8 @@ class FunctionPlot(Plot):
 
     def __init__(self, store: Store, slope: bool) -> None:
         self.slope, self._mask = slope, PROBE_SLOPE if slope else PROBE_VALUE
+        self._unit_dots: tuple[int, dict[int, Point]] = (0, {})
+        """The layer that is drawn, and where its units stand."""
         super().__init__(store, N_("Plot of f′(x)") if slope else N_("Plot of f(x)"))
 
     def depends(self) -> object:
@@ -92,6 +95,15 @@ class FunctionPlot(Plot):
 
     def explain(self, term: Term) -> Explanation:
         return explain_term(self.store.work, self.store.look.notation, term, _(_UNIT_DOT))
+
+    def clouds(self) -> list[Cloud]:
+        (layer, points), side = self._unit_dots, 0.7 * self.store.look.em
+        dots = {
+            unit_term((layer, j)): self.frame.point(*at)
+            for j, at in points.items()
+            if self.frame.contains(*at)
+        }
+        return [Cloud(list(dots), list(dots.values()), side, side)]
 
     def spans(self) -> tuple[Span, Span]:
         axes = plotting.axes(self.store.scene)
@@ -145,6 +157,7 @@ class FunctionPlot(Plot):
             marks.draw_probe(
                 f, x, pins, dot=not hidden, tangent=not (hidden or is_hidden(self.store, PROBE_SLOPE))
             )
+        self._unit_dots = 0, {}
         selected = self._draw_units(marks, f) if not (self._is_alone() or explore.spread) else None
         if x is not None:
             marks.draw_readout(f, Figure(notation.short(x), x), "well", hidden)
@@ -172,6 +185,7 @@ class FunctionPlot(Plot):
                 and not figures.hidden.hides(y)
             }
         selected = layer == selected_layer and unit in points and focus.highlighted(scene) is not None
+        self._unit_dots = layer, points
         marks.draw_units(layer, points, unit if selected else None)
         return figures.u(layer, unit) if selected else None
 
