@@ -5,6 +5,7 @@ Each is a generator that yields after every action, so that the checks run in be
 
 import time
 from collections import Counter
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
@@ -14,7 +15,6 @@ from actviz.formats.lesson_file import LESSON_SUFFIXES, built_in_names
 from actviz.i18n import _
 from actviz.ui.export.progress import ProgressBar
 from actviz.ui.export.registry import FORMATS
-from actviz.ui.kit.background import JobRunner
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.pages.digits.pad import Pad
@@ -34,8 +34,8 @@ class Errands:
         self.do, self.folder, self.record = gestures, folder, record
         self.user, self.random, self.store = gestures.user, gestures.random, gestures.user.store
         self.done, self._next_file = Counter(), None
-        self.cancelling, self.damaging = 0.1, 0.2
-        """The shares of file dialogs that are cancelled, and of files that are damaged."""
+        self.cancelling, self.damaging, self.impatience = 0.1, 0.2, 0.3
+        """The shares of file dialogs that are cancelled, and of files that are damaged or not waited for."""
 
     def _visible(self, kind):
         return [widget for widget in visible_widgets(self.do.top()) if isinstance(widget, kind)]
@@ -65,11 +65,8 @@ class Errands:
                 yield self.do.use_menu(entry)
 
     def _is_reading(self):
-        readers = [
-            *children(self.user.window.documents, JobRunner),
-            *children(self.user.window, TablePreview),
-        ]
-        return any(each.busy for each in readers)
+        window = self.user.window
+        return window.documents.busy or any(preview.busy for preview in children(window, TablePreview))
 
     # Going places
 
@@ -171,8 +168,15 @@ class Errands:
             kinds = [kind for kind, paths in self.folder.files.items() if paths[-1].suffix in offered]
             path = self._choose_file(self.random.choice(kinds), "opened")
         self.do.recent.append(f"name {path.name}")
-        self.user.name_file(path)
-        self.user.wait(lambda: not self._is_reading())
+        with self._perhaps_waiting():
+            self.user.name_file(path)
+
+    @contextmanager
+    def _perhaps_waiting(self):
+        """An impatient user acts on while the file is still being read or written."""
+        patient = self.user.waits_for_files = self.random.random() >= self.impatience
+        yield
+        self.user.wait(lambda: not (patient and self._is_reading()))
 
     def _choose_file(self, kind, verb):
         path, damaged = self.folder.choose(kind), self.random.random() < self.damaging
@@ -186,10 +190,8 @@ class Errands:
         self._next_file = None
 
     def drop_file(self):
-        """It does not always wait for the file to be read."""
-        self.do.drop(self._choose_file(self.random.choice(list(self.folder.files)), "dropped"))
-        patient = self.random.random() < 0.7
-        yield self.user.wait(lambda: not (patient and self._is_reading()))
+        with self._perhaps_waiting():
+            self.do.drop(self._choose_file(self.random.choice(list(self.folder.files)), "dropped"))
 
     def accept_table(self):
         self.do.press("Return")
@@ -197,6 +199,8 @@ class Errands:
 
     def save_and_reopen(self):
         user, path = self.user, self.folder.new_name(LESSON_SUFFIXES[0])
+        user.waits_for_files = True
+        user.wait(lambda: not self._is_reading())
         yield from self.go_to_page("explore")  # which pauses any training
         if self.do.top() is not user.window:
             return

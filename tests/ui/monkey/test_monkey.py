@@ -37,7 +37,7 @@ def test_a_random_user_sees_right_numbers_and_fresh_drawings_everywhere(launch):
 def test_a_random_user_gets_through_the_file_dialogs(launch):
     monkey = Monkey(launch(size=(1024, 768)), seed=0)
     errands = monkey.errands
-    errands.cancelling = errands.damaging = 0
+    errands.cancelling = errands.damaging = errands.impatience = 0
     names = [name for name, each in FORMATS.items() if name == "figure" or not each.options]
     for name in names:
         run(monkey, errands.export(name))
