@@ -61,10 +61,10 @@ class Button(Drawn, QAbstractButton):
             map(callable, (self._text, self._icon, self._tip, self._checked, self._enabled))
         )
 
-    def depends(self) -> tuple[str, str, bool, bool]:
-        """The text if it can change, the icon, and whether it is checked and enabled."""
+    def depends(self) -> tuple[list[str], str, bool, bool]:
+        """The text and the tip if they can change, the icon, and whether it is checked and enabled."""
         return (
-            self._text() if callable(self._text) else "",
+            [words() for words in (self._text, self._tip) if callable(words)],
             self._icon() if callable(self._icon) else self._icon,
             self.is_on(),
             not self._enabled or bool(self._enabled()),

@@ -34,7 +34,7 @@ def appearance(widget):
         seen["view"] = [tuple(span) for span in widget.view_box.viewRange()]
         seen["curves"] = [item._pieces for item in widget._items if item.isVisible()]
     elif isinstance(widget, QAbstractButton):
-        seen |= {"text": widget.text(), "checked": widget.isChecked()}
+        seen |= {"text": widget.text(), "checked": widget.isChecked(), "tip": widget.toolTip()}
     elif isinstance(widget, QAbstractSlider):
         seen["position"] = widget.minimum(), widget.value(), widget.maximum()
     elif isinstance(widget, QLineEdit):

@@ -39,3 +39,10 @@ def test_a_widget_that_should_have_gone_is_found(launch):
     user.find(Diagram).when(lambda: wanted)
     wanted.clear()
     assert "Diagram 'Network diagram' should be hidden" in stale(user)
+
+
+def test_a_tip_follows_the_setting_that_it_names(launch):
+    user = launch(size=(1024, 768))
+    user.click("Train")
+    user.store.amend("train", initialisation="he")
+    assert "He" in user.find(Button, "New weights").toolTip()
