@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import msgspec
@@ -292,7 +292,10 @@ def _bounding_rect(points: Iterable[Point]) -> Rect:
 
 
 # Making one of Qt's objects from Python takes longer than finding it again.
-qcolour, _point, _qrect = map(lru_cache(maxsize=256), (QColor, QPointF, QRectF))
+# `partial` keeps the cache from copying the docstring of a Qt class, which PySide is slow to make.
+qcolour = lru_cache(maxsize=256)(partial(QColor))
+_point = lru_cache(maxsize=256)(partial(QPointF))
+_qrect = lru_cache(maxsize=256)(partial(QRectF))
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,7 @@
 """Where the units' small maps lie, and the edges between them."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import starmap
 
 import numpy as np
@@ -141,7 +141,7 @@ class Hairlines(RectShape, frozen=True):
         painter.drawLines(list(starmap(_line, np.frombuffer(self.ends).reshape(-1, 4).tolist())))
 
 
-_line = lru_cache(maxsize=4096)(QLineF)  # making one takes about as long as drawing it
+_line = lru_cache(maxsize=4096)(partial(QLineF))  # making one takes about as long as drawing it
 
 
 @lru_cache(maxsize=16)
