@@ -10,7 +10,7 @@ from PySide6.QtCore import QTextBoundaryFinder
 from actviz.ui.kit.fonts import Face, text_width
 
 _JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
-_KANJI = re.compile("[一-鿿]+")
+_KANJI = "[一-鿿]+"  # slow to compile, and only Japanese needs it
 _SIGNS = ("=", "≈", "+", "−")
 _OPEN = re.compile("([=≈+−]|(?<![a-z])ln)$")  # a line must not end before the number that follows these
 FIRST_INSERT = 0x100000
@@ -61,7 +61,9 @@ def _phrases(text: str) -> list[str]:
     for word in _words(text):
         before = phrases[-1].rstrip() if phrases else ""
         seam, ended = before[-1:] + word[0], ends & {start, len(text[:start].rstrip())}
-        in_phrase = _JAPANESE.search(seam) and seam[0] not in "、。" and (not ended or _KANJI.fullmatch(seam))
+        in_phrase = (
+            _JAPANESE.search(seam) and seam[0] not in "、。" and (not ended or re.fullmatch(_KANJI, seam))
+        )
         if before and (in_phrase or _OPEN.search(before) or word.rstrip() in _SIGNS):
             phrases[-1] += word
         else:

@@ -43,6 +43,7 @@ _SLOW_LOADS = (
     load_digits,
     _load_digits_network,
     partial(render, "x"),
+    partial(import_module, "budoux"),
     partial(import_module, "mpmath"),
 )
 
