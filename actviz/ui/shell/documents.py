@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QDateTime, QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from actviz.formats.document import (
     Document,
@@ -160,6 +160,8 @@ class Documents(QObject):
 
     def _switch(self, opened: Opened, undoable: bool = True, remark: str = "") -> None:
         self._jobs.cancel_opening()
+        while menu := QApplication.activePopupWidget():  # opened while the file was read, for the old scene
+            menu.close()
         store, (document, work) = self._store, opened
         left_unsaved = self.current.unsaved(store.work)
         lessons = store.work.lesson, work.lesson

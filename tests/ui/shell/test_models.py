@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 import actviz
 from actviz.cli import main
@@ -158,3 +159,11 @@ def test_show_takes_a_model_and_a_sample_of_any_shape(monkeypatch):
     assert shown[0].scene.model.trace.z[-1] == pytest.approx(np.exp(case["y"][0]), abs=1e-5)
     with pytest.raises(ValueError, match="one sample of 784 numbers"):
         actviz.show(SAMPLES / "digits-torch.onnx", case["x"])
+
+
+def test_a_menu_of_the_old_scene_closes_when_a_model_has_been_read(user):
+    user.click("4 → 4 → 3")
+    assert QApplication.activePopupWidget()
+    user.window.documents.open(SAMPLES / "iris-torch.onnx")
+    user.settle()
+    assert not QApplication.activePopupWidget()
