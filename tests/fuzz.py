@@ -226,7 +226,7 @@ def main(name, seconds):
     warnings.simplefilter("error")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["ACTVIZ_HOME"] = folder
-        corpus, path = Path(folder, "corpus"), Path(folder, "input")
+        corpus, path = Path(folder, "corpus"), Path(folder, "Input")  # a message may start with it
         corpus.mkdir()
         for index, seed in enumerate(SEEDS[reader]):
             (corpus / str(index)).write_bytes(seed)
