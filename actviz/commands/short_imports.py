@@ -40,7 +40,17 @@ def import_qt_libraries() -> None:
     for name in ("QtCore", "QtGui", "QtWidgets"):
         module = sys.modules[f"pyqtgraph.Qt.{name}"] = import_module(f"PySide6.{name}")
         vars(module)["__dir__"] = list
-    _import_in_part("pyqtgraph")
+    if "pyqtgraph" not in sys.modules:
+        _import_in_part("pyqtgraph")
+        vars(sys.modules["pyqtgraph"])["__getattr__"] = _find_in_pyqtgraph
+
+
+def _find_in_pyqtgraph(name: str) -> object:
+    """A class that was left out is imported when it is asked for. Each has a module of its own name."""
+    for package in ("graphicsItems", "widgets"):
+        if name[0].isupper() and find_spec(module := f"pyqtgraph.{package}.{name}"):
+            return getattr(import_module(module), name)
+    raise AttributeError(f"module 'pyqtgraph' has no attribute {name!r}")
 
 
 def _import_in_part(name: str) -> None:

@@ -25,6 +25,7 @@ def report_and_close(loop):
         QtCore.QRect("a")
     except TypeError as error:
         found["wrong call"] = str(error)
+    found["left out"] = sys.modules["pyqtgraph"].PlotWidget.__name__
     print(json.dumps(found))
     QtWidgets.QApplication.closeAllWindows()
 
@@ -61,6 +62,10 @@ def test_only_what_is_used_of_pyqtgraph_is_loaded(first_frame):
     loaded = [name for name in first_frame["modules"] if name.startswith("pyqtgraph")]
     assert "pyqtgraph.graphicsItems.PlotCurveItem" in loaded
     assert len(loaded) < 40  # of some 150
+
+
+def test_the_rest_of_pyqtgraph_comes_on_demand(first_frame):
+    assert first_frame["left out"] == "PlotWidget"
 
 
 def test_pyside_builds_only_the_classes_that_are_used(first_frame):
