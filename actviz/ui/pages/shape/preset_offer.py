@@ -28,8 +28,7 @@ _DELAY = 30  # ms, in which the window shows the offer without its picture
 def preset_offer(store: Store) -> Column:
     def explain() -> str:
         sizes = " → ".join(map(str, store.scene.model.sizes))
-        needs = _(VIEWS[store.scene.shape.view].needs)
-        return f"{needs} {_('The present network is {sizes}.').format(sizes=sizes)}"
+        return _(VIEWS[store.scene.shape.view].needs).format(sizes=sizes)
 
     claim = Label(store, lambda: _(VIEWS[store.scene.shape.view].claim), "ink", 1.7, bold=True, wraps=True)
     button = Button(store, N_("Load an example"), partial(_load_preset, store), style="primary")

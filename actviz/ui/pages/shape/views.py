@@ -32,7 +32,7 @@ class ViewEntry(NamedTuple):
     suits: Callable[[Work], bool]
     """The widget is visible, and so follows the store, only while this holds."""
     needs: str
-    """What `suits` asks for, as a sentence."""
+    """What `suits` asks for, in words. It may name the network's {sizes}."""
     load_preset: Callable[[Work], Scene]
 
 
@@ -42,7 +42,7 @@ VIEWS: dict[ShapeViewName, ViewEntry] = {
         N_("Units add up to any shape"),
         "actviz.ui.pages.shape.curve.view:CurveView",
         suits_curve,
-        N_("This view needs a network with one input, a hidden layer and one output, and a curve to fit."),
+        N_("This view needs one input, a hidden layer, one output and a target. Your network is {sizes}."),
         load_curve_preset,
     ),
     "space": ViewEntry(
@@ -50,7 +50,7 @@ VIEWS: dict[ShapeViewName, ViewEntry] = {
         N_("Layers bend the plane until a line is enough"),
         "actviz.ui.pages.shape.space.view:SpaceView",
         suits_space,
-        N_("This view needs a network with two inputs, and points of different classes."),
+        N_("This view needs two inputs, and points of different classes. Your network is {sizes}."),
         load_space_preset,
     ),
     "landscape": ViewEntry(

@@ -24,7 +24,7 @@ from actviz.state.training.data import data_of
 from actviz.state.training.run import epoch_of
 from actviz.ui.kit.axes import Curve
 from actviz.ui.kit.canvas import Canvas
-from actviz.ui.kit.controls import Button
+from actviz.ui.kit.controls import Button, MenuButton
 from actviz.ui.kit.shapes import Group, Path, Picture
 from actviz.ui.network.formula_box import FormulaBox
 from actviz.ui.pages.shape.curve.formula import CurveFormula
@@ -77,7 +77,7 @@ def loss(user):
 def test_one_click_loads_a_network_that_suits_and_undo_returns(launch):
     user = launch()
     user.click("Shape")
-    assert "The present network is 4 → 4 → 3" in user.text() and not user.all(SumPlot)
+    assert "Your network is 4 → 4 → 3" in user.text() and not user.all(SumPlot)
     user.click("Load an example")
     assert FORMULA in user.text()
     user.press("Ctrl+Z")
@@ -179,7 +179,8 @@ def test_units_are_added_up_to_64_and_removed(launch):
 
 
 def test_a_second_layer_multiplies_the_joints(user):
-    user.click("Second layer")
+    user.click("4 units")
+    user.choose("Second layer")
     plot = user.find(SumPlot)
     assert "8 units make 9 joints" in user.text()
 
@@ -190,7 +191,8 @@ def test_a_second_layer_multiplies_the_joints(user):
     user.drag(plot, start, start + QPoint(40, 0))
     assert left < places()[0] < places()[1] < right
     user.press("Ctrl+Z")
-    user.click("Second layer")
+    user.click("4 + 4 units")
+    user.choose("Second layer")
     assert FORMULA in user.text()
 
 
@@ -282,7 +284,8 @@ def test_awkward_networks_can_be_drawn_and_edited(launch):
             for spot in plot.spots[:1] + plot.spots[-1:]:
                 user.drag(plot, QPoint(round(spot.rect.cx), round(spot.rect.cy)), QPoint(150, 60), steps=1)
         user.click("Remove the unit")
-        user.click("Second layer")
+        user.click(next(each for each in user.all(MenuButton) if "unit" in user.text(each)))
+        user.choose("Second layer")
         user.click("Add a unit")
         assert user.scene.model != model and "y" in user.text(user.find(CurveFormula)) and not user.notice
 

@@ -156,6 +156,22 @@ def test_a_hidden_step_has_no_arrow_until_the_clicker_reveals_it(launch):
     assert ("−0.760" in user.text(), "one step" in user.text(), steps(user)) == (True, True, 0)
 
 
+def test_the_optimiser_waits_in_the_settings_and_is_named_once_it_is_not_plain(launch):
+    user = launch(valley())
+    assert "SGD" not in user.text()
+    user.click("Settings")
+    user.click("SGD")
+    user.choose("Adam")
+    user.click("Settings")
+    assert "Adam" in user.texts()
+    user.click("One step")
+    assert point_of(user.scene) == pytest.approx((0.5, 2.5))  # Adam's first step is η long in each weight
+
+
+def test_an_arrow_too_short_to_draw_has_no_label(launch):
+    assert "one step" not in launch(valley(rate=0.01)).text()
+
+
 def test_races_of_each_kind(launch):
     user = launch(go_to_step(work(deep()), 3))
     button = "Race"
@@ -198,6 +214,7 @@ def test_a_weight_on_explore_leads_here(launch):
     user.click("Landscape")
     assert "Loss E of Explore’s input" in user.text()
     assert user.scene.shape.landscape.cells == (cell, Cell("bias", 0, 1))
+    user.click("Settings")
     user.click("Weights")
     user.choose("Vertical axis", "Output unit 2", "Bias")
     assert user.scene.shape.landscape.cells == (cell, Cell("bias", 1, 1))

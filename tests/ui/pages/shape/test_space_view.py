@@ -183,6 +183,11 @@ def test_tanh_bends_the_grid_and_the_identity_does_not(user):
     assert min(bend(1.5), bend(2)) > 10
 
 
+def test_the_sums_have_one_scale_so_that_the_picture_adds_no_stretch(user):
+    axes = frame(show(user, space_scene(stage=1)))
+    assert axes.px(1) - axes.px(0) == pytest.approx(axes.py(0) - axes.py(1))
+
+
 def test_relu_folds_along_the_lines_where_u_is_0(user):
     show(user, space_scene(function="relu"))
     small = user.find(SpacePlot, "Input")

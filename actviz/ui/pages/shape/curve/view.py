@@ -1,13 +1,16 @@
 """The Curve view's layout and controls."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from actviz.i18n import N_, _
 from actviz.state.pages.shape import curve_edits
 from actviz.state.pages.shape.curve import followed_unit, shown_layer
 from actviz.state.pages.shape.curve_edits import MAX_CURVE_UNITS, with_followed
-from actviz.ui.kit.controls import Button, Label
+from actviz.ui.kit.controls import Button, MenuButton
 from actviz.ui.kit.layout import GUTTER, Card, Column, Row
+from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.shape.curve.formula import CurveFormula
 from actviz.ui.pages.shape.curve.sum_plot import SumPlot
@@ -24,9 +27,8 @@ class CurveView(ShapeView):
         bar = view_bar(
             store,
             target_button(store).editor_only(),
-            function_button(store),
+            function_button(store, store.edit),
             *_unit_controls(store),
-            _layer_button(store).editor_only(),
             *training_controls(store, loop),
         )
         units = Card(
@@ -37,7 +39,7 @@ class CurveView(ShapeView):
         super().__init__(store, loop, bar, (Row(store, (units, 32), (right, 68), gap=GUTTER), 1))
 
 
-def _unit_controls(store: Store) -> tuple[Button, Label, Button]:
+def _unit_controls(store: Store) -> tuple[Button, MenuButton, Button]:
     """They act on the selected unit's layer."""
 
     def count() -> int:
@@ -61,20 +63,18 @@ def _unit_controls(store: Store) -> tuple[Button, Label, Button]:
 
     return (
         Button(store, N_("Remove the unit"), remove, enabled=lambda: count() > 1, icon="minus", quiet=True),
-        Label(store, text, "ink"),
+        MenuButton(store, text, partial(_list_layers, store), tip=N_("Network")),
         Button(
             store, N_("Add a unit"), add, enabled=lambda: count() < MAX_CURVE_UNITS, icon="plus", quiet=True
         ),
     )
 
 
-def _layer_button(store: Store) -> Button:
-    def is_deep() -> bool:
-        return len(store.scene.model.layers) > 2
+def _list_layers(store: Store, menu: Menu) -> None:
+    is_deep = len(store.scene.model.layers) > 2
 
     def toggle() -> None:
-        model = (curve_edits.remove_layers if is_deep() else curve_edits.add_layer)(store.scene.model)
-        store.edit(with_followed(replace(store.scene, model=model), None if is_deep() else (1, 1)))
+        model = (curve_edits.remove_layers if is_deep else curve_edits.add_layer)(store.scene.model)
+        store.edit(with_followed(replace(store.scene, model=model), None if is_deep else (1, 1)))
 
-    tip = N_("A unit of a second hidden layer bends the curve in several places at once")
-    return Button(store, N_("Second layer"), toggle, checked=is_deep, tip=tip)
+    menu.add(_("Second layer"), toggle, checked=is_deep)

@@ -34,16 +34,17 @@ def edge_point(frame: Frame, start: Pair, end: Pair) -> Point:
     return frame.point(start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1]))
 
 
-def draw_arrow(sheet: Sheet, start: Point, end: Point, tone: str) -> None:
-    """From the edge of the point at `start`. One too short for that is left out."""
+def draw_arrow(sheet: Sheet, start: Point, end: Point, tone: str) -> bool:
+    """From the edge of the point at `start`. False if it is too short for that, and so left out."""
     length, em = math.dist(start, end), sheet.em
     head = min(0.75 * em, length - POINT_RADIUS * em)
     if head < 0.25 * em:
-        return
+        return False
     dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
     x, y, half = end[0] - dx * head, end[1] - dy * head, 0.48 * head
     sheet.line(start, (x + dx, y + dy), tone, 0.17)
     sheet.path([end, (x - dy * half, y + dx * half), (x + dy * half, y - dx * half)], tone)
+    return True
 
 
 def draw_point(sheet: Sheet, at: Point) -> None:
@@ -76,16 +77,15 @@ class LandscapePlot(Plot):
         return cell_symbol(scene.model, self.store.look.notation, cells_of(scene)[axis])
 
     def draw_axis_names(self, sheet: Sheet, frame: Frame, up: Run) -> list[Rect]:
-        """Returns the room that they take."""
+        """In two corners. Returns the room that they take."""
         rect, em = frame.rect, sheet.em
-        across = (
-            sheet.runs(rect.right - 0.5 * em, rect.bottom - 1.1 * em, (self.symbol(0),), 1.5, "right") + em
-        )
-        above = sheet.runs(rect.x + 0.5 * em, rect.y + 1.1 * em, (up,), 1.5) + em
-        return [
-            Rect(rect.right - across, rect.bottom - 2.4 * em, across, 2.4 * em),
-            rect._replace(w=above, h=2.4 * em),
-        ]
+        names, places = (self.symbol(0), up), []
+        for name, corner in zip(names, ((rect.right, rect.bottom), (rect.x, rect.y)), strict=True):
+            place = Rect.around(*corner, sheet.measure_runs((name,), 1.5) + 0.7 * em, 2.3 * em)
+            places.append(place := place.move_inside(rect.grow(-0.3 * em)))
+            sheet.box(place, "card", radius=0.3)
+            sheet.runs(place.cx, place.cy - 0.1 * em, (name,), 1.5, "centre")
+        return places
 
     def point_at(self, x: float, y: float) -> Pair:
         """The two numbers that a place on the plot stands for."""

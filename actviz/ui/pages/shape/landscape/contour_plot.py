@@ -63,8 +63,6 @@ def _contours(look: Look, frame: Frame, contours: ContourMap) -> Shape:
         for polygon in band:
             sheet.path(to_pixels(polygon), shade)
     sheet.shapes += [Path(to_pixels(line), "", look.tint("muted", 0.7), 1) for line in contours.lines]
-    if contours.lowest:
-        _draw_cross(sheet, frame.point(*contours.lowest))
     return sheet.group(frame.rect)
 
 
@@ -147,11 +145,13 @@ class ContourPlot(LandscapePlot):
         at_once = finished_map if sheet.look.bare else rough_map
         contours = self._fine if self._fine and self._mapped == wanted else at_once(*wanted)
         sheet.shapes.append(_contours(sheet.look, frame, contours))
+        self.draw_axis_names(sheet, frame, self.symbol(1))
         shown = self._entrants()
         for descent, tone, _name in reversed(shown):
             self._draw_path(sheet, frame, descent, tone)
+        if contours.lowest:
+            _draw_cross(sheet, frame.point(*contours.lowest))
         self._draw_ends(sheet, frame, shown)
-        self.draw_axis_names(sheet, frame, self.symbol(1))
         self._draw_heading(sheet, shown)
         self._draw_legend(sheet, frame, shown, contours)
 

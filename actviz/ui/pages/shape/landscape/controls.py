@@ -4,11 +4,9 @@ from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
-from msgspec.structs import replace
-
 from actviz.core.optimisers import OPTIMISERS
 from actviz.i18n import N_, _
-from actviz.state.network.edits import editable_cells, with_activation
+from actviz.state.network.edits import editable_cells
 from actviz.state.pages.shape.landscape_examples import load_one_unit, load_valley
 from actviz.state.schema.base import Function
 from actviz.state.schema.landscape import MAX_STEPS, Rows
@@ -25,7 +23,6 @@ from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import NumberBox, Quantity
 from actviz.ui.kit.slider import SliderRow
 from actviz.ui.kit.store import Store
-from actviz.ui.network.function_menu import list_functions
 from actviz.ui.network.names import cell_name, unit_name
 from actviz.ui.training.map_legend import entrant_name
 from actviz.ui.training.race_menu import list_races, list_settings, race_title
@@ -44,11 +41,6 @@ _ONE_UNIT = {
 
 def _change(store: Store, **settings: object) -> None:
     store.edit(retake_steps(store.work, amend_landscape(store.scene, **settings)))
-
-
-def _use_function(store: Store, function: Function) -> None:
-    scene = replace(store.scene, model=with_activation(store.scene.model, function))
-    store.edit(retake_steps(store.work, scene.amend("explore", axes=None)))
 
 
 def entrant_labels(scene: Scene) -> list[str]:
@@ -75,7 +67,7 @@ def examples_button(store: Store) -> MenuButton:
     return MenuButton(store, N_("Examples"), fill)
 
 
-def weights_button(store: Store) -> MenuButton:
+def _weights_button(store: Store) -> MenuButton:
     def list_cells(menu: Menu, axis: int) -> None:
         model = store.scene.model
         cells = (cell for cell in editable_cells(model) if cell.kind != "input")
@@ -92,14 +84,6 @@ def weights_button(store: Store) -> MenuButton:
             list_cells(menu.submenu(title), axis)
 
     return MenuButton(store, N_("Weights"), fill, tip=N_("The two weights or biases that move"))
-
-
-def function_button(store: Store) -> MenuButton:
-    def fill(menu: Menu) -> None:
-        list_functions(store, menu, store.scene.model.layers[0].function, partial(_use_function, store))
-
-    button = MenuButton(store, lambda: entrant_name(store.scene.model.network), fill, tip=N_("Activation"))
-    return button.when(lambda: len(store.scene.model.layers) > 1)
 
 
 def race_button(store: Store) -> MenuButton:
@@ -141,14 +125,10 @@ def rate_slider(store: Store) -> SliderRow:
     return SliderRow(store, "rate", rate, 0, 8, label=N_("Learning rate η"))
 
 
-def optimiser_choice(store: Store) -> MenuButton:
-    return choice(
-        store,
-        N_("The rule that turns gradients into a step"),
-        OPTIMISERS,
-        lambda: store.scene.shape.landscape.optimiser,
-        lambda optimiser: _change(store, optimiser=optimiser),
-    )
+def optimiser_label(store: Store) -> Label:
+    """Plain gradient descent needs no name."""
+    label = Label(store, lambda: _(OPTIMISERS[store.scene.shape.landscape.optimiser]), "ink")
+    return label.when(lambda: store.scene.shape.landscape.optimiser != "sgd")
 
 
 def settings_bar(store: Store) -> Bar:
@@ -165,10 +145,18 @@ def settings_bar(store: Store) -> Bar:
         store.edit(amend_landscape(store.scene, planned=steps))
 
     source, pause = N_("Each step learns from"), N_("Pause at step")
+    optimiser = choice(
+        store,
+        N_("The rule that turns gradients into a step"),
+        OPTIMISERS,
+        lambda: store.scene.shape.landscape.optimiser,
+        lambda optimiser: _change(store, optimiser=optimiser),
+    )
     planned = Quantity(pause, lambda: store.scene.shape.landscape.planned, plan, 1, 0, MAX_STEPS)
     return Bar(
         store,
-        None,
+        _weights_button(store),
+        Row(store, Label(store, N_("Optimiser")), optimiser),
         Row(store, Label(store, source), choice(store, source, _ROWS, rows, choose_rows)),
         Row(store, Label(store, pause), NumberBox(store, planned, 3.6)),
     )

@@ -57,13 +57,13 @@ class SlopePlot(LandscapePlot):
 
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         scene, (value, _held) = self.store.scene, point_of(self.store.scene)
+        self._taken = self.draw_axis_names(sheet, frame, math("E"))
         curve(sheet, frame, self._x, self._losses, "accent", 0.24)
         heading = _("One weight: the slope says which way")
         if self.descents.entrants[0].surface_at(0) is not self.descents.surfaces[0]:
             heading = _("One weight, for this step’s point")
         size = HEADING_SIZE if sheet.measure(heading, HEADING_SIZE, True) <= sheet.rect.w else 1
         sheet.text(0, HEADING_Y * sheet.em, heading, size=size, bold=True, fit=sheet.rect.w)
-        self._taken = self.draw_axis_names(sheet, frame, math("E"))
         if frame.contains(value, loss := self._loss_at(value)):
             at = frame.point(value, loss)
             if SLOPE_MASKS[0] not in masks_of(scene).keys:
@@ -91,9 +91,10 @@ class SlopePlot(LandscapePlot):
             sheet.line(end, landing := frame.point(self._next, loss), tone, 0.075, dashed=True)
             sheet.disc(*landing, 0.36 * em, tone)
             sheet.term(_LANDING, Rect.around(*landing, em, em))
-        draw_arrow(sheet, at, end, tone)
-        text = _("one step") if self._next != point_of(scene)[0] else _("no step")
-        self._draw_label(sheet, frame, text, tone, at, end)
+        if draw_arrow(sheet, at, end, tone):
+            self._draw_label(sheet, frame, _("one step"), tone, at, end)
+        elif self._next == point_of(scene)[0]:
+            self._draw_label(sheet, frame, _("no step"), tone, at, end)
 
     def _draw_label(self, sheet: Sheet, frame: Frame, text: str, tone: str, at: Point, end: Point) -> None:
         """Beside the arrow's tip if the curve leaves room there, and else above or below the arrow."""
@@ -115,4 +116,5 @@ class SlopePlot(LandscapePlot):
             return not covers and bool((ys < rect.y).all() or (ys > rect.bottom).all())
 
         if rect := next(filter(is_clear, rects), None):
+            sheet.box(rect, "card", radius=0)
             sheet.text(rect.x, rect.cy, text, tone, bold=True)

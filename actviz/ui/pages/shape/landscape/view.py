@@ -6,12 +6,20 @@ from PySide6.QtWidgets import QSizePolicy
 
 from actviz.i18n import N_, _
 from actviz.state.schema.train import MAX_RIVALS
-from actviz.state.training.descent import Descents, awaits_steps, descents_of, go_to_step, has_landscape
+from actviz.state.training.descent import (
+    Descents,
+    awaits_steps,
+    descents_of,
+    go_to_step,
+    has_landscape,
+    retake_steps,
+)
 from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.deferred import Deferred
 from actviz.ui.kit.layout import GUTTER, Card, Row
 from actviz.ui.kit.play import PlayButton
 from actviz.ui.kit.store import Store
+from actviz.ui.pages.shape.function_button import function_button
 from actviz.ui.pages.shape.landscape import controls
 from actviz.ui.pages.shape.landscape.base_plot import HEADING_SIZE
 from actviz.ui.pages.shape.landscape.contour_plot import ContourPlot
@@ -32,9 +40,7 @@ class LandscapeView(ShapeView):
         bar = view_bar(
             store,
             controls.examples_button(store).editor_only(),
-            controls.weights_button(store).editor_only(),
-            controls.function_button(store),
-            controls.race_button(store),
+            function_button(store, lambda scene: store.edit(retake_steps(store.work, scene))),
             Button(
                 store,
                 N_("Back to the start"),
@@ -43,6 +49,7 @@ class LandscapeView(ShapeView):
                 icon="rewind",
                 quiet=True,
             ),
+            self._run,
             Button(
                 store,
                 N_("One step"),
@@ -50,7 +57,7 @@ class LandscapeView(ShapeView):
                 enabled=lambda: self._descents.can_step,
                 icon="skip",
             ),
-            self._run,
+            controls.race_button(store).editor_only(),
             Button(
                 store, N_("Settings"), self._toggle_settings, checked=lambda: store.scene.train.settings_open
             ).editor_only(),
@@ -62,7 +69,7 @@ class LandscapeView(ShapeView):
         )
         one = Card(store, N_("One weight"), (SlopePlot(store), 1)).when(lambda: not self._has_surface(1))
         two = Card(store, N_("Two weights"), (Row(store, *((each, 1) for each in maps), gap=0.6), 1))
-        rule = Row(store, (controls.rate_slider(store), 1), controls.optimiser_choice(store), gap=0.8)
+        rule = Row(store, (controls.rate_slider(store), 1), controls.optimiser_label(store), gap=0.8)
         title = Label(store, self._step_title, "ink", HEADING_SIZE, bold=True)
         title.setSizePolicy(
             QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred

@@ -88,8 +88,8 @@ class SpacePlot(Canvas):
                 self._spans[stage, units] = _fit_spans(warp_of(self.store.work), stage, units)
             spans = self._spans[stage, units]
         if len(units) == 3:  # its corners leave room for the labels
-            area = area._replace(y=area.y - 1.4 * self.store.look.em, h=area.h + 2.2 * self.store.look.em)
-        stretch = _MAX_STRETCH if stage.layer >= 0 else 1
+            area = area._replace(y=area.y - 1.4 * self.store.look.em, h=area.h + 1.4 * self.store.look.em)
+        stretch = 1 if stage.layer < 0 or (stage.is_sum and len(units) == 2) else _MAX_STRETCH
         rect = Rect.around(area.cx, area.cy, min(area.w, stretch * area.h), min(area.h, stretch * area.w))
         return Camera(Rect(*map(round, rect)), spans, turn_of(scene, stage))
 
@@ -114,7 +114,7 @@ class SpacePlot(Canvas):
             draw_axes(sheet, camera, self._axis_names(stage), strength)
         if position <= 2:  # later layers fold the facets again
             self._draw_facets(sheet, facets, warp.units_off)
-        self._draw_lines(sheet, line_ends(grid) if position <= 1 else grid, look.tint("axis", 0.75), 0)
+        self._draw_lines(sheet, line_ends(grid) if position <= 1 else grid, look.tint("axis", 0.6), 0)
         self._draw_lines(sheet, creases, look.colour(CREASE_TONE), 0.11)
         if not (scores and strength == 1 and not camera.is_solid):
             self._draw_lines(sheet, border, look.colour("ink"), 0.13)
@@ -256,6 +256,9 @@ def _is_dragging() -> bool:
 
 @lru_cache(maxsize=8)
 def _fit_spans(warp: Warp, stage: SpaceStage, units: tuple[int, ...]) -> tuple[Span, ...]:
-    """The sums share one span, or the axes would undo the stretch that they are to show."""
-    values = warp.at(stage)[: warp.ends[1], units]
-    return (fit_span(values),) * len(units) if stage.is_sum else tuple(map(fit_span, values.T))
+    """The sums share one scale, or the axes would change the stretch that they are to show."""
+    spans = tuple(map(fit_span, warp.at(stage)[: warp.ends[1], units].T))
+    if not stage.is_sum:
+        return spans
+    width = max(high - low for low, high in spans)
+    return tuple(((low + high - width) / 2, (low + high + width) / 2) for low, high in spans)

@@ -46,8 +46,8 @@ class SpaceView(ShapeView):
         self.morph = Morph(store)
         bar = view_bar(
             store,
-            function_button(store).when(is_deep),
             _data_button(store).editor_only(),
+            function_button(store, store.edit),
             _network_button(store),
             *training_controls(store, loop),
         )
