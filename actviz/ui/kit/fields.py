@@ -32,6 +32,12 @@ class Field(NamedTuple):
         quantity = self.quantity(title, step, low, high)
         return SliderRow(self.store, self.name, quantity, *ends or (low, high), symbol)
 
+    def switch(self, text: str, tip: str = "", on: object = True, off: object = False) -> Button:
+        def toggle() -> None:
+            self.set(on if self.get() is off else off)
+
+        return Button(self.store, text, toggle, checked=lambda: self.get() is not off, tip=tip)
+
     def tab(self, text: str, value: object, tip: str = "") -> Button:
         """One of several buttons that set what is looked at."""
         show = partial(self.store.amend_view, self.part, **{self.name: value})

@@ -100,3 +100,10 @@ def settings_bar(store: Store) -> Bar:
             tip=partial(_scaling_tip, store),
         ),
     )
+
+
+def settings_button(store: Store) -> Button:
+    def toggle() -> None:
+        store.amend_view("train", settings_open=not store.scene.train.settings_open)
+
+    return Button(store, N_("Settings"), toggle, checked=lambda: store.scene.train.settings_open)

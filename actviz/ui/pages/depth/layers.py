@@ -160,12 +160,5 @@ def _sliders(store: Store) -> Row:
     layers = Field(store, "depth", "layers").slider(N_("Layers"), 1, 1, MAX_LAYERS)
     units = Field(store, "depth", "units").slider(N_("Units"), 1, 1, MAX_WIDTH)
     gain = Field(store, "depth", "gain").slider(N_("Gain"), 0.05, 0, MAX_GAIN, (0, 4))
-    normalised = Field(store, "depth", "normalised")
-    switch = Button(
-        store,
-        N_("Normalise"),
-        lambda: normalised.set(not normalised.get()),
-        checked=normalised.get,
-        tip=_NORMALISATION_NOTE,
-    )
+    switch = Field(store, "depth", "normalised").switch(N_("Normalise"), _NORMALISATION_NOTE)
     return Row(store, (layers, 1), (units, 1), (gain, 1), switch, gap=1.6)

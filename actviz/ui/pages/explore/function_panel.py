@@ -9,6 +9,7 @@ from actviz.i18n import N_, _
 from actviz.state.network import focus
 from actviz.state.schema.explore import Spread
 from actviz.ui.kit.controls import Button, Label, MenuButton
+from actviz.ui.kit.fields import Field
 from actviz.ui.kit.layout import Bar, Card, Column
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.overflow import Overflow
@@ -19,7 +20,6 @@ from actviz.ui.pages.explore.function_plot import FunctionPlot
 from actviz.ui.pages.explore.parameters import Parameters
 from actviz.ui.pages.explore.picker import Picker
 from actviz.ui.pages.explore.spread_controls import SpreadControls
-from actviz.ui.pages.explore.switches import switch
 
 
 class FunctionPanel(Card):
@@ -89,6 +89,7 @@ def _tools(store: Store) -> Bar:
             menu.add(_("Unpin {name}").format(name=each.label()), partial(store.edit, unpinned))
         menu.add(_("Unpin all"), lambda: store.amend("explore", pins=()))
 
+    field = partial(Field, store, "explore")
     tools = Overflow(
         store,
         N_("Tools"),
@@ -100,12 +101,12 @@ def _tools(store: Store) -> Bar:
             enabled=lambda: focus.can_pin(store.scene),
             tip=N_("Keep this curve to compare with others, up to six"),
         ),
-        switch(
-            store, N_("Probe"), "probe", 1.0, None, N_("A point to drag along the curve, with its tangent")
+        field("probe").switch(
+            N_("Probe"), N_("A point to drag along the curve, with its tangent"), 1.0, None
         ),
-        switch(store, N_("Shade"), "shade", tip=N_("Shade the saturated and inactive ranges")),
-        switch(store, N_("Squash"), "spread", Spread(), None, N_("See what f does to a spread of inputs")),
-        switch(store, N_("About"), "about", tip=N_("Range, slope, uses, weakness and origin")),
+        field("shade").switch(N_("Shade"), N_("Shade the saturated and inactive ranges")),
+        field("spread").switch(N_("Squash"), N_("See what f does to a spread of inputs"), Spread(), None),
+        field("about").switch(N_("About"), N_("Range, slope, uses, weakness and origin")),
     )
     return Bar(
         store,

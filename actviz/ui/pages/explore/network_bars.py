@@ -18,16 +18,16 @@ from actviz.state.schema.scene import Scene
 from actviz.state.training import samples
 from actviz.state.training.update import take_step
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices, choice
+from actviz.ui.kit.fields import Field
 from actviz.ui.kit.layout import Bar, Row
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.overflow import Overflow
 from actviz.ui.kit.play import PlayButton
-from actviz.ui.kit.quantity import NumberBox, Quantity
+from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.store import Store
 from actviz.ui.network.layer_menu import fill_layer_menu
 from actviz.ui.network.names import column_name
 from actviz.ui.pages.explore.sample_picker import sample_picker
-from actviz.ui.pages.explore.switches import switch
 
 _STEP_SIZES: dict[Literal["unit", "layer"], str] = {"unit": N_("By unit"), "layer": N_("By layer")}
 
@@ -44,13 +44,14 @@ def network_bar(store: Store) -> Bar:
         )
         store.notify(_("Random weights from seed {seed}").format(seed=seed))
 
+    field = partial(Field, store, "explore")
     views = Overflow(
         store,
         N_("Details"),
-        switch(store, N_("Weights"), "all_weights", tip=N_("Label every weight")),
-        switch(store, N_("Matrices"), "matrices", tip=N_("The selected layer as matrices")),
-        switch(store, N_("Backward"), "backward", tip=N_("The loss, δ and the gradients")),
-        switch(store, N_("Fixed biases"), "fixed_biases", tip=N_("A step changes only the weights")),
+        field("all_weights").switch(N_("Weights"), N_("Label every weight")),
+        field("matrices").switch(N_("Matrices"), N_("The selected layer as matrices")),
+        field("backward").switch(N_("Backward"), N_("The loss, δ and the gradients")),
+        field("fixed_biases").switch(N_("Fixed biases"), N_("A step changes only the weights")),
     )
     return Bar(
         store,
@@ -144,26 +145,14 @@ def _backward_controls(store: Store) -> tuple[Button | Label | NumberBox, ...]:
         targets = [(one_hot(k, len(model.target)), str(name)) for k, name in enumerate(model.output_names)]
         add_choices(menu, targets, model.target, lambda target: store.amend("model", target=target))
 
-    rate = Quantity(
-        N_("Learning rate"),
-        lambda: store.scene.explore.learning_rate,
-        lambda value: store.amend("explore", learning_rate=value),
-        step=0.01,
-        minimum=0,
-        maximum=100,
-    )
+    rate = Field(store, "explore", "learning_rate").quantity(N_("Learning rate"), 0.01, 0, 100)
+    loss = Field(store, "model", "loss")
     losses: dict[Loss, str] = {"natural": N_("Cross-entropy"), "squared": N_("Squared error")}
     return (
         MenuButton(store, target_name, list_targets)
         .editor_only()
         .when(lambda: store.scene.model.output == "softmax"),
-        choice(
-            store,
-            N_("Loss"),
-            losses,
-            lambda: store.scene.model.loss,
-            lambda loss: store.amend("model", loss=loss),
-        )
+        choice(store, N_("Loss"), losses, loss.get, loss.set)
         .editor_only()
         .when(lambda: store.scene.model.output == "sigmoid"),
         Label(store, N_("Learning rate η")).editor_only(),

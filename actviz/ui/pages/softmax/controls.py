@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from actviz.core.activation import MAX_ABS
 from actviz.i18n import N_, _
 from actviz.state.pages.softmax import edits
 from actviz.state.schema.softmax import (
@@ -16,9 +17,9 @@ from actviz.state.schema.softmax import (
 )
 from actviz.state.softmax_values import network_problem
 from actviz.ui.kit.controls import Button, MenuButton, choice
+from actviz.ui.kit.fields import Field
 from actviz.ui.kit.layout import Bar, Row
 from actviz.ui.kit.menu import Menu
-from actviz.ui.kit.quantity import Quantity
 from actviz.ui.kit.slider import SliderRow
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.sweep import sweep_button
@@ -96,18 +97,9 @@ def flow_bar(store: Store) -> Bar:
 
 
 def sliders(store: Store) -> Row:
-    temperature = Quantity(
-        N_("Temperature T"),
-        lambda: store.scene.softmax.temperature,
-        lambda value: store.amend("softmax", temperature=value),
-        minimum=MIN_TEMPERATURE,
-        maximum=MAX_TEMPERATURE,
-    )
-    shift = Quantity(
-        N_("Shift c"), lambda: store.scene.softmax.shift, lambda value: store.amend("softmax", shift=value)
-    )
-    heat = SliderRow(store, "temperature", temperature, *SWEEP)
-    heat.add(sweep_button(store, N_("Sweep the temperature"), temperature, _temperature_after))
+    field = partial(Field, store, "softmax")
+    heat = field("temperature").slider(N_("Temperature T"), 0.1, MIN_TEMPERATURE, MAX_TEMPERATURE, SWEEP)
+    heat.add(sweep_button(store, N_("Sweep the temperature"), heat.slider.quantity, _temperature_after))
     subtract = Button(
         store,
         N_("Subtract the maximum"),
@@ -116,7 +108,7 @@ def sliders(store: Store) -> Row:
         enabled=lambda: not figures_in(store).needs_max,
         tip=N_("As code does. It is always done when the exponentials are too large or small to write"),
     )
-    move = SliderRow(store, "shift", shift, -5, 5)
+    move = field("shift").slider(N_("Shift c"), 0.1, -MAX_ABS, MAX_ABS, (-5, 5))
 
     def needs_heat() -> bool:
         return store.shows("temperature") or _is_in_use(heat, 1)

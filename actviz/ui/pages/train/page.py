@@ -26,7 +26,7 @@ from actviz.ui.pages.train.unit_maps import UnitMaps
 from actviz.ui.training.loss_chart import LossChart
 from actviz.ui.training.map_legend import entrant_names
 from actviz.ui.training.run_controls import transport
-from actviz.ui.training.settings import settings_bar
+from actviz.ui.training.settings import settings_bar, settings_button
 from actviz.ui.training.training_loop import TrainingLoop
 
 
@@ -68,9 +68,6 @@ def _problem_text(store: Store) -> str:
 
 
 def _controls(store: Store, runner: TrainingLoop) -> Card:
-    def toggle_settings() -> None:
-        store.amend_view("train", settings_open=not store.scene.train.settings_open)
-
     def misfits() -> bool:
         return bool(mismatch(store.scene.model, data_of(store.work)))
 
@@ -92,12 +89,7 @@ def _controls(store: Store, runner: TrainingLoop) -> Card:
     advice = Row(store, Label(store, reason, "ink"), add, None).editor_only()
     advice.when(lambda: needs_hidden_layer(store.work) and not problem())
     row = transport(store, runner)
-    row.add(
-        bars.race_button(store).editor_only(),
-        Button(
-            store, N_("Settings"), toggle_settings, checked=lambda: store.scene.train.settings_open
-        ).editor_only(),
-    )
+    row.add(bars.race_button(store).editor_only(), settings_button(store).editor_only())
     settings = Deferred(store, settings_bar, lambda: store.scene.train.settings_open).editor_only()
     return Card(store, "", row, settings, trouble.when(problem), advice)
 

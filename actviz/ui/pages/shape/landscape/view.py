@@ -26,6 +26,7 @@ from actviz.ui.pages.shape.landscape.contour_plot import ContourPlot
 from actviz.ui.pages.shape.landscape.slope_plot import SlopePlot
 from actviz.ui.pages.shape.landscape.update import LossFigure, NextStep
 from actviz.ui.pages.shape.views import ShapeView, view_bar
+from actviz.ui.training.settings import settings_button
 from actviz.ui.training.training_loop import TrainingLoop
 
 _SINGLE_STEPS = 3
@@ -58,9 +59,7 @@ class LandscapeView(ShapeView):
                 icon="skip",
             ),
             controls.race_button(store).editor_only(),
-            Button(
-                store, N_("Settings"), self._toggle_settings, checked=lambda: store.scene.train.settings_open
-            ).editor_only(),
+            settings_button(store).editor_only(),
         )
         bar.add(controls.settings_bar(store).editor_only().when(lambda: store.scene.train.settings_open))
         maps = (
@@ -90,9 +89,6 @@ class LandscapeView(ShapeView):
         return not index or (
             scene.shows_landscape and has_landscape(scene) and index < len(self._descents.surfaces)
         )
-
-    def _toggle_settings(self) -> None:
-        self.store.amend_view("train", settings_open=not self.store.scene.train.settings_open)
 
     # Steps
 
