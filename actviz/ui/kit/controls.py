@@ -1,7 +1,7 @@
 """Buttons and labels. Each reads its text and state from functions, so none holds state of its own."""
 
 import html
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Literal, TypeVar
 
@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
+from actviz.i18n import _
 from actviz.ui.kit.live import Drawn, LazyText, translate
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.sheet import LEADING, Sheet
@@ -179,17 +180,32 @@ def add_choices(
         menu.add(text, partial(choose, value), checked=value == current)
 
 
+def add_axis_choices(
+    menu: Menu, names: Iterable[str], shown: Sequence[int], choose: Callable[[tuple[int, int]], object]
+) -> None:
+    """Which two of `names` lie across and up. Choosing the other axis's swaps them."""
+
+    def put(axis: int, index: int) -> None:
+        other = shown[axis] if index == shown[1 - axis] else shown[1 - axis]
+        choose((other, index) if axis else (index, other))
+
+    options = list(enumerate(names))
+    for axis, title in enumerate((_("Horizontal"), _("Vertical"))):
+        add_choices(menu.submenu(title), options, shown[axis], partial(put, axis))
+
+
 def choice(
     store: Store,
     name: LazyText,
     options: Mapping[_T, LazyText],
     get: Callable[[], _T],
     choose: Callable[[_T], object],
+    title: LazyText = "",
 ) -> MenuButton:
-    """A drop-down list that shows the chosen option. `name` is its tooltip."""
+    """A drop-down list that shows the chosen option, or else `title`. `name` is its tooltip."""
     return MenuButton(
         store,
-        lambda: translate(options[get()]) if get() in options else str(get()),
+        title or (lambda: translate(options[get()])),
         lambda menu: add_choices(
             menu, ((key, translate(text)) for key, text in options.items()), get(), choose
         ),

@@ -16,7 +16,7 @@ from actviz.state.tables.columns import ColumnChoice
 from actviz.state.tables.guess import suggest_columns
 from actviz.state.tables.tabulate import TableResult
 from actviz.ui.kit.background import JobRunner
-from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
+from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices, choice
 from actviz.ui.kit.guard import guarded
 from actviz.ui.kit.jobs import in_thread, raise_if_cancelled
 from actviz.ui.kit.layout import Bar, Column, Row
@@ -65,7 +65,7 @@ class TablePreview(QDialog):
             MenuButton(store, self._target_text, self._list_targets, tip=N_("The column to predict")),
             MenuButton(store, N_("Features"), self._list_features, tip=N_("The columns to predict it from")),
             *tasks,
-            MenuButton(store, self._gaps_text, self._list_gaps).when(self._has_gaps),
+            choice(store, "", _GAPS, self._fills_gaps, self._set_fill_gaps).when(self._has_gaps),
         )
         marks = Bar(
             store,
@@ -152,18 +152,8 @@ class TablePreview(QDialog):
         now = self.reading
         return now is not None and any(now.grid.columns[k].has_gaps for k in now.choice.features)
 
-    def _gaps_text(self) -> str:
-        return _(_GAPS[not self.reading or self.reading.choice.fill_gaps])
-
-    def _list_gaps(self, menu: Menu) -> None:
-        if now := self.reading:
-            choices = ((fill, _(text)) for fill, text in _GAPS.items())
-            add_choices(
-                menu,
-                choices,
-                now.choice.fill_gaps,
-                lambda on: self._choose(now.choice._replace(fill_gaps=on)),
-            )
+    def _fills_gaps(self) -> bool:
+        return not self.reading or self.reading.choice.fill_gaps
 
     def _classifies(self, on: bool) -> bool:
         return self.reading is not None and self.reading.choice.classify == on
@@ -209,6 +199,10 @@ class TablePreview(QDialog):
     def _set_task(self, classify: bool) -> None:
         if self.reading:
             self._choose(self.reading.choice._replace(classify=classify))
+
+    def _set_fill_gaps(self, fill: bool) -> None:
+        if self.reading:
+            self._choose(self.reading.choice._replace(fill_gaps=fill))
 
     def _choose(self, choice: ColumnChoice) -> None:
         if self.draft.stale:

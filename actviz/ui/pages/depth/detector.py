@@ -12,7 +12,7 @@ from actviz.state.pages.depth.detector import FILTERS, MOTIFS
 from actviz.state.schema.depth import MAX_WEIGHT
 from actviz.state.terms import BIAS
 from actviz.ui.kit.background import JobRunner
-from actviz.ui.kit.controls import MenuButton, add_choices
+from actviz.ui.kit.controls import MenuButton, choice
 from actviz.ui.kit.fields import Field
 from actviz.ui.kit.file_dialog import ask_to_open, kind
 from actviz.ui.kit.jobs import in_thread
@@ -27,13 +27,19 @@ from actviz.ui.pages.depth.views import view_buttons
 
 class DetectorView(Column):
     def __init__(self, store: Store) -> None:
+        weights, function = Field(store, "depth", "filter"), Field(store, "depth", "function")
+        filters = {tuple(map(float, each)): text for each, text in FILTERS.items()}
         bar = Bar(
             store,
             *view_buttons(store),
             None,
             MenuButton(store, self._picture_name, self._list_pictures, tip=N_("Picture")),
-            MenuButton(store, self._filter_name, self._list_filters, tip=N_("Filter")),
-            MenuButton(store, lambda: store.scene.depth.function.label(), self._list_functions),
+            choice(store, N_("Filter"), filters, weights.get, weights.set, self._filter_name),
+            MenuButton(
+                store,
+                lambda: function.get().label(),
+                lambda menu: list_functions(store, menu, function.get(), function.set),
+            ),
         )
         bias = Field(store, "depth", "bias").slider(N_("Bias"), 0.05, -MAX_WEIGHT, MAX_WEIGHT, (-3, 3), "b")
         bias.label.term = BIAS
@@ -73,18 +79,6 @@ class DetectorView(Column):
             menu.add(state.photo.name, partial(show, motif=None), checked=not state.motif)
         menu.addSeparator()
         menu.add(_("Open a picture…"), self._ask)
-
-    def _list_filters(self, menu: Menu) -> None:
-        filters = ((tuple(map(float, weights)), _(text)) for weights, text in FILTERS.items())
-        add_choices(
-            menu, filters, self.store.scene.depth.filter, lambda new: self.store.amend("depth", filter=new)
-        )
-
-    def _list_functions(self, menu: Menu) -> None:
-        store = self.store
-        list_functions(
-            store, menu, store.scene.depth.function, lambda new: store.amend("depth", function=new)
-        )
 
     # The user's picture
 

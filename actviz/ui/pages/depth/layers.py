@@ -10,7 +10,7 @@ from actviz.state import numbers
 from actviz.state.pages.depth.layer_stats import MEASURES
 from actviz.state.schema.base import Function, next_seed
 from actviz.state.schema.depth import MAX_COMPARED, MAX_GAIN, MAX_LAYERS, MAX_WIDTH, Measure
-from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
+from actviz.ui.kit.controls import Button, Label, MenuButton, choice
 from actviz.ui.kit.fields import Field
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Row
 from actviz.ui.kit.menu import Menu
@@ -131,9 +131,6 @@ def _choices(store: Store) -> Bar:
             menu.addSeparator()
             menu.add(_("Stop comparing it"), partial(put, index), enabled=len(functions) > 1)
 
-    def list_schemes(menu: Menu) -> None:
-        add_choices(menu, ((key, _(text)) for key, text in INITIALISATIONS.items()), scheme.get(), scheme.set)
-
     scheme = Field(store, "depth", "initialisation")
     functions = [
         MenuButton(store, partial(name, index), partial(fill, index)).when(partial(_compares, store, index))
@@ -147,7 +144,7 @@ def _choices(store: Store) -> Bar:
         MenuButton(store, N_("Compare another activation"), partial(fill, MAX_COMPARED), icon="plus").when(
             lambda: not _compares(store, MAX_COMPARED - 1)
         ),
-        MenuButton(store, lambda: _weights(scheme.get()), list_schemes),
+        choice(store, "", INITIALISATIONS, scheme.get, scheme.set, lambda: _weights(scheme.get())),
         Button(
             store,
             N_("Other random weights"),

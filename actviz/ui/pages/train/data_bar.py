@@ -19,7 +19,7 @@ from actviz.state.training.data import (
 )
 from actviz.state.training.edits import spiral_solver, with_data, with_points
 from actviz.state.training.map import plane_of
-from actviz.ui.kit.controls import Button, MenuButton, add_choices
+from actviz.ui.kit.controls import Button, MenuButton, add_axis_choices
 from actviz.ui.kit.fields import Field
 from actviz.ui.kit.layout import Bar, Column, Row
 from actviz.ui.kit.menu import Menu
@@ -104,14 +104,8 @@ def paste_table(store: Store, widget: QWidget) -> None:
 
 def _fill_axes(store: Store, menu: Menu) -> None:
     plane = plane_of(store.work)
-    shown, names = (plane.along, plane.up or 0), list(enumerate(map(str, data_of(store.work).features)))
-
-    def choose(axis: int, feature: int) -> None:
-        other = shown[axis] if feature == shown[1 - axis] else shown[1 - axis]
-        store.amend_view("train", features=(other, feature) if axis else (feature, other))
-
-    for axis, title in enumerate((_("Horizontal"), _("Vertical"))):
-        add_choices(menu.submenu(title), names, shown[axis], partial(choose, axis))
+    shown, names = (plane.along, plane.up or 0), map(str, data_of(store.work).features)
+    add_axis_choices(menu, names, shown, lambda features: store.amend_view("train", features=features))
 
 
 class DataSliders(Row):

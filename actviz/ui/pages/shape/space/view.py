@@ -17,7 +17,7 @@ from actviz.state.pages.shape.space_edits import with_hidden_layers, with_plane_
 from actviz.state.schema.train import DataName
 from actviz.state.training.data import DATA_TITLES, GATES, data_name, data_of, data_title, table_of
 from actviz.state.training.edits import with_new_weights
-from actviz.ui.kit.controls import Button, MenuButton, add_choices
+from actviz.ui.kit.controls import Button, MenuButton, add_axis_choices, add_choices
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Row
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
@@ -160,21 +160,10 @@ def _network_button(store: Store) -> MenuButton:
 def _units_button(store: Store) -> MenuButton:
     """One pair serves every wide layer."""
 
-    def widest() -> int:
-        sizes = store.scene.model.sizes[1:]
-        return sizes.index(max(sizes))
-
-    def choose(axis: int, unit: int) -> None:
-        shown = shown_units(store.scene, widest())
-        other = shown[axis] if unit == shown[1 - axis] else shown[1 - axis]
-        store.view(amend_space(store.scene, units=(other, unit) if axis else (unit, other)))
-
     def fill(menu: Menu) -> None:
-        units = [(unit, str(unit + 1)) for unit in range(max(store.scene.model.sizes))]
-        for axis, title in enumerate((_("Horizontal"), _("Vertical"))):
-            add_choices(
-                menu.submenu(title), units, shown_units(store.scene, widest())[axis], partial(choose, axis)
-            )
+        sizes = store.scene.model.sizes[1:]
+        names, shown = map(str, range(1, max(sizes) + 1)), shown_units(store.scene, sizes.index(max(sizes)))
+        add_axis_choices(menu, names, shown, lambda units: store.view(amend_space(store.scene, units=units)))
 
     button = MenuButton(store, N_("Choose units"), fill)
     return button.when(lambda: max(store.scene.model.sizes) > MAX_SHOWN_UNITS)
