@@ -79,7 +79,7 @@ def entrant_name(network: Network, settings: bool = False) -> str:
 
 def lines(sheet: Sheet, work: Work, network: Network | None) -> tuple[Lines, Lines]:
     task, width = task_of(work), sheet.rect.w
-    above = _accuracy(network, task) if network and task.data.classes else []
+    above = accuracy_chips(network, task) if network and task.data.classes else []
     if above and table_of(work):
         guess, score = baseline_of(task, SAMPLE)
         name = short_names(tuple(map(str, task.data.classes)))[task.data.classes.index(guess)]
@@ -101,7 +101,7 @@ def _legend(look: Look, width: float, task: Task, plane: Plane, ringed: bool) ->
     )
 
 
-def _accuracy(network: Network, task: Task) -> list[Chip]:
+def accuracy_chips(network: Network, task: Task) -> list[Chip]:
     train, test = (numbers.percent(each.accuracy) for each in health.scores(network, task))
     chips = [Chip(_("Accuracy"), tone="ink", bold=True), Chip(_("training"), train, 3.4)]
     return [*chips, Chip(_("test"), test, 3.4)] if len(task.test_rows) else chips

@@ -13,7 +13,7 @@ from actviz.state import numbers
 from actviz.state.training.data import training_problem
 from actviz.state.training.edits import with_new_weights
 from actviz.state.training.health import is_fitted
-from actviz.state.training.run import epoch_of, run_of
+from actviz.state.training.run import epoch_of, failure_text, run_of
 from actviz.state.training.timeline import go_to_checkpoint, timeline
 from actviz.ui.kit.controls import HEIGHT, Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import Row
@@ -57,6 +57,21 @@ def transport(store: Store, runner: TrainingLoop) -> Row:
         ).editor_only(),
         *([(Label(store, partial(summary, store)), 1)] if store.look.bare else []),
     )
+
+
+def training_controls(store: Store, loop: TrainingLoop, verb: str = N_("Train")) -> tuple[QWidget, ...]:
+    """The fewest, for a page other than Train, whose settings they use."""
+    return rewind_button(store, loop), RunButton(store, loop, verb), EpochCounter(store)
+
+
+def failure_label(store: Store) -> Label:
+    """Says why training has stopped, and is hidden otherwise."""
+
+    def text() -> str:
+        run = run_of(store.scene)
+        return failure_text(run.now.learners[0].failure) if run else ""
+
+    return Label(store, text, "error", bold=True, wraps=True).when(text)
 
 
 def _speed_text(speed: int) -> str:

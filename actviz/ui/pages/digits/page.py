@@ -13,7 +13,7 @@ from actviz.state.pages.digits.network import from_scratch, reads_pictures, show
 from actviz.state.schema.base import Function
 from actviz.state.training import health
 from actviz.state.training.data import task_of
-from actviz.state.training.run import failure_text, run_of
+from actviz.state.training.run import run_of
 from actviz.state.training.samples import has_rows
 from actviz.ui.kit.controls import Button, Label, MenuButton
 from actviz.ui.kit.deferred import Deferred
@@ -25,20 +25,22 @@ from actviz.ui.pages.digits.base import edit_shown
 from actviz.ui.pages.digits.layers import OutputBars, UnitPictures
 from actviz.ui.pages.digits.pad import Pad, clear_pad
 from actviz.ui.pages.digits.unit_detail import UnitDetail
-from actviz.ui.training.run_controls import EpochCounter, RunButton, rewind_button
+from actviz.ui.training.run_controls import (
+    failure_label,
+    training_controls,
+)
 from actviz.ui.training.training_loop import TrainingLoop
 
 
 class DigitsPage(Page):
     def __init__(self, store: Store) -> None:
         self.loop = TrainingLoop(store)
-        failure = Label(store, partial(_failure, store), "error", bold=True, wraps=True)
         pad = Card(store, N_("Draw a digit"), (Pad(store), 1), _pad_bar(store))
         units = Card(
             store,
             N_("Weight pictures"),
             (UnitPictures(store), 1),
-            failure.when(partial(_failure, store)),
+            failure_label(store).when(partial(_is_training, store)),
             _network_bar(store, self.loop),
         )
         outputs = Card(store, N_("Output"), (OutputBars(store), 1), Label(store, partial(_accuracy, store)))
@@ -64,11 +66,6 @@ def _is_training(store: Store) -> bool:
     """Whether the network on the page has a run, or a plan for one."""
     work = store.work
     return bool(run_of(work.scene) or work.scene.train.planned) and reads_pictures(work) and has_rows(work)
-
-
-def _failure(store: Store) -> str:
-    run = run_of(store.scene)
-    return failure_text(run.now.learners[0].failure) if run and _is_training(store) else ""
 
 
 def _accuracy(store: Store) -> str:
@@ -118,7 +115,7 @@ def _network_bar(store: Store, loop: TrainingLoop) -> Bar:
         store.settle()
 
     def run_controls(store: Store) -> Row:
-        return Row(store, rewind_button(store, loop), RunButton(store, loop, N_("Run")), EpochCounter(store))
+        return Row(store, *training_controls(store, loop, N_("Run")))
 
     functions = MenuButton(store, lambda: function().title, fill, tip=N_("Activation"))
     tip = N_("Draw new weights and watch them learn. The Train page has the settings, the curves and races")

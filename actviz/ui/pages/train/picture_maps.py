@@ -10,21 +10,20 @@ from PySide6.QtGui import QMouseEvent
 from actviz.core.network import Network
 from actviz.core.training import classes_of
 from actviz.i18n import N_, _
-from actviz.state import numbers
 from actviz.state.schema.scene import Work
 from actviz.state.terms import RowTerm
-from actviz.state.training import health
-from actviz.state.training.data import Task, data_of, row_of, task_of, training_problem
+from actviz.state.training.data import data_of, row_of, task_of, training_problem
 from actviz.state.training.edits import with_row
 from actviz.state.training.samples import row_name
 from actviz.ui.kit.axes import Span
 from actviz.ui.kit.canvas import Canvas
-from actviz.ui.kit.chips import LINE, Chip, Lines, draw_chips, wrap_chips
+from actviz.ui.kit.chips import LINE, Chip, draw_chips, wrap_chips
 from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.network.pictures import ink_pixels, picture_grid, square_picture, weight_pixels
 from actviz.ui.pages.train.race import EntrantMap
+from actviz.ui.training.map_legend import accuracy_chips
 from actviz.ui.training.training_loop import TrainingLoop
 
 _TILE = 4.2  # em, about
@@ -47,7 +46,8 @@ class RowPictures(Canvas):
         title = Chip(_("Test pictures") if tested else _("Training pictures"), tone="ink", bold=True)
         key = [Chip(_("Under each is the answer; × is wrong"))] if network and data.classes else []
         above = wrap_chips(sheet, [title, *key], sheet.rect.w)
-        below = _accuracies(sheet, network, task) if network and data.classes else []
+        scores = accuracy_chips(network, task) if network and data.classes else []
+        below = wrap_chips(sheet, scores, sheet.rect.w)
         top, bottom = (LINE * len(above) + 0.3) * em, sheet.rect.h - LINE * len(below) * em
         draw_chips(sheet, above, sheet.rect)
         draw_chips(sheet, below, sheet.rect._replace(y=bottom))
@@ -82,12 +82,6 @@ class RowPictures(Canvas):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.spot_at(event.position().x(), event.position().y()):
             self.store.view(replace(self.store.scene, page="digits"))
-
-
-def _accuracies(sheet: Sheet, network: Network, task: Task) -> Lines:
-    parts = zip((_("training"), _("test")), health.scores(network, task), strict=True)
-    chips = [Chip(name, numbers.percent(each.accuracy), 3.4) for name, each in parts if each.accuracy >= 0]
-    return wrap_chips(sheet, [Chip(_("Accuracy"), tone="ink", bold=True), *chips], sheet.rect.w)
 
 
 class EntrantPictures(EntrantMap):

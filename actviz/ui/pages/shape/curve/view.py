@@ -17,8 +17,8 @@ from actviz.ui.pages.shape.curve.sum_plot import SumPlot
 from actviz.ui.pages.shape.curve.target_controls import target_button, target_entry
 from actviz.ui.pages.shape.curve.unit_plots import BendPlot, LinePlot, SharePlot
 from actviz.ui.pages.shape.function_button import function_button
-from actviz.ui.pages.shape.training_controls import failure_label, training_controls
 from actviz.ui.pages.shape.views import ShapeView, view_bar
+from actviz.ui.training.run_controls import failure_label, training_controls
 from actviz.ui.training.training_loop import TrainingLoop
 
 

@@ -27,8 +27,8 @@ from actviz.ui.pages.shape.space.main_plot import MainPlot
 from actviz.ui.pages.shape.space.plot import SpacePlot
 from actviz.ui.pages.shape.space.stage_slider import Morph, StageSlider
 from actviz.ui.pages.shape.space.truth_table import TruthTable
-from actviz.ui.pages.shape.training_controls import failure_label, training_controls
 from actviz.ui.pages.shape.views import ShapeView, view_bar
+from actviz.ui.training.run_controls import failure_label, training_controls
 from actviz.ui.training.training_loop import TrainingLoop
 
 _DATA: tuple[DataName, ...] = ("clusters", "xor", "circles", "moons", "blobs", "spiral", *GATES)
