@@ -20,6 +20,8 @@ class JobRunner(QObject):
 
     progressed = Signal(float)
     """The share that is done."""
+    toggled = Signal()
+    """A job has begun or ended."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -43,6 +45,7 @@ class JobRunner(QObject):
         self.cancel()
         self._job, self._done, self._failed = job, done, failed
         self._timer.start(delay)
+        self.toggled.emit()
 
     def cancel(self) -> None:
         """Neither `done` nor `failed` is called. A job may cancel itself, and ends at its next `yield`."""
@@ -50,6 +53,8 @@ class JobRunner(QObject):
         self._timer.stop()
         if job and inspect.getgeneratorstate(job) != inspect.GEN_RUNNING:
             job.close()
+        if job:
+            self.toggled.emit()
 
     def finish(self) -> None:
         """Run the rest of the job now, while the window waits."""

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QEnterEvent
+from PySide6.QtGui import QEnterEvent, QHideEvent
 from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QSizePolicy, QWidget
 
 from actviz.ui.kit.live import Drawn, LazyText, Live, translate
@@ -18,6 +18,8 @@ _NO_LIMIT = 2**24 - 1  # Qt's QWIDGETSIZE_MAX
 
 class Column(Live, QWidget):
     direction = QBoxLayout.Direction.TopToBottom
+    hidden = Signal()
+    """For stopping the work that it shows."""
 
     def __init__(self, store: Store, *children: Child, gap: float = 0.4, margin: float = 0) -> None:
         super().__init__(store)
@@ -72,6 +74,10 @@ class Column(Live, QWidget):
     def restyle(self) -> None:
         super().restyle()
         self._space()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.hidden.emit()
+        super().hideEvent(event)
 
     def _space(self) -> None:
         look = self.store.look

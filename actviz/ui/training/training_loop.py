@@ -4,7 +4,7 @@ import math
 import time
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from actviz.core.network import Network
 from actviz.state.schema.train import MAX_EPOCHS, TrainingRun
@@ -13,7 +13,7 @@ from actviz.state.training.run import advance, epoch_of, has_failed, networks
 from actviz.state.training.timeline import to_first_weights, within_plan
 from actviz.ui.kit.background import JobRunner
 from actviz.ui.kit.jobs import Job, Pause
-from actviz.ui.kit.store import Store
+from actviz.ui.kit.layout import Page
 
 _FRAME = 0.027
 """Seconds of training and drawing together, when training takes all the time that it can get."""
@@ -23,12 +23,13 @@ _MEASURE_SECONDS = 0.25
 
 
 class TrainingLoop(QObject):
-    toggled = Signal()
+    """It pauses when its page is hidden."""
 
-    def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
-        self._runner = JobRunner(self)
+    def __init__(self, page: Page) -> None:
+        super().__init__(page)
+        self._store, self._runner = page.store, JobRunner(self)
+        self.toggled = self._runner.toggled
+        page.hidden.connect(self.pause)
         self.goal = MAX_EPOCHS
         self.hurrying = False
         self._measured: tuple[Network, ...] = ()
@@ -58,13 +59,10 @@ class TrainingLoop(QObject):
             if self._has_ended():
                 self._runner.cancel()
             else:
-                job = self._train(store.scene.train.run)
-                self._runner.start(job, lambda _result: self.pause(), delay=_MIN_FRAME)
-            self.toggled.emit()
+                self._runner.start(self._train(store.scene.train.run), delay=_MIN_FRAME)
 
     def pause(self) -> None:
         self._runner.cancel()
-        self.toggled.emit()
 
     def step_plan(self, direction: int) -> bool:
         """A clicker runs to the planned epoch, and a second press hurries there. Backwards undoes that."""

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtGui import QHideEvent
-
 from actviz.core.initialisation import INITIALISATIONS, Initialisation
 from actviz.i18n import N_, _
 from actviz.state import numbers
@@ -85,16 +83,13 @@ class LayersView(Column):
         worker.setParent(self)
         worker.follow()
         worker.progressed.connect(store.announce)
+        self.hidden.connect(worker.stop)
 
     def ready(self) -> bool:
         return self._worker.ready
 
     def sync(self) -> None:
         self._worker.follow()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._worker.stop()
-        super().hideEvent(event)
 
 
 def _weights(scheme: Initialisation) -> str:

@@ -3,7 +3,6 @@
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtGui import QHideEvent
 
 from actviz.i18n import N_, _
 from actviz.state import numbers
@@ -34,7 +33,8 @@ from actviz.ui.training.training_loop import TrainingLoop
 
 class DigitsPage(Page):
     def __init__(self, store: Store) -> None:
-        self.loop = TrainingLoop(store)
+        super().__init__(store)
+        self.loop = TrainingLoop(self)
         pad = Card(store, N_("Draw a digit"), (Pad(store), 1), _pad_bar(store))
         units = Card(
             store,
@@ -44,22 +44,16 @@ class DigitsPage(Page):
             _network_bar(store, self.loop),
         )
         outputs = Card(store, N_("Output"), (OutputBars(store), 1), Label(store, partial(_accuracy, store)))
-        super().__init__(
-            store,
+        self.add(
             (Row(store, (pad, 30), (units, 47), (outputs, 23), gap=GUTTER), 72),
             (Card(store, N_("Arithmetic"), UnitDetail(store)), 28),
         )
-        self.loop.setParent(self)
 
     def advance(self, direction: int) -> bool:
         return _is_training(self.store) and self.loop.step_plan(direction)
 
     def ready(self) -> bool:
         return self.loop.ready()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.loop.pause()
-        super().hideEvent(event)
 
 
 def _is_training(store: Store) -> bool:

@@ -3,8 +3,6 @@
 import pkgutil
 from functools import partial
 
-from PySide6.QtGui import QHideEvent
-
 from actviz.state.schema.shape import ShapeViewName
 from actviz.ui.kit.deferred import Deferred
 from actviz.ui.kit.layout import Page
@@ -17,8 +15,7 @@ from actviz.ui.training.training_loop import TrainingLoop
 class ShapePage(Page):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.loop = TrainingLoop(store)
-        self.loop.setParent(self)
+        self.loop = TrainingLoop(self)
         self._views: dict[ShapeViewName | None, ShapeView] = {}
         self._last_shown = self._shown()
         for name in VIEWS:
@@ -54,7 +51,3 @@ class ShapePage(Page):
         if self._last_shown != (shown := self._shown()):
             self._last_shown = shown
             self.loop.pause()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.loop.pause()
-        super().hideEvent(event)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut
 
 from actviz.i18n import N_, _
 from actviz.state.schema.train import MAX_RIVALS
@@ -32,14 +32,13 @@ from actviz.ui.training.training_loop import TrainingLoop
 
 class TrainPage(Page):
     def __init__(self, store: Store) -> None:
-        self.runner = TrainingLoop(store)
-        super().__init__(
-            store,
+        super().__init__(store)
+        self.runner = TrainingLoop(self)
+        self.add(
             _controls(store, self.runner),
             (Deferred(store, _single, lambda: not store.scene.train.rivals), 1),
             (Deferred(store, partial(_Race, loop=self.runner), lambda: store.scene.train.rivals), 1),
         )
-        self.runner.setParent(self)
         QShortcut(QKeySequence.StandardKey.Paste, self, partial(paste_table, store, self))
 
     def advance(self, direction: int) -> bool:
@@ -47,10 +46,6 @@ class TrainPage(Page):
 
     def ready(self) -> bool:
         return self.runner.ready()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.runner.pause()
-        super().hideEvent(event)
 
 
 def _problem_text(store: Store) -> str:

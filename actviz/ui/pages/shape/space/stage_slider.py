@@ -3,13 +3,14 @@
 import math
 import time
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from actviz.i18n import N_
 from actviz.state.network.space_stages import MORPH_SECONDS, amend_space, ease, position_of, stages
 from actviz.ui.kit.background import JobRunner
 from actviz.ui.kit.jobs import Job, Pause
+from actviz.ui.kit.layout import Column
 from actviz.ui.kit.quantity import Quantity
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
@@ -26,51 +27,37 @@ _DIRECTIONS: dict[int, int] = {
 }
 
 
-class Morph(QObject):
+class Morph(JobRunner):
     """Moves the slider smoothly to a stage. It stops when anything else moves it."""
 
-    toggled = Signal()
-
-    def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store, self._runner, self._goal = store, JobRunner(self), 0
-
-    @property
-    def moving(self) -> bool:
-        return self._runner.busy
+    def __init__(self, view: Column) -> None:
+        super().__init__(view)
+        self._store, self._goal = view.store, 0
+        view.hidden.connect(self.cancel)
 
     def place(self, position: float) -> None:
         self._store.view(amend_space(self._store.scene, stage=position))
 
-    def start(self, goal: int) -> None:
+    def move_to(self, goal: int) -> None:
         self._goal = goal
-        self._runner.start(self._move(goal), lambda _result: self.stop())
-        self.toggled.emit()
-
-    def stop(self) -> None:
-        self._runner.cancel()
-        self.toggled.emit()
+        self.start(self._move(goal))
 
     def step(self, direction: int, low: float, high: float) -> bool:
         """Go to the next stage from `low` to `high`, if there is one. If it is under way, hurry."""
         position = position_of(self._store.scene)
-        if self.moving and (self._goal - position) * direction > 0:
-            self.stop()
+        if self.busy and (self._goal - position) * direction > 0:
+            self.cancel()
             self.place(self._goal)
             return True
         goal = math.floor(position) + 1 if direction > 0 else math.ceil(position) - 1
         if allowed := goal <= high if direction > 0 else goal >= low:
-            self.start(goal)
+            self.move_to(goal)
         return allowed
 
     def _move(self, goal: int) -> Job[None]:
         store = self._store
-        scene_id, start, began = (
-            (store.work.document, store.work.index),
-            position_of(store.scene),
-            time.monotonic(),
-        )
-        distance, done, position = abs(goal - start), 0.0, start
+        scene_id, start = (store.work.document, store.work.index), position_of(store.scene)
+        distance, done, position, began = abs(goal - start), 0.0, start, time.monotonic()
         while done < distance and (store.work.document, store.work.index, position_of(store.scene)) == (
             *scene_id,
             position,
@@ -93,7 +80,7 @@ class StageSlider(Slider):
         super().__init__(store, "stage", quantity, 0, 0)
 
     def _put(self, position: float) -> None:
-        self._morph.stop()
+        self._morph.cancel()
         self._morph.place(max(0, position))
 
     def sync(self) -> None:

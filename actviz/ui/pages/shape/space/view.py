@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtGui import QHideEvent
-
 from actviz.i18n import N_, _
 from actviz.state.network.space_stages import (
     amend_space,
@@ -43,7 +41,8 @@ class SpaceView(ShapeView):
         def is_gate() -> bool:
             return not is_deep() and data_of(store.work).source in GATES
 
-        self.morph = Morph(store)
+        super().__init__(store, loop)
+        self.morph = Morph(self)
         bar = view_bar(
             store,
             _data_button(store).editor_only(),
@@ -74,22 +73,21 @@ class SpaceView(ShapeView):
             lambda: store.shows("weights") or not is_deep() or store.scene.masked or store.work.stored.masked
         )
         right = Column(store, (main, 1), weights, gap=GUTTER)
-        super().__init__(store, loop, bar, (Row(store, (left, 28), (right, 72), gap=GUTTER), 1))
-        self.morph.setParent(self)
+        self.add(bar, (Row(store, (left, 28), (right, 72), gap=GUTTER), 1))
 
     def _play_button(self, store: Store) -> Button:
         morph = self.morph
 
         def toggle() -> None:
             last = len(stages(store.scene.model)) - 2
-            if morph.moving:
-                morph.stop()
+            if morph.busy:
+                morph.cancel()
             else:
                 morph.place(position_of(store.scene) if position_of(store.scene) < last else 0)
-                morph.start(last)
+                morph.move_to(last)
 
         text = N_("Play from the input to the last hidden layer")
-        button = Button(store, text, toggle, icon=lambda: "pause" if morph.moving else "play", quiet=True)
+        button = Button(store, text, toggle, icon=lambda: "pause" if morph.busy else "play", quiet=True)
         morph.toggled.connect(button.sync)
         return button
 
@@ -101,15 +99,11 @@ class SpaceView(ShapeView):
         return (super().advance(1) or step()) if direction > 0 else (step() or super().advance(-1))
 
     def finish(self) -> None:
-        self.morph.stop()
+        self.morph.cancel()
         self.store.view(at_last_stage(self.store.scene))
 
     def ready(self) -> bool:
-        return super().ready() and not self.morph.moving
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.morph.stop()
-        super().hideEvent(event)
+        return super().ready() and not self.morph.busy
 
 
 def _choose_data(store: Store, name: DataName) -> None:
