@@ -1,12 +1,12 @@
 """A drawing whose spots can be pointed at, and whose numbers can be dragged, scrolled and typed."""
 
 import dataclasses
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import (
     QContextMenuEvent,
     QHelpEvent,
@@ -139,7 +139,7 @@ class Canvas(Drawn, QWidget):
     # The pointer
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        spot, self._press, self._dragging = self._spot_under(event), None, False
+        spot, self._press, self._dragging = self.spot_under(event), None, False
         if event.button() != Qt.MouseButton.LeftButton or not spot or self._reveal(spot) or spot.key is None:
             return
         was_selected = spot.key == self.current()
@@ -150,7 +150,7 @@ class Canvas(Drawn, QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._press is None:
-            self._show_cursor(self._spot_under(event))
+            self._show_cursor(self.spot_under(event))
         elif quantity := self.quantity(self._press.key):
             moved = event.position() - self._press.at
             self._dragging = self._dragging or not moved.isNull()
@@ -169,7 +169,7 @@ class Canvas(Drawn, QWidget):
                 self._open_editor()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        spot = self._spot_under(event)
+        spot = self.spot_under(event)
         if spot and (quantity := self.quantity(spot.key)):
             if notches := self._notches.of(event):
                 self.setFocus()
@@ -187,10 +187,15 @@ class Canvas(Drawn, QWidget):
         self.fill_menu(menu, spot and spot.key)
         menu.open_at(event.globalPos())
 
+    def open_under(self, key: Hashable, fill: Callable[[Menu], None]) -> None:
+        rect = next((spot.rect for spot in self.spots if spot.key == key), Rect(0, 0, 0, 0))
+        fill(menu := Menu(self.store.look, self))
+        menu.open_at(self.mapToGlobal(QPoint(round(rect.x), round(rect.bottom))))
+
     def _reveal(self, spot: Spot | None) -> bool:
         return spot is not None and reveal(self.store, spot.mask)
 
-    def _spot_under(self, event: QMouseEvent | QWheelEvent) -> Spot | None:
+    def spot_under(self, event: QMouseEvent | QWheelEvent) -> Spot | None:
         return self.spot_at(event.position().x(), event.position().y())
 
     def _show_cursor(self, spot: Spot | None) -> None:

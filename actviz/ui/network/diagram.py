@@ -48,9 +48,7 @@ class Diagram(NetworkCanvas):
 
     def activate(self, key: Hashable) -> None:
         if isinstance(key, units.Heading):
-            menu = Menu(self.store.look, self)
-            fill_layer_menu(menu, self.store, key.column)
-            self.open_under(key, menu)
+            self.open_under(key, lambda menu: self.fill_menu(menu, key))
         elif isinstance(key, Cell) and key.kind == "target":
             self.store.amend("model", target=one_hot(key.unit, len(self.store.scene.model.target)))
         else:

@@ -1,8 +1,9 @@
 """What the diagram and the matrix view share: their keys are cells of the model, and so is the selection."""
 
 from collections.abc import Hashable
+from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
 
 from actviz.state.masks import masks_of
@@ -11,9 +12,7 @@ from actviz.state.schema.cell import Cell
 from actviz.state.schema.encoding import category_name
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.controls import add_choices
-from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import NumberBox, Quantity
-from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.store import Store
 from actviz.ui.network.names import cell_name
 
@@ -59,23 +58,16 @@ class NetworkCanvas(Canvas):
 
     def activate(self, key: Hashable) -> None:
         """An input that stands for a category offers those of its feature."""
-        model = self.store.scene.model
+        store, model = self.store, self.store.scene.model
         if isinstance(key, Cell) and model.encoding and (feature := edits.word_feature(model, key)):
-            hidden = stepper.cell_key(key) in masks_of(self.store.scene).keys
-            menu = Menu(self.store.look, self)
-            add_choices(
-                menu,
-                ((each, f"{feature.name}: {category_name(each)}") for each in feature.categories),
-                None if hidden else model.encoding.category(model.inputs, key.unit),
-                lambda each: self.store.edit_model(
-                    edits.with_category(self.store.scene.model, key.unit, each)
-                ),
-            )
-            self.open_under(key, menu)
 
-    def open_under(self, key: Hashable, menu: Menu) -> None:
-        rect = next((spot.rect for spot in self.spots if spot.key == key), Rect(0, 0, 0, 0))
-        menu.open_at(self.mapToGlobal(QPoint(round(rect.x), round(rect.bottom))))
+            def choose(category: str | None) -> None:
+                store.edit_model(edits.with_category(store.scene.model, key.unit, category))
+
+            hidden = stepper.cell_key(key) in masks_of(store.scene).keys
+            current = None if hidden else model.encoding.category(model.inputs, key.unit)
+            options = ((each, f"{feature.name}: {category_name(each)}") for each in feature.categories)
+            self.open_under(key, partial(add_choices, options=options, current=current, choose=choose))
 
     def copy(self) -> None:
         if self.quantity(self.current()):
@@ -92,7 +84,7 @@ class NetworkCanvas(Canvas):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         ends_typing = self.findChild(NumberBox)  # this click closed it, but it is not deleted yet
-        if event.button() == Qt.MouseButton.LeftButton and not (self._spot_under(event) or ends_typing):
+        if event.button() == Qt.MouseButton.LeftButton and not (self.spot_under(event) or ends_typing):
             self.store.view(focus.clear_selection(self.store.scene))
         super().mousePressEvent(event)
 

@@ -93,7 +93,7 @@ class DetectorPictures(DetectorCanvas):
         _draw_scale(sheet, Rect.around(rect.cx, rect.bottom + em, width, 0.7 * em), span, reached, note)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        spot = self.spot_at(event.position().x(), event.position().y())
+        spot = self.spot_under(event)
         shown = spot and spot.mask not in self.store.scene.masked
         self._held = spot.rect if spot and shown and event.button() == Qt.MouseButton.LeftButton else None
         super().mousePressEvent(event)

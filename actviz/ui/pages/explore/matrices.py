@@ -61,7 +61,7 @@ class Matrices(NetworkCanvas):
         self.select(to)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        spot = self.spot_at(event.position().x(), event.position().y())
+        spot = self.spot_under(event)
         if spot and isinstance(spot.key, Cell) and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._extend(spot.key)
             return

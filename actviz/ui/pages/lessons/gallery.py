@@ -1,6 +1,6 @@
 """The built-in lessons as a course: a column of pictures for each unit."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent
@@ -28,37 +28,28 @@ def thumbnail_path(name: str, language: str, theme: ThemeName) -> Path:
 
 
 class Gallery(Tiles):
-    def __init__(self, store: Store, open_lesson: Callable[[str], None]) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__(store, N_("Built-in lessons"))
-        self._open_lesson = open_lesson
         self._names = built_in_names()
         self._summaries = [built_in_summary(name) for name in self._names]
         self._thumbnails: list[Thumbnail | None] = []
-        self._chosen, self._hovered = 0, False
+        self._hovered = False
         self._variant: tuple[str, ThemeName] = "", "projector"
         self._loader = JobRunner(self)
 
     def count(self) -> int:
         return len(self._names)
 
-    def current(self) -> int:
-        return self._chosen
-
     def beside(self, direction: int) -> int:
-        column, row = _PLACES[self._chosen]
+        column, row = _PLACES[self.current()]
         column = min(max(0, column + direction), len(COURSE) - 1)
         return _PLACES.index((column, min(row, len(COURSE[column].lessons) - 1)))
 
-    def select(self, key: Hashable) -> None:
-        assert isinstance(key, int)
-        self._chosen = key
-        self.redraw()
-
     def activate(self, key: Hashable) -> None:
-        self.open(self._chosen)
+        self.open(self.current())
 
     def open(self, index: int) -> None:
-        self._open_lesson(self._names[index])
+        self.store.built_in_chosen.emit(self._names[index])
 
     def ready(self) -> bool:
         return len(self._thumbnails) == self.count()
@@ -81,8 +72,8 @@ class Gallery(Tiles):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        spot = self.spot_at(event.position().x(), event.position().y())
-        if spot and not event.buttons() and not (self._hovered and spot.key == self._chosen):
+        spot = self.spot_under(event)
+        if spot and not event.buttons() and not (self._hovered and spot.key == self.current()):
             self._hovered = True
             self.select(spot.key)
 
@@ -91,7 +82,7 @@ class Gallery(Tiles):
         self.redraw()
 
     def draw(self, sheet: Sheet) -> None:
-        em, rect, lit = sheet.em, sheet.rect, self._chosen if self._hovered or self.hasFocus() else None
+        em, rect, lit = sheet.em, sheet.rect, self.current() if self._hovered or self.hasFocus() else None
         foot = Rect(0, rect.h - 2 * LEADING * em, rect.w, 2 * LEADING * em)
         if lit is None:
             sheet.paragraph(foot, _("Click a lesson to start it. Next takes you through it."), "muted")

@@ -25,7 +25,7 @@ class LessonsPage(Page):
             choose = partial(_set_writing, store, writing)
             return Button(store, text, choose, checked=lambda: is_writing() == writing)
 
-        self._gallery, self._editor = Gallery(store, store.built_in_chosen.emit), LessonEditor(store)
+        self._gallery, self._editor = Gallery(store), LessonEditor(store)
         views = switch(N_("The course"), False), switch(N_("Write this lesson"), True)
         translation = translation_button(store).when(is_writing)
         new = Button(store, N_("New lesson"), partial(store.file_chosen.emit, None), icon="plus")

@@ -70,7 +70,7 @@ class SceneList(Tiles):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        self._held = event.button() == Qt.MouseButton.LeftButton and self._under(event)
+        self._held = event.button() == Qt.MouseButton.LeftButton and bool(self.spot_under(event))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -83,7 +83,7 @@ class SceneList(Tiles):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._held = False
-        if self._under(event):
+        if self.spot_under(event):
             self.open(self.current())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -93,9 +93,6 @@ class SceneList(Tiles):
         self._thumbnails.runner.cancel()
         self._drawn_for = None  # so that the missing pictures are started again
         super().hideEvent(event)
-
-    def _under(self, event: QMouseEvent) -> bool:
-        return self.spot_at(event.position().x(), event.position().y()) is not None
 
     # Drawing
 

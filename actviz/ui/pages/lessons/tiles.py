@@ -1,5 +1,7 @@
 """What the gallery and the list of scenes share: each is one stop for Tab, with arrow keys inside it."""
 
+from typing import cast
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
@@ -18,7 +20,7 @@ class Tiles(Canvas):
         raise NotImplementedError
 
     def current(self) -> int:
-        raise NotImplementedError
+        return cast(int, super().current() or 0)
 
     def beside(self, direction: int) -> int:
         """The tile to the left (−1) or the right (+1) of the current one."""

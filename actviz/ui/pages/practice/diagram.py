@@ -42,7 +42,7 @@ class ExerciseDiagram(AttemptCanvas):
         return [*edges_of(self._new_sheet(), self.attempt.scene, term), *super().places_of(term)]
 
     def _blank_under(self, event: QMouseEvent) -> Blank | None:
-        spot, attempt = self._spot_under(event), self.attempt
+        spot, attempt = self.spot_under(event), self.attempt
         return spot and next(
             (b for b in (*attempt.open, *attempt.exercise.blanks) if b.key == spot.mask), None
         )

@@ -187,7 +187,7 @@ class Flow(SoftmaxCanvas):
     # A knob follows the pointer
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        x, spot = event.position().x(), self._spot_under(event)
+        x, spot = event.position().x(), self.spot_under(event)
         track = self._tracks.get(spot.rect) if spot else None
         self._held = _DragStart(x, axis_limit(self.figures), track)
         super().mousePressEvent(event)

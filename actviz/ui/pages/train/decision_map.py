@@ -14,6 +14,7 @@ from actviz.state.training.data import data_name, table_of, task_of, training_pr
 from actviz.state.training.edits import with_points, with_row
 from actviz.state.training.map import plane_of
 from actviz.ui.kit.axes import Frame
+from actviz.ui.kit.canvas import ARROW_MOVES
 from actviz.ui.kit.shapes import Point
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
@@ -21,12 +22,6 @@ from actviz.ui.kit.theme import series_tone
 from actviz.ui.training.map_view import MapView
 from actviz.ui.training.points import map_cloud, row_at
 
-_ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _DELETE = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)  # a Mac's delete key is the latter
 _STEP = 0.4
@@ -65,8 +60,8 @@ class DecisionMap(MapView):
         pen = pen_of(self.store.work)
         if self._cross_shown and pen is not None:
             (x, y), em = frame.point(*self._cross), sheet.em
-            for across, up in _ARROWS.values():
-                ends = [(x + across * reach * em, y + up * reach * em) for reach in (0.5, 1.3)]
+            for down, across in ARROW_MOVES.values():
+                ends = [(x + across * reach * em, y - down * reach * em) for reach in (0.5, 1.3)]
                 sheet.rule(ends[0], ends[1], series_tone(pen), 0.2)
 
     def _nearest(self, x: float, y: float) -> int | None:
@@ -114,10 +109,10 @@ class DecisionMap(MapView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, pen = event.key(), pen_of(self.store.work)
-        if pen is not None and key in (*_ARROWS, *_ENTER, *_DELETE):
+        if pen is not None and key in (*ARROW_MOVES, *_ENTER, *_DELETE):
             self._edit_by_key(event, pen)
         elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not training_problem(self.store.work):
-            self._follow_next(_ARROWS[key][0])
+            self._follow_next(ARROW_MOVES[key][1])
         elif key in _ENTER:
             open_explore(self.store)
         else:
@@ -126,10 +121,10 @@ class DecisionMap(MapView):
     def _edit_by_key(self, event: QKeyEvent, pen: int) -> None:
         if not self._cross_shown:  # the first key only shows where the next would act
             self._show_cross(True)
-        elif event.key() in _ARROWS:
+        elif event.key() in ARROW_MOVES:
             step = _STEP / 4 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else _STEP
-            moved = zip(self._cross, _ARROWS[event.key()], strict=True)
-            x, y = (max(-FIELD, min(FIELD, at + step * direction)) for at, direction in moved)
+            (x, y), (down, across) = self._cross, ARROW_MOVES[event.key()]
+            x, y = (max(-FIELD, min(FIELD, at)) for at in (x + step * across, y - step * down))
             self._cross = x, y
             self.redraw()
         elif event.key() in _ENTER:

@@ -80,7 +80,7 @@ class RowPictures(Canvas):
             self.store.edit(with_row(self.store.work, key))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.spot_at(event.position().x(), event.position().y()):
+        if self.spot_under(event):
             self.store.view(replace(self.store.scene, page="digits"))
 
 

@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import TypeGuard
 
 import numpy as np
-from PySide6.QtCore import QPoint
 
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
@@ -229,9 +228,7 @@ class UnitMaps(Canvas):
                 size = scene.model.sizes[key.column] + key.change
                 store.edit_model(edits.resize(scene.model, key.column, size))
             else:
-                menu, rect = Menu(store.look, self), next(spot.rect for spot in self.spots if spot.key == key)
-                self.fill_menu(menu, key)
-                menu.open_at(self.mapToGlobal(QPoint(round(rect.x), round(rect.bottom))))
+                self.open_under(key, lambda menu: self.fill_menu(menu, key))
 
     def fill_menu(self, menu: Menu, key: Hashable) -> None:
         if isinstance(key, Resize | Cell):

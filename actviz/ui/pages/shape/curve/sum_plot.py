@@ -18,6 +18,7 @@ from actviz.state.terms import Term, unit_term
 from actviz.state.training.data import task_of
 from actviz.state.training.map import plane_of
 from actviz.ui.kit.axes import Frame, Span, curve
+from actviz.ui.kit.canvas import ARROW_MOVES
 from actviz.ui.kit.chips import LINE, Chip, draw_chips, wrap_chips
 from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.live import Explanation
@@ -33,12 +34,6 @@ from actviz.ui.training.true_curve import true_curve, true_curve_key
 
 _MAX_NUMBERED = 12  # units in a layer
 _STEP = 0.05  # of an arrow key
-_ARROWS: dict[int, Point] = {
-    Qt.Key.Key_Left: (-_STEP, 0),
-    Qt.Key.Key_Right: (_STEP, 0),
-    Qt.Key.Key_Up: (0, _STEP),
-    Qt.Key.Key_Down: (0, -_STEP),
-}
 _JOINT = N_("Its joint: here its sum crosses 0. Drag it, and the weights follow.")
 _END = N_("The end of the network’s curve. Drag it up or down to tilt the last piece.")
 
@@ -206,17 +201,18 @@ class SumPlot(CurvePlot):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         joints, unit = self.curves.joints, followed_unit(self.store.scene)
-        if event.key() not in _ARROWS or not joints:
+        if event.key() not in ARROW_MOVES or not joints:
             event.ignore()
             return
-        (across, up), units = _ARROWS[event.key()], list(dict.fromkeys(joint.unit for joint in joints))
+        (down, across), units = ARROW_MOVES[event.key()], list(dict.fromkeys(joint.unit for joint in joints))
         if unit not in units:
             self.follow(units[0])
         elif across and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.follow(units[(units.index(unit) + (1 if across > 0 else -1)) % len(units)])
+            self.follow(units[(units.index(unit) + across) % len(units)])
         else:
             joint = next(joint for joint in joints if joint.unit == unit)
+            offset = _STEP * across, -_STEP * down
             if not event.isAutoRepeat():
                 self.store.settle()
             with self.store.merge_edits(id(self)):
-                self._drag_joint(self.store.scene.model, joint, (across, up), joint.x, joint.y)
+                self._drag_joint(self.store.scene.model, joint, offset, joint.x, joint.y)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from actviz.i18n import N_
 from actviz.state.network.space_stages import MORPH_SECONDS, amend_space, ease, position_of, stages
 from actviz.ui.kit.background import JobRunner
+from actviz.ui.kit.canvas import ARROW_MOVES
 from actviz.ui.kit.jobs import Job, Pause
 from actviz.ui.kit.layout import Column
 from actviz.ui.kit.quantity import Quantity
@@ -19,12 +20,6 @@ from actviz.ui.kit.store import Store
 from actviz.ui.pages.shape.space.headings import stage_name
 
 _FRAME = 0.016
-_DIRECTIONS: dict[int, int] = {
-    Qt.Key.Key_Right: 1,
-    Qt.Key.Key_Up: 1,
-    Qt.Key.Key_Left: -1,
-    Qt.Key.Key_Down: -1,
-}
 
 
 class Morph(JobRunner):
@@ -122,8 +117,9 @@ class StageSlider(Slider):
             self._put(round(self.depends()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _DIRECTIONS:
-            self._morph.step(_DIRECTIONS[event.key()], 0, self.high)
+        if event.key() in ARROW_MOVES:
+            down, across = ARROW_MOVES[event.key()]
+            self._morph.step(across - down, 0, self.high)
         elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
             super().keyPressEvent(event)
         else:
