@@ -7,14 +7,17 @@ from actviz.i18n import N_, _
 from actviz.ui.kit.background import JobRunner
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.jobs import Job
+from actviz.ui.kit.layout import GUTTER
 from actviz.ui.kit.overlay import Overlay
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
+_WIDTH, _HEIGHT = 24, 1.5  # em
+
 
 class ProgressBar(Overlay):
-    """It floats in a corner, so the lecture can go on. Closing the window cancels it."""
+    """It lies in the page's bottom margin, so the lecture can go on. Closing the window cancels it."""
 
     def __init__(self, store: Store, window: QWidget, name: str, job: Job[None], done: str) -> None:
         self._name, self._share = name, 0.0
@@ -52,16 +55,16 @@ class ProgressBar(Overlay):
 
     def sync(self) -> None:
         px, window = self.store.look.px, self.window()
-        self.setGeometry(window.width() - px(25.4), window.height() - px(5.2), px(24), px(3.8))
-        self._cancel.setGeometry(px(21.1), px(0.9), px(2), px(2))
-        self.raise_()
+        width, height = px(_WIDTH), px(_HEIGHT)
+        self.setGeometry(window.width() - width - px(GUTTER), window.height() - height - 1, width, height)
+        self._cancel.setGeometry(width - height, 0, height, height)
         super(Overlay, self).sync()
 
     def draw(self, sheet: Sheet) -> None:
-        em = sheet.em
-        sheet.box(sheet.rect, "card", "ink", 0.1, 0.6)
-        sheet.text(em, 1.3 * em, _("Writing {name}").format(name=self._name), fit=19.2 * em)
-        sheet.bar(Rect(em, 2.4 * em, 19.2 * em, 0.55 * em), self._share, "accent")
+        em, y = sheet.em, sheet.rect.cy
+        sheet.box(sheet.rect, "card", "accent")
+        sheet.text(0.6 * em, y, _("Writing {name}").format(name=self._name), fit=14 * em)
+        sheet.bar(Rect.around(18.5 * em, y, 7 * em, 0.55 * em), self._share, "accent")
 
     def mousePressEvent(self, event: QEvent) -> None:
         """Only its button dismisses it."""

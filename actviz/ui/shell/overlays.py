@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import _
 from actviz.state.schema.scene import PAGES
-from actviz.ui.kit.layout import Row
 from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.menu import Action, key_name
 from actviz.ui.kit.overlay import Overlay
@@ -18,11 +17,11 @@ from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import LEADING, Sheet
 from actviz.ui.kit.store import Store
 
-_PADDING = 0.1  # em, above and below a notice's text. Two lines then fit the header.
+_PADDING = 0.1  # em, above and below a notice's text. One line then fits the page's margin.
 
 
 class Notice(Overlay):
-    """A message beside what it is about, or in the top line. It takes no focus, and leaves by itself."""
+    """A message beside what it is about, or in the bottom margin. It takes no focus, and leaves by itself."""
 
     def __init__(self, store: Store, window: QWidget) -> None:
         super().__init__(store, window)
@@ -33,7 +32,7 @@ class Notice(Overlay):
 
     def _show_text(self, text: str, about: QWidget | None) -> None:
         self.text = text[:600]
-        # A small widget is pointed at; a message about a large one stands at the top.
+        # A small widget is pointed at; a message about a large one stands at the bottom.
         near = about is not None and about.height() < self.store.look.px(5)
         self._anchor = (
             QRect(self.window().mapFromGlobal(about.mapToGlobal(QPoint())), about.size())
@@ -50,49 +49,24 @@ class Notice(Overlay):
         return self.text
 
     def sync(self) -> None:
-        self.store.draw_when_ready(self._place)  # the same change may move the header's buttons
-
-    def _place(self) -> None:
-        sheet, window = Sheet(self.store.look), self.window()
-        place = self._place_on_top(sheet) if self._anchor.isNull() else self._place_beside(sheet)
-        self.setGeometry(place.move_inside(Rect(4, 1, window.width() - 8, window.height() - 2)).pixels())
+        sheet, anchor = Sheet(self.store.look), self._anchor
+        room = Rect(4, 1, self.window().width() - 8, self.window().height() - 2)
+        lines = sheet.wrap(
+            self._one_paragraph(), (room.w if anchor.isNull() else 40 * sheet.em) - 1.5 * sheet.em
+        )
+        width = max(map(sheet.measure, lines)) + 1.2 * sheet.em + 2
+        height = (len(lines) * LEADING + 2 * _PADDING) * sheet.em
+        if anchor.isNull():
+            x, y = room.cx, room.bottom
+        elif anchor.bottom() + height + sheet.em < room.bottom:
+            x, y = anchor.center().x(), anchor.bottom() + height / 2 + 4
+        else:
+            x, y = anchor.center().x(), anchor.top() - height / 2 - 4
+        self.setGeometry(Rect.around(x, y, width, height).move_inside(room).pixels())
         Drawn.sync(self)
-
-    def _measure(self, sheet: Sheet, max_width: float) -> tuple[float, float]:
-        lines, sides = sheet.wrap(self._one_paragraph(), max_width - 1.5 * sheet.em), 1.2 * sheet.em + 2
-        return max(map(sheet.measure, lines)) + sides, (
-            max(1.3, len(lines)) * LEADING + 2 * _PADDING
-        ) * sheet.em
 
     def _one_paragraph(self) -> str:
         return "\u2003".join(self.text.splitlines())
-
-    def _place_beside(self, sheet: Sheet) -> Rect:
-        anchor, (width, height) = self._anchor, self._measure(sheet, 40 * sheet.em)
-        below = anchor.bottom() + height + sheet.em < self.window().height()
-        y = anchor.bottom() + height / 2 + 4 if below else anchor.top() - height / 2 - 4
-        return Rect.around(anchor.center().x(), y, width, height)
-
-    def _place_on_top(self, sheet: Sheet) -> Rect:
-        """In the line's empty part. A long message covers more of the line rather than any of the page."""
-        gap, end = self._empty_part(sheet), self.window().width() - 4
-        for room in (gap, gap._replace(w=end - gap.x), gap._replace(x=4, w=end - 4)):
-            width, height = self._measure(sheet, max(room.w, 8 * sheet.em))
-            if height <= room.h:
-                break
-        return Rect.around(room.right - width / 2, room.cy, width, height)
-
-    def _empty_part(self, sheet: Sheet) -> Rect:
-        """That of the header or of Present's bar, or else what a scene's title usually leaves."""
-        rows = self.window().findChildren(Row, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        for row in (row for row in rows if row.isVisible() and row.y() == 0):
-            for item in map(row.box.itemAt, range(row.box.count())):
-                if item and item.spacerItem():
-                    return Rect(
-                        item.geometry().x(), 0, item.geometry().width() - 0.4 * sheet.em, row.height()
-                    )
-        width = self.window().width()
-        return Rect(width / 2, 0, width / 2 - 4.5 * sheet.em, 2.1 * sheet.em)
 
     def draw(self, sheet: Sheet) -> None:
         rect, text = sheet.rect, self._one_paragraph()

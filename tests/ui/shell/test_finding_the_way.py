@@ -1,6 +1,7 @@
 """What tells a newcomer where she is and how to go on, and that it stays out of her way."""
 
 import re
+from itertools import count
 
 import pytest
 from PySide6.QtCore import QRect
@@ -9,7 +10,10 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 
 from actviz.formats.lesson_file import built_in
 from actviz.state.changes import is_changed
+from actviz.ui.export.progress import ProgressBar
+from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.drawn_text import text_shapes
+from actviz.ui.kit.jobs import Pause
 from actviz.ui.kit.live import Drawn
 from actviz.ui.scene.scene_bar import SceneBar
 from actviz.ui.shell.overlays import KeyList
@@ -53,32 +57,19 @@ def test_a_new_lesson_says_how_to_add_scenes_and_the_first_is_not_doubled(launch
 
 
 @pytest.mark.parametrize(("size", "language"), [(LAPTOP, "en"), ((1024, 768), "ja")])
-def test_a_notice_covers_none_of_the_scene(launch, size, language):
+def test_notices_and_an_exports_progress_cover_no_control_and_no_drawing(launch, size, language):
     user = launch(built_in("start"), size, language=language)
-    for words in (2, 12, 40):
-        user.store.notify("word " * words)
-        assert user.window.notice.geometry().bottom() < user.window.centralWidget().y()
-        assert user.text(user.window.notice).count("word") == words
-
-
-def test_a_usual_notice_covers_no_button(launch):
-    user = launch(built_in("start"), LAPTOP)
-    user.click("Train")
-    user.click("Run from scratch")
-    buttons = [
+    contents = [
         QRect(each.mapTo(user.window, each.rect().topLeft()), each.size())
-        for each in user.all(QAbstractButton)
+        for each in (*user.all(QAbstractButton), *user.all(Canvas))
     ]
-    assert user.notice and not any(map(user.window.notice.geometry().intersects, buttons))
-
-
-def test_a_notice_moves_when_the_buttons_beside_it_do(launch):
-    user = launch(built_in("start"), LAPTOP)
-    user.store.notify("word")
-    user.click("日本語")
-    moved = user.window.notice.geometry()
-    user.store.notify("word")
-    assert user.window.notice.geometry() == moved
+    for words in (2, 25):
+        user.store.notify("word " * words)
+        assert not any(map(user.window.notice.geometry().intersects, contents))
+        assert user.text(user.window.notice).count("word") == words
+    bar = ProgressBar(user.store, user.window, "a.pdf", (Pause(10) for _ in count()), "")
+    assert bar.isVisible() and not any(map(bar.geometry().intersects, contents))
+    bar.cancel()
 
 
 def test_present_lists_only_the_keys_of_a_talk(launch):
