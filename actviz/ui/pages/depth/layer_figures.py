@@ -26,7 +26,7 @@ class LayerFigures(Canvas):
     def __init__(self, store: Store, worker: StatsWorker) -> None:
         self._worker, self._rows = worker, len(store.scene.depth.functions)
         super().__init__(store, N_("One layer’s figures"), interactive=False)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
 
     def depends(self) -> object:
         scene = self.store.scene
@@ -39,35 +39,29 @@ class LayerFigures(Canvas):
         super().sync()
 
     def draw(self, sheet: Sheet) -> None:
-        stats, layer, em = self._worker.stats, self._worker.layer, sheet.em
-        pitch, width = _PITCH * em, 0.15 * sheet.rect.w
-        names = sheet.rect.w - len(MEASURES) * width
-        title = _("Hidden layer {layer}").format(layer=layer + 1)
-        sheet.box(Rect(0, 0, sheet.measure(title, bold=True) + em, pitch - 0.1 * em), "selected")
-        sheet.text(0.5 * em, pitch / 2, title, bold=True)
+        stats, layer, rect = self._worker.stats, self._worker.layer, sheet.rect
+        size = max(1, min(rect.h / (_PITCH * (self._rows + 1)), rect.w / 50) // 1 / sheet.em)
+        em = size * sheet.em
+        pitch, width = min(rect.h / (self._rows + 1), 3 * em), 0.15 * rect.w
+        top, names = (rect.h - (self._rows + 1) * pitch) / 2, rect.w - len(MEASURES) * width
+        title, middle = _("Hidden layer {layer}").format(layer=layer + 1), top + pitch / 2
+        sheet.box(Rect(0, middle - 0.8 * em, sheet.measure(title, size, True) + em, 1.5 * em), "selected")
+        sheet.text(0.5 * em, middle, title, size=size, bold=True)
         for index, (function, _profile) in enumerate(stats.profiles):
-            y = (index + 1.5) * pitch
-            sheet.rule((0, y - pitch / 2), (sheet.rect.w, y - pitch / 2), "grid")
-            sheet.text(
-                0.5 * em,
-                y,
-                function.label(),
-                function_tones(stats.names)[index],
-                1.1,
-                bold=True,
-                fit=names - em,
-            )
+            y, tone = middle + (index + 1) * pitch, function_tones(stats.names)[index]
+            sheet.rule((0, y - pitch / 2), (rect.w, y - pitch / 2), "grid")
+            sheet.text(0.5 * em, y, function.label(), tone, 1.1 * size, bold=True, fit=names - em)
         for column, (measure, heading) in enumerate(MEASURES.items()):
             left, charted = names + column * width, measure == self.store.scene.depth.measure
             right = left + width - 0.5 * em
-            sheet.text(right, pitch / 2, _(heading), "ink" if charted else "muted", 1, charted, "right")
-            sheet.spot(measure, Rect(left, 0, width, pitch))
+            sheet.text(right, middle, _(heading), "ink" if charted else "muted", size, charted, "right")
+            sheet.spot(measure, Rect(left, top, width, pitch))
             sheet.term(MEANINGS[measure], sheet.spots[-1].rect)
             for index in range(len(stats.profiles)):
-                cell = Rect(left, (index + 1) * pitch, width, pitch)
+                cell = Rect(left, top + (index + 1) * pitch, width, pitch)
                 hidden = mask_key(index) in self.store.scene.masked
                 text = "?" if hidden else stats.text(index, measure, layer, sheet.look.notation)
-                sheet.figure(right, cell.cy, text, width - em, "ink", 1.1, charted, "right")
+                sheet.figure(right, cell.cy, text, width - em, "ink", 1.1 * size, charted, "right")
                 sheet.spot(measure, cell, mask=mask_key(index))
                 sheet.term(
                     None if hidden else figure_term(stats, index, measure, layer, sheet.look.notation), cell

@@ -36,23 +36,25 @@ class Filter(DetectorCanvas):
 
     def draw(self, sheet: Sheet) -> None:
         state, em, notation = self.store.scene.depth, sheet.em, sheet.look.notation
-        width = max(1, (sheet.rect.w - 1.6 * em) / 2)
-        pixels = Rect(0, 1.6 * em, width, max(1, min(1.25 * width, sheet.rect.h - 1.6 * em)))
-        weights = pixels._replace(x=width + 1.6 * em)
+        width = max(1, min((sheet.rect.w - 1.6 * em) / 2, 1.2 * (sheet.rect.h - 1.6 * em)))
+        height, size = min(1.2 * width, sheet.rect.h - 1.6 * em), max(1.1, width / (9.5 * em))
+        pixels = Rect.around(sheet.rect.cx - width / 2 - 0.8 * em, sheet.rect.cy + 0.8 * em, width, height)
+        weights = pixels._replace(x=pixels.right + 1.6 * em)
         for rect, words, symbol in (
             (pixels, _("Pixels"), math("x", term=PIXEL)),
             (weights, _("Filter"), math("w", term=FILTER)),
         ):
-            sheet.runs(rect.cx, 0.65 * em, [Run(words + " ", "muted", bold=True), symbol], 1.1, "centre")
+            heading = Run(words + " ", "muted", bold=True), symbol
+            sheet.runs(rect.cx, rect.y - 0.85 * size * em, heading, size, "centre")
         for cell, value in zip(_cells(pixels), patch(state), strict=True):
             sheet.box(cell, "#" + f"{round(255 * value):02x}" * 3, "line", 0.05, 0.25)
             ink = "#000000" if value > 0.46 else "#ffffff"
-            sheet.figure(cell.cx, cell.cy, f"{value:.2f}", cell.w - 2, ink, 1.1, align="centre")
-        sheet.text(width + 0.8 * em, pixels.cy, "×", "muted", 1.4, align="centre")
+            sheet.figure(cell.cx, cell.cy, f"{value:.2f}", cell.w - 2, ink, size, align="centre")
+        sheet.text(pixels.right + 0.8 * em, pixels.cy, "×", "muted", 1.4, align="centre")
         for index, (cell, weight) in enumerate(zip(_cells(weights), state.filter, strict=True)):
             tone = sign_tone(weight)
             sheet.box(cell, "selected" if index == self.current() else "card", tone)
-            sheet.figure(cell.cx, cell.cy, notation.short(weight), cell.w - 4, tone, 1.2, True, "centre")
+            sheet.figure(cell.cx, cell.cy, notation.short(weight), cell.w - 4, tone, size, True, "centre")
             sheet.spot(index, cell)
             sheet.term(NamedTerm.of(_CELL, _WEIGHT, row=index // 3 + 1, column=index % 3 + 1), cell)
 
@@ -85,14 +87,14 @@ class PixelSum(DetectorCanvas):
     def draw(self, sheet: Sheet) -> None:
         scene, rect = self.store.scene, sheet.rect
         symbols, figures, output = arithmetic(scene.depth, scene.masked, sheet.look.notation)
-        size = max(1, min(1.6, rect.w / sheet.em / 15))  # by the room, not the figures, so nothing jumps
+        size = max(1, min(rect.h / 4.5, rect.w / 13) / sheet.em)  # by the room alone, so nothing jumps
         indent = sheet.measure_runs(symbols[:1], size)
         lines = [(0, symbols), (indent, figures), (0, output)]
         if indent + sheet.measure_runs(figures, size) > rect.w:
             lines[1:2] = [(indent, figures[:4]), (indent, figures[4:])]
         if sheet.measure_runs(output, size) > rect.w:
             lines[-1:] = [(0, output[:-2]), (indent, output[-2:])]
-        pitch = min(rect.h / len(lines), 2.8 * sheet.em)
+        pitch = min(rect.h / len(lines), 2.2 * size * sheet.em)
         for row, (x, runs) in enumerate(lines):
             sheet.runs(x + 2, rect.cy + (row - (len(lines) - 1) / 2) * pitch, runs, size)
 
