@@ -151,7 +151,7 @@ def test_a_chosen_panel_follows_to_another_page(user):
     user.choose("Arithmetic")
     user.press("Ctrl+2")
     pick(user, "Figure")
-    assert "Probability of cat" in previewed(user) and "Logit" not in previewed(user)
+    assert "Probability of “cat”" in previewed(user) and "Logit" not in previewed(user)
 
 
 def test_the_clipboard(user):

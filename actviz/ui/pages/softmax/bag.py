@@ -11,7 +11,7 @@ from actviz.ui.kit.quantity import Quantity
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.pages.softmax.cells import ClassRow, bar_length, draw_bar, draw_figure, draw_heading, rows
+from actviz.ui.pages.softmax.cells import ClassRow, bar_length, draw_bar, draw_figures, draw_heading, rows
 from actviz.ui.pages.softmax.fruit import class_tone, draw_fruit, fruit_places, sack
 from actviz.ui.pages.softmax.view import SoftmaxCanvas
 
@@ -89,7 +89,7 @@ class FruitBag(SoftmaxCanvas):
             share = figures.fixed(part / whole, figures.hides(name, kind))
             working = "" if share.text == "?" else f"{part:,} / {whole:,}"
             draw_bar(sheet, row, bar_length(share), tone)
-            draw_figure(sheet, row, share, working, part / whole)
+            draw_figures(sheet, [row], [share], [(working, part / whole)])
             sheet.spot(None, row.rect, mask=figures.mask(name, kind))
             return bar_length(share)
 

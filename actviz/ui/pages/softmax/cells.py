@@ -1,5 +1,6 @@
 """What the flow and the bag are made of: a figure with its working, above a bar."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from actviz.state.figure import Figure
@@ -48,18 +49,33 @@ def draw_bar(sheet: Sheet, row: ClassRow, share: float, tone: str) -> None:
     sheet.bar(row.bar, share, sheet.look.tint(tone, 0.42) if row.flat else tone)
 
 
-def draw_figure(
-    sheet: Sheet, row: ClassRow, figure: Figure, working: str = "", by_hand: float = 0, tone: str = "ink"
+def draw_figures(
+    sheet: Sheet,
+    column: Sequence[ClassRow],
+    figures: Sequence[Figure],
+    workings: Sequence[tuple[str, float]] = (),
+    tone: str = "ink",
 ) -> None:
-    """At the right of the line, after "`working` =" if there is room. A hidden figure keeps its working."""
-    line, size = row.line._replace(w=row.line.w - 0.2 * sheet.em), row.size
-    width = sheet.figure(line.right, line.cy, figure.text, line.w, tone, size, True, "right")
-    lead = working + equals(by_hand, figure)[0].text if working else ""
-    asked = figure.text == "?"
-    for smaller in (size, 0.87 * size, 0.7 * size)[not asked :] if lead else ():
-        if sheet.measure(lead, smaller) <= line.w - width:
-            ink = "ink" if row.flat or asked else "muted"
-            sheet.text(line.right - width, line.cy, lead, ink, smaller, align="right")
+    """At the right of each line. A working is a text and what it comes to by hand.
+
+    The workings stand before their figures at one size, or not at all. A hidden figure keeps its working.
+    """
+    size, left, right = column[0].size, column[0].line.x, column[0].line.right - 0.2 * sheet.em
+    ends = [
+        right - sheet.figure(right, row.line.cy, figure.text, right - left, tone, size, True, "right")
+        for row, figure in zip(column, figures, strict=True)
+    ]
+    leads = [
+        (row, end, text + equals(by_hand, figure)[0].text, figure.text == "?")
+        for row, end, figure, (text, by_hand) in zip(column, ends, figures, workings, strict=False)
+        if text
+    ]
+    for smaller in (0.87 * size, 0.7 * size):
+        if all(sheet.measure(lead, smaller) <= end - left for _row, end, lead, _asked in leads):
+            for row, end, lead, asked in leads:
+                sheet.text(
+                    end, row.line.cy, lead, "ink" if row.flat or asked else "muted", smaller, align="right"
+                )
             break
 
 

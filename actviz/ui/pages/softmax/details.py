@@ -33,7 +33,7 @@ def detail_card(store: Store, detail: Detail) -> Card:
         if detail != "curves":
             return _(DETAILS[detail][0])
         figures = figures_in(store)
-        return _("As the logit of {name} moves").format(name=figures.logits[figures.selected].name)
+        return _("As the logit of “{name}” moves").format(name=figures.logits[figures.selected].name)
 
     controls = _bag_buttons(store) if detail == "bag" else [_true_class(store)] if detail == "loss" else []
     view = {"bag": FruitBag, "curves": Curves, "jacobian": Jacobian, "loss": LossCurve}[detail](store)

@@ -15,7 +15,7 @@ from actviz.ui.pages.softmax.cells import (
     ClassRow,
     bar_length,
     draw_bar,
-    draw_figure,
+    draw_figures,
     draw_heading,
     first_fitting,
 )
@@ -76,11 +76,12 @@ class FlowPicture:
     def _draw_exps(self) -> None:
         sheet, figures, geometry = self.sheet, self.figures, self.geometry
         full = 1 if figures.subtracts else max(_FULL_BAR, *map(bar_length, self.exps))
-        for k, (power, row) in enumerate(zip(self.exps, geometry.rows, strict=True)):
-            x, cell = figures.x(k), row.within(geometry.exps)
-            sheet.icon(geometry.arrows.cx, row.bar.cy, "next", "axis", 0.95 * row.size)
+        cells = [row.within(geometry.exps) for row in geometry.rows]
+        for k, (power, cell) in enumerate(zip(self.exps, cells, strict=True)):
+            sheet.icon(geometry.arrows.cx, cell.bar.cy, "next", "axis", 0.95 * cell.size)
             self._draw_bar(cell, "exp", k, bar_length(power) / full)
-            draw_figure(sheet, cell, power, f"exp({x.text})", exp(x.value))
+        workings = [(f"exp({x.text})", exp(x.value)) for x in map(figures.x, figures.classes)]
+        draw_figures(sheet, cells, self.exps, workings)
 
     def _draw_bar(self, cell: ClassRow, kind: str, k: int, share: float | None) -> None:
         if share is not None:
@@ -129,11 +130,17 @@ class FlowPicture:
 
     def _draw_probabilities(self) -> None:
         column, total = self.geometry.probabilities, self.total
-        for k, (z, power) in enumerate(zip(self.zs, self.exps, strict=True)):
-            cell = self.geometry.rows[k].within(column)
-            self._draw_bar(cell, "z", k, bar_length(z))
-            working = "" if power.text == total.text == "?" else f"{power.text} / {total.text}"
-            draw_figure(self.sheet, cell, z, working, power.value / total.value)
+        cells = [row.within(column) for row in self.geometry.rows]
+        for k, z in enumerate(self.zs):
+            self._draw_bar(cells[k], "z", k, bar_length(z))
+        workings = [
+            (
+                "" if power.text == total.text == "?" else f"{power.text} / {total.text}",
+                power.value / total.value,
+            )
+            for power in self.exps
+        ]
+        draw_figures(self.sheet, cells, self.zs, workings)
         self._draw_sum(column, self.zs)
 
     def _draw_comparison(self, kind: Comparison, column: Rect) -> None:
@@ -148,10 +155,10 @@ class FlowPicture:
         self._draw_heading(column, _(COMPARISONS[kind]), (math(formula, term=MEANINGS[kind]),))
         values = figures.compared(kind)
         failing = kind == "shares" and all(each.text != "?" for each in values) and figures.shares_problem()
+        cells = [row.within(column) for row in self.geometry.rows]
         for k, figure in enumerate(values):
-            cell = self.geometry.rows[k].within(column)
-            self._draw_bar(cell, kind, k, None if failing or kind == "identity" else bar_length(figure))
-            draw_figure(sheet, cell, figure, tone="error" if failing else "ink")
+            self._draw_bar(cells[k], kind, k, None if failing or kind == "identity" else bar_length(figure))
+        draw_figures(sheet, cells, values, tone="error" if failing else "ink")
         self._draw_sum(column, values)
         if failing:
             y = (self.geometry.footer.bottom + sheet.rect.bottom) / 2

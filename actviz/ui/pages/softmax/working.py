@@ -1,4 +1,4 @@
-"""The selected class's arithmetic, with real fractions, as large as fits."""
+"""The selected class’s arithmetic, with real fractions, as large as fits."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -22,7 +22,7 @@ _FILLING = 2
 _TAKEAWAYS = {
     "curves": N_("What one class gains, the others lose: the curves always add up to 1."),
     "jacobian": N_("Raising a logit raises its own probability and lowers all the others."),
-    "loss": N_("Only the true class's probability counts. A confident mistake costs the most."),
+    "loss": N_("Only the true class’s probability counts. A confident mistake costs the most."),
 }
 
 
@@ -46,7 +46,8 @@ class Working(SoftmaxCanvas):
         setter = _Typesetter(sheet, size)
         rows = setter.rows(equations(figures, verbosity))
         spare = sheet.rect.h - top - sum(map(setter.height, rows))
-        takeaway = _(_TAKEAWAYS.get(figures.state.detail or "", ""))
+        asking = self.store.scene.masked  # the takeaway would answer the question
+        takeaway = "" if asking else _(_TAKEAWAYS.get(figures.state.detail or "", ""))
         needed = len(sheet.wrap(takeaway, sheet.rect.w, 1.15)) * LEADING * sheet.font_size(1.15)
         if takeaway and needed + 0.5 * sheet.em < spare:
             sheet.paragraph(Rect(0, sheet.rect.h - needed, sheet.rect.w, needed), takeaway, "muted", 1.15)
@@ -88,11 +89,11 @@ class Working(SoftmaxCanvas):
             figures.logits[k].name for k in (figures.selected, figures.column, figures.true_class)
         )
         if figures.state.detail == "jacobian":
-            title = _("How {name} responds to the logit of {other}").format(name=name, other=column)
+            title = _("How “{name}” responds to the logit of “{other}”").format(name=name, other=column)
         elif figures.state.detail == "loss":
-            title = _("The loss if it is {name}").format(name=true)
+            title = _("The loss if the true class is “{name}”").format(name=true)
         else:
-            title = _("Probability of {name}").format(name=name)
+            title = _("Probability of “{name}”").format(name=name)
         width = sheet.text(0, y, title, "muted", 1.15, True, fit=sheet.rect.w)
         hint = _("Drag a logit, or click it and type. Click a row to see its fraction.")
         if (

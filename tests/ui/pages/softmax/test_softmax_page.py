@@ -62,7 +62,7 @@ def test_the_flow_shows_every_step(user):
 def test_a_knob_follows_the_pointer_and_one_undo_takes_it_back(user):
     flow = user.find(Flow)
     user.drag(flow, track_point(flow, 1, 1), track_point(flow, 1, 3))
-    assert shown(user) >= {"3.0", "20.086", "0.717"} and "Probability of dog" in shown(user, Working)
+    assert shown(user) >= {"3.0", "20.086", "0.717"} and "Probability of “dog”" in shown(user, Working)
     user.press("Ctrl+Z")
     assert shown(user) >= AT_FIRST
 
