@@ -62,7 +62,7 @@ class ProgressBar(Overlay):
 
     def draw(self, sheet: Sheet) -> None:
         em, y = sheet.em, sheet.rect.cy
-        sheet.box(sheet.rect, "card", "accent")
+        sheet.box(sheet.rect, "card", "line")
         sheet.text(0.6 * em, y, _("Writing {name}").format(name=self._name), fit=14 * em)
         sheet.bar(Rect.around(18.5 * em, y, 7 * em, 0.55 * em), self._share, "accent")
 
