@@ -36,21 +36,24 @@ class Filter(DetectorCanvas):
 
     def draw(self, sheet: Sheet) -> None:
         state, em, notation = self.store.scene.depth, sheet.em, sheet.look.notation
-        width = max(1, min((sheet.rect.w - 1.6 * em) / 2, 1.2 * (sheet.rect.h - 1.6 * em)))
-        height, size = min(1.2 * width, sheet.rect.h - 1.6 * em), max(1.1, width / (9.5 * em))
-        pixels = Rect.around(sheet.rect.cx - width / 2 - 0.8 * em, sheet.rect.cy + 0.8 * em, width, height)
-        weights = pixels._replace(x=pixels.right + 1.6 * em)
+        room = sheet.rect
+        size = max(1.1, min(room.w / 21, room.h / 10) / em)
+        top = gap = 1.5 * size * em
+        width = max(1, min((room.w - gap) / 2, 1.25 * (room.h - top)))
+        height = min(1.25 * width, room.h - top)
+        pixels = Rect.around(room.cx - (width + gap) / 2, room.cy + top / 2, width, height)
+        weights = pixels._replace(x=pixels.right + gap)
         for rect, words, symbol in (
             (pixels, _("Pixels"), math("x", term=PIXEL)),
             (weights, _("Filter"), math("w", term=FILTER)),
         ):
             heading = Run(words + " ", "muted", bold=True), symbol
-            sheet.runs(rect.cx, rect.y - 0.85 * size * em, heading, size, "centre")
+            sheet.runs(rect.cx, rect.y - 0.58 * top, heading, size, "centre")
         for cell, value in zip(_cells(pixels), patch(state), strict=True):
             sheet.box(cell, "#" + f"{round(255 * value):02x}" * 3, "line", 0.05, 0.25)
             ink = "#000000" if value > 0.46 else "#ffffff"
             sheet.figure(cell.cx, cell.cy, f"{value:.2f}", cell.w - 2, ink, size, align="centre")
-        sheet.text(pixels.right + 0.8 * em, pixels.cy, "×", "muted", 1.4, align="centre")
+        sheet.text(room.cx, pixels.cy, "×", "muted", 1.3 * size, align="centre")
         for index, (cell, weight) in enumerate(zip(_cells(weights), state.filter, strict=True)):
             tone = sign_tone(weight)
             sheet.box(cell, "selected" if index == self.current() else "card", tone)
