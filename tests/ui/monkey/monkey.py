@@ -27,6 +27,7 @@ from tests.ui.monkey.gestures import Gestures
 from tests.ui.monkey.readings import check_numbers
 
 _ENDED = object()
+_PAINTED_SHARE = 0.05
 _MAX_ODD_VALUES = 12  # a line's edge is smoothed otherwise where it is clipped
 
 
@@ -123,7 +124,7 @@ class Monkey:
         checked, wrong = check_numbers(widgets, store.work)
         assert not wrong, "\n".join(wrong.values())
         self.checks.update(checked)
-        if self.random.random() < 0.05:
+        if self.random.random() < _PAINTED_SHARE:
             QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
             assert (stale := stale_pixels(window)) <= _MAX_ODD_VALUES, f"{stale} values of pixels are stale"
             self.checks["painted again"] += 1
