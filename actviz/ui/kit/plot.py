@@ -137,6 +137,7 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
         show_all(painter, shapes[:first])
         if curves:
             painter.save()
+            painter.setBrush(Qt.BrushStyle.NoBrush)  # the last shape's would fill the curves
             painter.setClipRect(self._data_area)
             painter.setTransform(self._to_pixels, True)
             for item in self._items:

@@ -172,6 +172,14 @@ def test_an_arrow_too_short_to_draw_has_no_label(launch):
     assert "one step" not in launch(valley(rate=0.01)).text()
 
 
+def test_the_grid_shows_inside_the_curve(launch):
+    user = launch(valley())
+    plot = user.find(SlopePlot)
+    image = plot.viewport().grab().toImage()
+    assert image.pixelColor(at(plot, 1.2, 1.5)) == image.pixelColor(at(plot, 1.2, 0.5))
+    assert image.pixelColor(at(plot, 0, 1.25)) == image.pixelColor(at(plot, 0, 0.25))
+
+
 def test_races_of_each_kind(launch):
     user = launch(go_to_step(work(deep()), 3))
     button = "Race"

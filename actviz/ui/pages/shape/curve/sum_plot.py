@@ -122,7 +122,7 @@ class SumPlot(CurvePlot):
     def _draw_hint(self, sheet: Sheet, room: float) -> None:
         hint = _("Drag a joint, and the weights follow")
         if self._is_drawing():
-            hint = _("Drag anywhere else than on a joint to draw the target")
+            hint = _("Drag away from the joints to draw the target")
         if sheet.look.editing:
             sheet.text(sheet.rect.right, HEADING_Y * sheet.em, hint, "muted", align="right", fit=room)
 

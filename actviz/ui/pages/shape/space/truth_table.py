@@ -31,7 +31,7 @@ class TruthTable(Canvas):
         outputs, masks = model.network.forward(task.inputs(data.x)).z[-1], masks_of(self.store.scene)
         xs = [share * sheet.rect.w for share in _COLUMNS]
         names = [math("x", str(unit + 1), term=unit_term((-1, unit))) for unit in (0, 1)]
-        for x, name in zip(xs, (*names, Run(_("Target")), Run(_("Output"))), strict=True):
+        for x, name in zip(xs, (*names, Run(_("Target")), Run(_("Predicted"))), strict=True):
             sheet.runs(x, pitch / 2, (name,), 1.3 if name.math else 1, "centre")
         for row, (inputs, target, answer) in enumerate(
             zip(data.x, data.y.astype(int), classes_of(outputs), strict=True)
