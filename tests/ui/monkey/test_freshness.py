@@ -1,10 +1,12 @@
 import pytest
+from PySide6.QtCore import QPoint
 
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.slider import Slider
 from actviz.ui.network.diagram import Diagram
 from actviz.ui.pages.explore.function_plot import FunctionPlot
+from actviz.ui.pages.shape.landscape.slope_plot import SlopePlot
 from tests.ui.monkey.freshness import drop_function_caches, drop_kit_caches, stale_parts, visible_widgets
 
 
@@ -46,3 +48,12 @@ def test_a_tip_follows_the_setting_that_it_names(launch):
     user.click("Train")
     user.store.amend("train", initialisation="he")
     assert "He" in user.find(Button, "New weights").toolTip()
+
+
+def test_a_curve_is_not_filled_with_the_colour_of_the_shape_before_it(launch):
+    user = launch(size=(1024, 768))
+    for label in ("Shape", "Landscape", "Load an example"):
+        user.click(label)
+    plot = user.find(SlopePlot)
+    inside_the_valley = QPoint(*map(round, plot.frame.point(0, 1.25)))
+    assert plot.grab().toImage().pixelColor(inside_the_valley).name() == user.store.look.colour("axis")
