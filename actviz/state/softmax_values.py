@@ -82,8 +82,8 @@ class SoftmaxValues:
         )
         self.us = np.array([logit.value for logit in self.logits])
         self._shifted = self.us + state.shift
-        self.needs_max = not _READABLE[0] <= self._shifted.max() / state.temperature <= _READABLE[1]
-        self.subtracts = state.subtract_max or self.needs_max
+        needs_max = not _READABLE[0] <= self._shifted.max() / state.temperature <= _READABLE[1]
+        self.subtracts = state.subtract_max or needs_max
         self._xs = (self.us - self.us.max() if self.subtracts else self._shifted) / state.temperature
         self._log_zs = log_softmax(self.us, state.temperature)
         # ln(1 − z), as the sum of the others, so that nothing cancels

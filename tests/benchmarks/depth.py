@@ -10,6 +10,7 @@ from actviz.state.network.presets import start_scene
 from actviz.state.schema.base import Function
 from actviz.ui.kit.slider import Slider
 from actviz.ui.pages.depth.chart import Chart
+from actviz.ui.pages.depth.layer_figures import LayerFigures
 from actviz.ui.pages.depth.pictures import DetectorPictures
 from actviz.ui.pages.depth.pixel import Filter
 from tests.benchmarks.harness import gesture, job
@@ -72,7 +73,8 @@ def drag_a_filter_weight(user):
 @gesture("depth")
 def change_the_measure(user):
     scene_view(user, "layers")
-    return lambda i: user.click(("Mean", "Spread", "Saturated", "Gradient size")[i % 4])
+    table = user.find(LayerFigures)
+    return lambda i: user.click(table, QPoint(round(table.width() * (0.47 + 0.15 * (i % 4))), 10))
 
 
 @gesture("depth")

@@ -146,7 +146,7 @@ class _Name(Drawn, QWidget):
         super().__init__(store)
         self._quantity, self._symbol, self._label = quantity, symbol, label
         self.term: str | None = None
-        """The message that explains its symbol."""
+        """The message that explains it."""
         self.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
 
     def depends(self) -> object:
@@ -156,7 +156,7 @@ class _Name(Drawn, QWidget):
         runs = [
             Run(self._symbol, math=True, term=self.term)
             if self._symbol
-            else Run(translate(self._label), "muted")
+            else Run(translate(self._label), "muted", term=self.term)
         ]
         if self.store.look.bare:
             value = numbers.short(self._quantity.get(), 4, min_decimals=0 if self._quantity.whole else 1)

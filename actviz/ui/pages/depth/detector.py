@@ -44,10 +44,12 @@ class DetectorView(Column):
         bias = Field(store, "depth", "bias").slider(N_("Bias"), 0.05, -MAX_WEIGHT, MAX_WEIGHT, (-3, 3), "b")
         bias.label.term = BIAS
         working = Column(store, (PixelSum(store), 1), bias.hide_in_figures())
-        parts = (Filter(store), 40), (working, 35), (PixelPlot(store), 25)
-        for part, _share in parts:
+        grids, plot = Filter(store), PixelPlot(store)
+        result = Row(store, (working, 7), (plot, 5), gap=1.5)
+        for part in (grids, working, plot, result):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        self._lower = Card(store, N_("One pixel"), Row(store, *parts, gap=1.5))
+        self._parts = Row(store, (grids, 2), (result, 3), gap=1.5)
+        self._lower = Card(store, N_("One pixel"), self._parts)
         pictures = Card(store, N_("Detector"), bar.editor_only(), (DetectorPictures(store), 1))
         super().__init__(store, (pictures, 1), self._lower, gap=GUTTER)
         self._reading = JobRunner(self)
@@ -57,8 +59,10 @@ class DetectorView(Column):
         return not self._reading.busy
 
     def sync(self) -> None:
-        """The lower card takes what three square pictures leave."""
+        """The lower card takes what three square pictures leave. Alone, it has the grids above the sum."""
         look, size = self.store.look, self.store.size
+        alone = self.store.scene.filling_card("depth") == self._lower.key
+        self._parts.box.setDirection(Column.direction if alone else Row.direction)
         spare = size.height() - size.width() / 3 - look.px(9 if look.presenting else 11)
         height = round(max(look.px(12.5), min(spare, look.px(15))))
         if self._lower.maximumHeight() != height:

@@ -5,7 +5,6 @@ from functools import partial
 from actviz.core.initialisation import INITIALISATIONS, Initialisation
 from actviz.i18n import N_, _
 from actviz.state import numbers
-from actviz.state.pages.depth.layer_stats import MEASURES
 from actviz.state.schema.base import Function, next_seed
 from actviz.state.schema.depth import MAX_COMPARED, MAX_GAIN, MAX_LAYERS, MAX_WIDTH, Measure
 from actviz.ui.kit.controls import Button, Label, MenuButton, choice
@@ -33,9 +32,6 @@ _SCHEME_NOTES: dict[Initialisation, str] = {
     "xavier": N_("Xavier: random weights of variance 2 / (inputs + units), which suits tanh."),
     "he": N_("He (named after Kaiming He): random weights of variance 2 / inputs, which suits ReLU."),
 }
-_NORMALISATION_NOTE = N_(
-    "Batch normalisation: before f, each unit’s sums are shifted and scaled to mean 0 and variance 1."
-)
 
 
 class LayersView(Column):
@@ -66,16 +62,20 @@ class LayersView(Column):
             gap=0,
         )
         measure = Field(store, "depth", "measure")
+        measures = choice(
+            store, "", _MEANINGS, measure.get, lambda new: store.amend_view("depth", measure=new)
+        )
+        meaning = Label(store, lambda: _(_MEANINGS[measure.get()]), "ink", 1.1, bold=True)
         chart = Card(
             store,
             N_("Layer by layer"),
-            Bar(store, *(measure.tab(text, key) for key, text in MEASURES.items())).editor_only(),
-            Label(store, lambda: _(_MEANINGS[store.scene.depth.measure]), "ink", 1.1, bold=True),
+            Bar(store, measures).editor_only(),
+            meaning.when(lambda: not store.look.editing),
             (Chart(store, worker), 1),
         )
         super().__init__(
             store,
-            Card(store, "", _choices(store).editor_only(), _sliders(store), _note(store)).hide_in_figures(),
+            Card(store, "", _choices(store).editor_only(), _sliders(store)).hide_in_figures(),
             (Row(store, (outputs, 1), (chart, 1), gap=GUTTER), 1),
             Card(store, N_("One layer’s figures"), LayerFigures(store, worker)),
             gap=GUTTER,
@@ -94,15 +94,6 @@ class LayersView(Column):
 
 def _weights(scheme: Initialisation) -> str:
     return _("Weights: {scheme}").format(scheme=_(INITIALISATIONS[scheme]))
-
-
-def _note(store: Store) -> Label:
-    def note() -> str:
-        if store.scene.depth.normalised:
-            return _(_NORMALISATION_NOTE)
-        return _(_SCHEME_NOTES[store.scene.depth.initialisation]) + " " + _("Gain multiplies every weight.")
-
-    return Label(store, note, size=0.9).editor_only()
 
 
 def _compares(store: Store, index: int) -> bool:
@@ -139,11 +130,19 @@ def _choices(store: Store) -> Bar:
         MenuButton(store, N_("Compare another activation"), partial(fill, MAX_COMPARED), icon="plus").when(
             lambda: not _compares(store, MAX_COMPARED - 1)
         ),
-        choice(store, "", INITIALISATIONS, scheme.get, scheme.set, lambda: _weights(scheme.get())),
+        choice(
+            store,
+            lambda: _(_SCHEME_NOTES[scheme.get()]),
+            _SCHEME_NOTES,
+            scheme.get,
+            scheme.set,
+            lambda: _weights(scheme.get()),
+        ),
         Button(
             store,
-            N_("Other random weights"),
+            N_("Randomise"),
             lambda: store.amend("depth", seed=next_seed(store.scene.depth.seed)),
+            tip=N_("New weights from the next seed"),
         ),
     )
 
@@ -152,5 +151,11 @@ def _sliders(store: Store) -> Row:
     layers = Field(store, "depth", "layers").slider(N_("Layers"), 1, 1, MAX_LAYERS)
     units = Field(store, "depth", "units").slider(N_("Units"), 1, 1, MAX_WIDTH)
     gain = Field(store, "depth", "gain").slider(N_("Gain"), 0.05, 0, MAX_GAIN, (0, 4))
-    switch = Field(store, "depth", "normalised").switch(N_("Normalise"), _NORMALISATION_NOTE)
-    return Row(store, (layers, 1), (units, 1), (gain, 1), switch, gap=1.6)
+    gain.label.term = N_("Gain multiplies every weight.")
+    switch = Field(store, "depth", "normalised").switch(
+        N_("Normalise"),
+        N_(
+            "Batch normalisation: before f, each unit’s sums are shifted and scaled to mean 0 and variance 1."
+        ),
+    )
+    return Row(store, (layers, 1), (units.editor_only(), 1), (gain, 1), switch, gap=1.6)

@@ -81,9 +81,9 @@ class DetectorPictures(DetectorCanvas):
             sheet.rule(corner, (rect.right, rect.y))
             sheet.rule(corner, (rect.x, rect.bottom))
         (row, column), scale, em = pixel(self.store.scene.depth), rect.w / values.shape[1], sheet.em
-        side = scale * (1 if mask else 3) + 0.5 * em
+        side = scale * (1 if mask else 3) + 0.25 * em
         marker = Rect.around(rect.x + (column + 0.5) * scale, rect.y + (row + 0.5) * scale, side, side)
-        _draw_marker(sheet, marker, rect)
+        _draw_marker(sheet, marker)
         reached, note = (-np.inf, np.inf) if mask else span, ""
         if mask == Z_MASK:
             low, high, *_others = traits(self.store.scene.depth.function.activation)
@@ -118,17 +118,12 @@ class DetectorPictures(DetectorCanvas):
         self.store.amend_view("depth", pixel=(max(0, min(row, rows - 1)), max(0, min(column, columns - 1))))
 
 
-def _draw_marker(sheet: Sheet, marker: Rect, picture: Rect) -> None:
-    """A frame with four arms, which show from afar and leave the pixels around it in sight."""
-    x, y, near, arms = marker.cx, marker.cy, marker.w / 2, []
-    for across, down in ARROW_MOVES.values():
-        end = x + across * (near + 1.1 * sheet.em), y + down * (near + 1.1 * sheet.em)
-        if picture.contains(*end):
-            arms.append(((x + across * near, y + down * near), end))
-    for colour, width, grown in (("#000000", 0.32, 0.08), ("#ffe9a8", 0.16, 0)):
-        sheet.box(marker.grow(grown * sheet.em), stroke=colour, width=width, radius=0.1)
-        for start, end in arms:
-            sheet.rule(start, end, colour, width)
+def _draw_marker(sheet: Sheet, marker: Rect) -> None:
+    """A thin frame, in a ring that shows from afar and leaves the edge under it in sight."""
+    for colour, width in (("#000000", 0.16), ("#ffe9a8", 0.08)):
+        sheet.box(marker.grow(width * sheet.em / 2), stroke=colour, width=width, radius=0.1)
+        ring = marker.grow((1 + width) * sheet.em)
+        sheet.box(ring, stroke=colour, width=2 * width, radius=ring.w / sheet.em / 2)
 
 
 def _draw_scale(sheet: Sheet, rect: Rect, span: Span, reached: Span, note: str) -> None:

@@ -20,6 +20,7 @@ from actviz.ui.kit.controls import Button, MenuButton, choice
 from actviz.ui.kit.fields import Field
 from actviz.ui.kit.layout import Bar, Row
 from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.overflow import Overflow
 from actviz.ui.kit.slider import SliderRow
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.sweep import sweep_button
@@ -65,6 +66,11 @@ def flow_bar(store: Store) -> Bar:
             tip=DETAILS[detail][1],
         )
 
+    bag, *others = map(detail_button, DETAILS)
+    subtract = Field(store, "softmax", "subtract_max").switch(
+        N_("Subtract the maximum"), N_("As code does. Extreme exponentials always need it")
+    )
+    details = Overflow(store, N_("Details"), *others, subtract)
     return Bar(
         store,
         choice(
@@ -91,8 +97,10 @@ def flow_bar(store: Store) -> Bar:
         ),
         Button(store, N_("Reset"), lambda: store.edit(edits.reset(store.scene))),
         None,
+        *details.switches,
+        bag,
         MenuButton(store, N_("Compare"), list_comparisons, tip=N_("Other outputs for the same logits")),
-        *map(detail_button, DETAILS),
+        details,
     )
 
 
@@ -100,14 +108,6 @@ def sliders(store: Store) -> Row:
     field = partial(Field, store, "softmax")
     heat = field("temperature").slider(N_("Temperature T"), 0.1, MIN_TEMPERATURE, MAX_TEMPERATURE, SWEEP)
     heat.add(sweep_button(store, N_("Sweep the temperature"), heat.slider.quantity, _temperature_after))
-    subtract = Button(
-        store,
-        N_("Subtract the maximum"),
-        lambda: store.amend("softmax", subtract_max=not store.scene.softmax.subtract_max),
-        checked=lambda: figures_in(store).subtracts,
-        enabled=lambda: not figures_in(store).needs_max,
-        tip=N_("As code does. It is always done when the exponentials are too large or small to write"),
-    )
     move = field("shift").slider(N_("Shift c"), 0.1, -MAX_ABS, MAX_ABS, (-5, 5))
 
     def needs_heat() -> bool:
@@ -116,7 +116,7 @@ def sliders(store: Store) -> Row:
     def needs_move() -> bool:
         return store.shows("shift") or _is_in_use(move, 0)
 
-    row = Row(store, (heat.when(needs_heat), 11), (move.when(needs_move), 9), subtract.editor_only(), gap=1.6)
+    row = Row(store, (heat.when(needs_heat), 11), (move.when(needs_move), 9), gap=1.6)
     return row.when(lambda: needs_heat() or needs_move())
 
 

@@ -18,6 +18,8 @@ from actviz.state.pages.depth.layer_stats import MEASURES, measure_layers
 from actviz.state.schema.base import Function
 from actviz.state.schema.depth import DepthState, Photo
 from actviz.state.schema.scene import Lesson
+from actviz.ui.kit.controls import MenuButton
+from actviz.ui.kit.drawn_text import text_shapes
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.shapes import Picture
 from actviz.ui.kit.slider import Slider
@@ -25,6 +27,7 @@ from actviz.ui.pages.depth.chart import Chart
 from actviz.ui.pages.depth.detector import DetectorView
 from actviz.ui.pages.depth.distributions import Distributions
 from actviz.ui.pages.depth.layer_figures import LayerFigures
+from actviz.ui.pages.depth.layers import LayersView
 from actviz.ui.pages.depth.pictures import DetectorPictures
 from actviz.ui.pages.depth.pixel import Filter, PixelSum
 from actviz.ui.scene.render import render_scene
@@ -66,7 +69,7 @@ def test_every_control_changes_the_figures(launch):
         lambda: user.click(user.find(Slider, "slider:units"), QPoint(60, 20)),
         lambda: enter(user, "Gain", "2"),
         lambda: (user.click("Weights: He"), user.choose("Xavier")),
-        lambda: user.click("Other random weights"),
+        lambda: user.click("Randomise"),
         lambda: user.click("Normalise"),
         lambda: (user.click("Compare another activation"), user.choose("GELU")),
         lambda: (user.click("tanh"), user.choose("Stop comparing")),
@@ -76,7 +79,7 @@ def test_every_control_changes_the_figures(launch):
         assert_figures_are_fresh(user)
         seen.add(user.text(user.find(LayerFigures)))
     assert len(seen) == 10
-    assert "Weights: Xavier × 2 · normalised" in user.texts() and "Batch normalisation" in user.text()
+    assert "Weights: Xavier × 2 · normalised" in user.texts()
     assert "Step: exactly 0" in user.texts(user.find(Chart))
 
 
@@ -90,7 +93,8 @@ def test_a_layer_is_picked_in_either_plot_or_by_key(launch):
     user.press("Right")
     assert "Hidden layer 5" in user.texts()
     assert_figures_are_fresh(user)
-    user.click("Saturated")
+    user.click("Gradient size (root mean square of δ)")
+    user.choose("Saturated")
     assert {"Saturated outputs (%)", "100"} <= {*user.texts()}
 
 
@@ -320,3 +324,26 @@ def test_the_output_s_scale_runs_over_what_the_activation_gives(launch, name, en
     texts = user.texts(user.find(DetectorPictures))
     note = next(k for k, text in enumerate(texts) if text.startswith("zeros"))
     assert texts[note + 1 : note + 3] == ends
+
+
+@pytest.mark.parametrize(
+    ("view", "card", "kinds"),
+    [("detector", "One pixel", (Filter, PixelSum)), ("layers", "One layer’s figures", (LayerFigures,))],
+)
+def test_the_figures_grow_when_their_card_fills_the_window(launch, view, card, kinds):
+    def heights():
+        user.wait()
+        return [min(shape.size for shape in text_shapes(user.find(kind).shapes)) for kind in kinds]
+
+    user = launch(depth_scene(view=view))
+    before = heights()
+    user.click("View")
+    user.choose("Fill the window", card)
+    assert all(new > 1.4 * old for old, new in zip(before, heights(), strict=True))
+    assert layout_faults(user.window) == []
+
+
+def test_present_names_the_charted_measure_without_its_menu(launch):
+    user = launch(depth_scene(measure="mean"))
+    user.press("F5")
+    assert "Mean output" in user.texts() and not user.all(MenuButton, user.find(LayersView))

@@ -331,3 +331,12 @@ def test_arithmetic_that_shrank_for_a_long_number_is_large_again_in_the_next_sce
     assert set(user.find(Working).shapes) != at_first
     user.press("PgDown")
     assert user.store.work.index == 1 and set(user.find(Working).shapes) == at_first
+
+
+def test_the_takeaway_waits_while_the_loss_is_hidden(launch):
+    user = launch(built_in("loss"))
+    user.store.view(user.store.work.at_scene(3))
+    user.settle()
+    assert "costs the most" not in user.text(user.find(Working))
+    user.press("PgDown")
+    assert "costs the most" in user.text(user.find(Working))
