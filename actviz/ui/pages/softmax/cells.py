@@ -60,23 +60,23 @@ def draw_figures(
 
     The workings stand before their figures at one size, or not at all. A hidden figure keeps its working.
     """
-    size, left, right = column[0].size, column[0].line.x, column[0].line.right - 0.2 * sheet.em
-    ends = [
-        right - sheet.figure(right, row.line.cy, figure.text, right - left, tone, size, True, "right")
-        for row, figure in zip(column, figures, strict=True)
-    ]
+    size, room = column[0].size, column[0].line.w - 0.2 * sheet.em
     leads = [
-        (row, end, text + equals(by_hand, figure)[0].text, figure.text == "?")
-        for row, end, figure, (text, by_hand) in zip(column, ends, figures, workings, strict=False)
-        if text
+        text and text + equals(by_hand, figure)[0].text
+        for figure, (text, by_hand) in zip(figures, workings, strict=False)
     ]
-    for smaller in (0.87 * size, 0.7 * size):
-        if all(sheet.measure(lead, smaller) <= end - left for _row, end, lead, _asked in leads):
-            for row, end, lead, asked in leads:
-                sheet.text(
-                    end, row.line.cy, lead, "ink" if row.flat or asked else "muted", smaller, align="right"
-                )
-            break
+    widths = [sheet.measure(figure.text, size, True) for figure in figures]
+
+    def fits(lead_size: float) -> bool:
+        return all(sheet.measure(lead, lead_size) + w <= room for lead, w in zip(leads, widths, strict=False))
+
+    lead_size = next(filter(fits, (0.87 * size, 0.7 * size)), None)
+    for k, (row, figure) in enumerate(zip(column, figures, strict=True)):
+        right, y = row.line.x + room, row.line.cy
+        sheet.figure(right, y, figure.text, room, tone, size, True, "right")
+        if leads and lead_size:
+            ink = "ink" if row.flat or figure.text == "?" else "muted"
+            sheet.text(right - widths[k], y, leads[k], ink, lead_size, align="right")
 
 
 def bar_length(figure: Figure) -> float:
