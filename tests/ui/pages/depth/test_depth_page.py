@@ -19,7 +19,6 @@ from actviz.state.schema.base import Function
 from actviz.state.schema.depth import DepthState, Photo
 from actviz.state.schema.scene import Lesson
 from actviz.ui.kit.controls import MenuButton
-from actviz.ui.kit.drawn_text import text_shapes
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.shapes import Picture
 from actviz.ui.kit.slider import Slider
