@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from actviz.core.activation import Activation
 from actviz.core.arrays import Array, finite_array
-from actviz.core.expression import FUNCTIONS
 from actviz.i18n import _
 
 Loss = Literal["natural", "squared"]
@@ -189,7 +188,8 @@ class Network:
         if not self.uses_cross_entropy:
             terms = (z - t) ** 2 / 2
         elif self._output == "sigmoid":
-            terms = t * FUNCTIONS["softplus"](-u) + (1 - t) * FUNCTIONS["softplus"](u)
+            # t softplus(−u) + (1 − t) softplus(u), with the logarithm that the two share taken once
+            terms = t * np.maximum(-u, 0) + (1 - t) * np.maximum(u, 0) + np.log1p(np.exp(-np.abs(u)))
         else:
             logits = u.T.copy()  # see `_softmax`
             logits -= np.maximum.reduce(logits)

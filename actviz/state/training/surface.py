@@ -73,7 +73,8 @@ class Surface:
                 if cell.layer == k:
                     u = u if len(u) == count else u.repeat(count, axis=0)
                     u[:, :, cell.unit] += values * z[:, :, cell.source] if cell.kind == "weight" else values
-            z = layer.activate(u.reshape(-1, u.shape[2])).reshape(u.shape)
+            needs_z = k < len(self.network.layers) - 1 or not self.network.uses_cross_entropy
+            z = layer.activate(u.reshape(-1, u.shape[2])).reshape(u.shape) if needs_z else u
         each = self.network.losses(
             u.reshape(-1, t.shape[1]), z.reshape(-1, t.shape[1]), np.tile(t, (count, 1))
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import reduce
 from inspect import isfunction
 from itertools import compress
-from operator import call
+from operator import call, mul
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from PySide6.QtCore import QObject, QRect, Qt, SignalInstance
@@ -242,10 +242,8 @@ class Drawn(Live):
         shapes |= self.shapes
         shapes |= added
         self.shapes, surface = shapes, self.surface()
-        dirty = list({id(area): area for area in (*dirty, *added.values())}.values())
-        # A region of very many pieces costs more than it saves.
-        for bounds in dirty if len(dirty) <= 120 else [reduce(QRect.united, dirty)]:
-            surface.update(bounds)
+        for area in _merge(list({id(area): area for area in (*dirty, *added.values())}.values())):
+            surface.update(area)
 
     def shapes_in(self, region: QRegion) -> list[Shape]:
         return list(compress(self.shapes, map(region.intersects, self.shapes.values())))
@@ -262,3 +260,12 @@ class Drawn(Live):
 
     def show_shapes(self, painter: QPainter, shapes: list[Shape]) -> None:
         show_all(painter, shapes)
+
+
+def _merge(areas: list[QRect]) -> list[QRect]:
+    """Qt paints far quicker within one rectangle. So pieces stay apart only if that saves much."""
+    if len(areas) < 2:
+        return areas
+    whole = reduce(QRect.united, areas)
+    covered = sum(map(mul, map(QRect.width, areas), map(QRect.height, areas)))
+    return [whole] if len(areas) > 120 or covered > whole.width() * whole.height() else areas

@@ -2,9 +2,10 @@
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPoint
+import shiboken6
 from PySide6.QtGui import QPainter
 
 from actviz.core.arrays import Array
@@ -69,8 +70,12 @@ class Scatter(Shape, frozen=True):
         stamp = cached_pixmap(
             painter, Rect.around(0, 0, 2 * extent, 2 * extent), (self.marker, extent), self.marker.paint
         )
-        for x, y in (self._xy.round().astype(int) - extent).tolist():
-            painter.drawPixmap(QPoint(x, y), stamp)
+        # Each row is one of Qt's PixmapFragments: centre, source rectangle, scales, rotation and opacity.
+        fragments, scale = np.empty((len(self._xy), 10)), 1 / stamp.devicePixelRatio()
+        fragments[:, :2] = self._xy.round()
+        fragments[:, 2:] = 0, 0, stamp.width(), stamp.height(), scale, scale, 0, 1
+        first: Any = shiboken6.wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment)
+        painter.drawPixmapFragments(first, len(fragments), stamp)
 
 
 def place_marks(mark: Shape, *places: Point) -> Scatter:
