@@ -12,9 +12,12 @@ from threadpoolctl import threadpool_limits
 
 from actviz.core.expression import import_special
 from actviz.ui.shell.app import application
+from tests.benchmarks.baselines import redraw_time
 from tests.benchmarks.compare import compare
 from tests.benchmarks.harness import JOBS
 from tests.benchmarks.timer import NETWORKS, SIZES, load_gestures, time_gesture
+
+_CASES_PER_BASELINE = 4  # it is taken again and again, because the machine's speed drifts
 
 
 def parse_options():
@@ -33,6 +36,27 @@ def parse_options():
     return options
 
 
+def print_gestures(cases, cpu):
+    rows, redraws = [], []
+    for index, ((name, gesture), size, network) in enumerate(cases):
+        if index % _CASES_PER_BASELINE == 0:
+            redraws.append(redraw_time(cpu))
+        times = time_gesture(gesture, network, size, cpu)
+        print(".", end="", flush=True)
+        worst = np.percentile(times, 99) if gesture.continuous else max(times)
+        budget = 100 if not gesture.continuous else 16.7 if (size, network) == ("1080p", "start") else 33
+        rows.append((worst / budget, name, network, size, np.median(times), worst, budget))
+    redraw = np.median(redraws)
+    print(
+        "\nMilliseconds from event to pixels. Worst is the 99th percentile of a drag, or the slowest click."
+    )
+    print(f"In brackets: as a ratio to matplotlib's redraw, which took {redraw:.1f} ms in this run.")
+    print(f"{'gesture':46} {'network':8} {'size':6} {'median':>13} {'worst':>13} {'budget':>7}  share")
+    for share, name, network, size, *times, budget in sorted(rows, reverse=True):
+        figures = " ".join(f"{each:6.1f} ({each / redraw:.2f})" for each in times)
+        print(f"{name:46} {network:8} {size:6} {figures} {budget:7.1f}  {share:.2f}", flush=True)
+
+
 def main():
     options = parse_options()
     sizes = [options.size] if options.size else ["1080p"] if options.quick else SIZES
@@ -43,22 +67,8 @@ def main():
     gestures = {name: gesture for name, gesture in load_gestures().items() if options.only in name}
     application()
     import_special()  # as the application does; "first clicks" times a new process
-    rows = []
-    for (name, gesture), size, network in product(gestures.items(), sizes, networks):
-        times = time_gesture(gesture, network, size, options.cpu)
-        print(".", end="", flush=True)
-        worst = np.percentile(times, 99) if gesture.continuous else max(times)
-        budget = 100 if not gesture.continuous else 16.7 if (size, network) == ("1080p", "start") else 33
-        rows.append((worst / budget, name, network, size, np.median(times), worst, budget))
-    print(
-        "\nMilliseconds from event to pixels. Worst is the 99th percentile of a drag, or the slowest click."
-    )
-    print(f"{'gesture':38} {'network':8} {'size':6} {'median':>7} {'worst':>7} {'budget':>7}  share")
-    for share, name, network, size, median, worst, budget in sorted(rows, reverse=True):
-        print(
-            f"{name:38} {network:8} {size:6} {median:7.1f} {worst:7.1f} {budget:7.1f}  {share:.2f}",
-            flush=True,
-        )
+    if gestures:
+        print_gestures(list(product(gestures.items(), sizes, networks)), options.cpu)
     for measure in (each for each in JOBS if options.only in each.__name__.replace("_", " ")):
         gc.collect()
         gc.freeze()  # as the application does

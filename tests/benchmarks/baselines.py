@@ -22,14 +22,14 @@ from tests.benchmarks.harness import job, largest_scene
 from tests.ui.user import User
 
 
-def frame_time(act, count=200):
+def frame_time(act, count=200, clock=time.perf_counter):
     times = []
     for index in range(count):
-        start = time.perf_counter()
+        start = clock()
         act(index)
         QApplication.processEvents()
         QApplication.sync()
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(1000 * (clock() - start))
     return median(times)
 
 
@@ -42,6 +42,18 @@ def our_frame_time(scene, prepare):
     user.quit()
     user.settle()
     gc.unfreeze()
+    return taken
+
+
+def redraw_time(cpu):
+    """The baseline of every gesture: matplotlib's redraw at 1920×1080."""
+    from tests.benchmarks.matplotlib_peer import Peer
+
+    peer = Peer()
+    taken = frame_time(
+        lambda index: peer.redraw(index / 7), 7, time.thread_time if cpu else time.perf_counter
+    )
+    peer.close()
     return taken
 
 

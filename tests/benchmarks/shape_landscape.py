@@ -49,8 +49,9 @@ def drag_the_landscapes_rate(user):
 
 @gesture("shape", continuous=True)
 def zoom_the_landscape(user):
+    """The axes never repeat, so no cache helps."""
     plot = _show(user, 20)
-    return lambda i: user.wheel(plot, plot.rect().center(), 1 if i % 8 < 4 else -1, wait=False)
+    return lambda i: user.wheel(plot, plot.rect().center(), 0.31 if i % 24 < 12 else -0.3, wait=False)
 
 
 @gesture("shape")

@@ -32,6 +32,19 @@ def load_gestures():
     return {f"{gesture.page}: {gesture.name}": gesture for gesture in harness.GESTURES}
 
 
+def time_searches(user, clock):
+    """A list that gets the seconds of each search for a widget. A real user's eyes cost actviz nothing."""
+    seconds, search = [], user.all
+
+    def timed_search(*arguments):
+        start, found = clock(), search(*arguments)
+        seconds.append(clock() - start)
+        return found
+
+    user.all = timed_search
+    return seconds
+
+
 def time_gesture(gesture, network, size, cpu, frames=FRAMES):
     """The milliseconds that each event takes, in a new window."""
     clock = time.thread_time if cpu else time.perf_counter
@@ -42,13 +55,14 @@ def time_gesture(gesture, network, size, cpu, frames=FRAMES):
         user.settle()
         gc.collect()
         gc.freeze()  # as the application does
-        times = []
+        times, searches = [], time_searches(user, clock)
         for index in range(frames if gesture.continuous else CLICKS):
             start = clock()
+            searches.clear()
             act(index)
             QApplication.processEvents()
             QApplication.sync()  # the display server has the pixels
-            times.append(1000 * (clock() - start))
+            times.append(1000 * (clock() - start - sum(searches)))
         return times
     finally:
         user.quit()

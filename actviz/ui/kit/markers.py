@@ -2,13 +2,12 @@
 
 import math
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
-import shiboken6
 from PySide6.QtGui import QPainter
 
 from actviz.core.arrays import Array
+from actviz.ui.kit.batches import draw_copies
 from actviz.ui.kit.shapes import Box, Line, Path, Point, Rect, Shape, cached_pixmap
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.theme import Look
@@ -70,12 +69,7 @@ class Scatter(Shape, frozen=True):
         stamp = cached_pixmap(
             painter, Rect.around(0, 0, 2 * extent, 2 * extent), (self.marker, extent), self.marker.paint
         )
-        # Each row is one of Qt's PixmapFragments: centre, source rectangle, scales, rotation and opacity.
-        fragments, scale = np.empty((len(self._xy), 10)), 1 / stamp.devicePixelRatio()
-        fragments[:, :2] = self._xy.round()
-        fragments[:, 2:] = 0, 0, stamp.width(), stamp.height(), scale, scale, 0, 1
-        first: Any = shiboken6.wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment)
-        painter.drawPixmapFragments(first, len(fragments), stamp)
+        draw_copies(painter, stamp, self._xy.round())
 
 
 def place_marks(mark: Shape, *places: Point) -> Scatter:

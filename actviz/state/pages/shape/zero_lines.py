@@ -9,13 +9,14 @@ from actviz.core.arrays import Array
 from actviz.state.schema.base import Span
 
 _SIDE = 49
-_HALVINGS = 6
+_SHARES = np.linspace(0, 1, 9)[:, None, None]
+_SEARCHES = 2
 
 
 def zero_lines(values_at: Callable[[Array], Array], x: Span, y: Span) -> Array:
     """Rows of (x, y), with a row of NaN after each line. `values_at` gives a column for each function.
 
-    Contours assume a straight slope between grid points. Bisection corrects that, even at a jump.
+    Contours assume a straight slope between grid points. A search between them corrects that, even at a jump.
     """
     low, step = np.array([x[0], y[0]]), np.array([x[1] - x[0], y[1] - y[0]]) / (_SIDE - 1)
     nodes = np.indices((_SIDE, _SIDE))[::-1].reshape(2, -1).T
@@ -27,11 +28,11 @@ def zero_lines(values_at: Callable[[Array], Array], x: Span, y: Span) -> Array:
     places = np.concatenate(lines)
     if not len(places):
         return places
-    own = np.arange(len(places)), np.repeat(np.arange(len(lines)), list(map(len, lines)))
+    rows, own = np.arange(len(places)), np.repeat(np.arange(len(lines)), list(map(len, lines)))
     start, end = low + step * np.floor(places.round(9)), low + step * np.ceil(places.round(9))
-    positive = values_at(start)[own] > 0
-    for _halving in range(_HALVINGS):
-        middle = (start + end) / 2
-        same = ((values_at(middle)[own] > 0) == positive)[:, None]
-        start, end = np.where(same, middle, start), np.where(same, end, middle)
+    for _search in range(_SEARCHES):
+        tried = start + _SHARES * (end - start)
+        positive = values_at(tried.reshape(-1, 2)).reshape(len(tried), len(rows), -1)[:, rows, own] > 0
+        last_before = (positive[1:] != positive[0]).argmax(axis=0)
+        start, end = tried[last_before, rows], tried[last_before + 1, rows]
     return np.asarray((start + end) / 2)

@@ -1,6 +1,8 @@
 """A small picture in a frame."""
 
-from PySide6.QtCore import QSize, Qt
+from functools import lru_cache, partial
+
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from actviz.i18n import _
@@ -17,19 +19,21 @@ def picture_theme(look: Look) -> ThemeName:
 
 
 class Thumbnail:
-    """An image, with a copy scaled to the size last drawn. A null image is one that could not be made."""
+    """An image, with scaled copies for the list and the preview. A null image could not be made."""
 
     def __init__(self, image: QImage) -> None:
-        self._image, self._size, self._pixels = image, QSize(), b""
+        self._pixels = lru_cache(maxsize=2)(partial(_scale, image))
         self.failed = image.isNull()
 
     def shape(self, rect: Rect, ratio: float) -> Picture:
-        size = QSize(max(1, round(rect.w * ratio)), max(1, round(rect.h * ratio)))
-        if size != self._size:
-            scaled = self._image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
-            scaled.convertTo(QImage.Format.Format_RGBX8888)
-            self._size, self._pixels = size, bytes(scaled.constBits())
-        return Picture(rect, self._pixels, size.width())
+        width, height = max(1, round(rect.w * ratio)), max(1, round(rect.h * ratio))
+        return Picture(rect, self._pixels(width, height), width)
+
+
+def _scale(image: QImage, width: int, height: int) -> bytes:
+    scaled = image.scaled(width, height, mode=Qt.TransformationMode.SmoothTransformation)
+    scaled.convertTo(QImage.Format.Format_RGBX8888)
+    return bytes(scaled.constBits())
 
 
 def draw_framed(

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from actviz.core.arrays import Array
 from actviz.ui.kit.axes import Frame, needed_points
+from actviz.ui.kit.batches import draw_lines
 from actviz.ui.kit.shapes import RectShape
 
 
@@ -19,16 +20,22 @@ class CurveBundle(RectShape, frozen=True):
     """0 is a hairline."""
 
     def paint(self, painter: QPainter) -> None:
-        self._stroke(painter, self.width or 1)
+        self._stroke(painter, self.width or 1, segmented=False)
 
     def show(self, painter: QPainter) -> None:
-        self._stroke(painter, self.width)  # 0 is one pixel of the device, for which Qt has a quick way
+        """Qt has quick ways for a width of 0, which is one pixel of the device, and for single segments."""
+        self._stroke(painter, self.width, segmented=self.width > 0)
 
-    def _stroke(self, painter: QPainter, width: float) -> None:
+    def _stroke(self, painter: QPainter, width: float, segmented: bool) -> None:
+        xy = np.frombuffer(self.data).reshape(2, -1)
         painter.save()
         painter.setClipRect(QRectF(*self.rect), Qt.ClipOperation.IntersectClip)
-        path = pg.arrayToQPath(*np.frombuffer(self.data).reshape(2, -1), connect="finite")
-        painter.strokePath(path, QPen(QColor(self.colour), width))
+        painter.setPen(QPen(QColor(self.colour), width))
+        if segmented:
+            ends = np.vstack([xy[:, :-1], xy[:, 1:]]).T
+            draw_lines(painter, ends[np.isfinite(ends).all(axis=1)])
+        else:
+            painter.strokePath(pg.arrayToQPath(*xy, connect="finite"), painter.pen())
         painter.restore()
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QHideEvent, QImage
 
 from actviz.formats.settings import Settings
 from actviz.i18n import N_, _
@@ -72,6 +72,12 @@ class _ExamplePicture(Canvas):
             job = render_picture(Work.at(Lesson(scenes=(example,))), settings, _PICTURE, theme)
             self._runner.start(job, self._show_picture, delay=_DELAY)
         super().sync()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._runner.busy:
+            self._runner.cancel()
+            self._rendered_for = None
+        super().hideEvent(event)
 
     def _show_picture(self, image: QImage) -> None:
         converted = image.convertToFormat(QImage.Format.Format_RGBX8888)

@@ -1,16 +1,15 @@
 """Where the units' small maps lie, and the edges between them."""
 
 import math
-from functools import lru_cache, partial
-from itertools import starmap
+from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QLineF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from actviz.core.arrays import Array
 from actviz.state.network.arithmetic.working import Weights
 from actviz.state.schema.model import is_wide
+from actviz.ui.kit.batches import draw_lines
 from actviz.ui.kit.shapes import Rect, RectShape, Shape
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.theme import Look
@@ -138,10 +137,7 @@ class Hairlines(RectShape, frozen=True):
         if self.dashed:
             pen.setDashPattern([7, 3])
         painter.setPen(pen)
-        painter.drawLines(list(starmap(_line, np.frombuffer(self.ends).reshape(-1, 4).tolist())))
-
-
-_line = lru_cache(maxsize=4096)(partial(QLineF))  # making one takes about as long as drawing it
+        draw_lines(painter, np.frombuffer(self.ends).reshape(-1, 4))
 
 
 @lru_cache(maxsize=16)

@@ -19,6 +19,7 @@ from actviz.ui.kit.axes import Curve, Frame, Span
 from actviz.ui.kit.background import JobRunner
 from actviz.ui.kit.chips import LINE, Chip, draw_chips, wrap_chips
 from actviz.ui.kit.cloud import Cloud
+from actviz.ui.kit.jobs import Job, Pause
 from actviz.ui.kit.markers import marker, place_marks, stroke
 from actviz.ui.kit.shapes import Path, Point, Rect, Shape
 from actviz.ui.kit.sheet import Sheet
@@ -33,11 +34,19 @@ from actviz.ui.pages.shape.landscape.base_plot import (
     edge_point,
 )
 from actviz.ui.pages.shape.landscape.controls import entrant_labels
+from actviz.ui.pages.shape.landscape.zoomed import Zoomed
 from actviz.ui.training.map_legend import entrant_tones
 
 _DELAY = 30  # ms, in which the window shows the rough map
+_ZOOM_REST = 70  # ms more, in which the wheel may turn on
 _STEP = N_("{name}: step {number}")
 _ON_PATH = N_("Where the two weights stood after so many steps. Step 0 is the start.")
+
+
+class _Map(NamedTuple):
+    surface: Surface
+    axes: Axes
+    contours: ContourMap
 
 
 class _Entrant(NamedTuple):
@@ -83,7 +92,7 @@ def _key_chips(look: Look, has_lowest: bool) -> list[Chip]:
 
 
 class ContourPlot(LandscapePlot):
-    """Of the index-th surface. A rough map shows at once, and a job refines it."""
+    """Of the index-th surface. A rough map shows at once, or in a zoom the last one, and a job refines it."""
 
     margins = (2.6, 2.1, 0.5, 1.9 + LINE)
     zoomable = True
@@ -91,7 +100,7 @@ class ContourPlot(LandscapePlot):
     def __init__(self, store: Store, index: int) -> None:
         self._index = index
         self._mapped: tuple[Surface, Axes] | None = None
-        self._fine: ContourMap | None = None
+        self._map: _Map | None = None
         super().__init__(store, N_("The loss against two weights"))
         self.runner = JobRunner(self)
 
@@ -118,17 +127,39 @@ class ContourPlot(LandscapePlot):
     # The map
 
     def sync(self) -> None:
-        if not self.store.look.bare and self._mapped != (wanted := (self._surface(), self.axes)):
-            self._mapped, self._fine = wanted, None
-            self.runner.start(fine_map(*wanted), self._show_fine, delay=_DELAY)
+        surface, axes = wanted = self._surface(), self.axes
+        if self._mapped != wanted:
+            self._mapped = wanted
+            if self.store.look.bare:
+                self._map = _Map(surface, axes, finished_map(*wanted))
+            else:
+                if not (self._map and self._map.surface is surface):
+                    self._map = _Map(surface, axes, rough_map(*wanted))
+                self.runner.start(self._refine(surface, axes), delay=_DELAY)
         super().sync()
 
-    def _show_fine(self, contours: ContourMap) -> None:
-        self._fine = contours
-        self.store.announce()
+    def _refine(self, surface: Surface, axes: Axes) -> Job[None]:
+        if self._map and self._map.axes != axes:
+            yield Pause(_ZOOM_REST)
+            yield from self._show_map(_Map(surface, axes, rough_map(surface, axes)))
+        yield from self._show_map(_Map(surface, axes, (yield from fine_map(surface, axes))))
 
-    def depends(self) -> object:
-        return super().depends(), self._fine
+    def _show_map(self, new: _Map) -> Job[None]:
+        yield Pause(1)  # so that no turn both computes and draws
+        self._map = new
+        self.invalidate()
+        yield Pause(1)
+
+    def _draw_map(self, sheet: Sheet, frame: Frame) -> ContourMap:
+        assert self._map
+        _surface, axes, contours = self._map
+        drawn_in = Frame(frame.rect, *axes)
+        shape = _contours(sheet.look, drawn_in, contours)
+        if drawn_in != frame:
+            sheet.box(frame.rect, "well", radius=0)
+            shape = Zoomed(shape, drawn_in, frame)
+        sheet.shapes.append(shape)
+        return contours
 
     def _entrants(self) -> list[_Entrant]:
         """Those whose paths lie on this surface."""
@@ -141,10 +172,7 @@ class ContourPlot(LandscapePlot):
         ]
 
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
-        wanted = self._surface(), self.axes
-        at_once = finished_map if sheet.look.bare else rough_map
-        contours = self._fine if self._fine and self._mapped == wanted else at_once(*wanted)
-        sheet.shapes.append(_contours(sheet.look, frame, contours))
+        contours = self._draw_map(sheet, frame)
         self.draw_axis_names(sheet, frame, self.symbol(1))
         shown = self._entrants()
         for descent, tone, _name in reversed(shown):

@@ -2,7 +2,6 @@
 
 import math
 from functools import lru_cache
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +15,12 @@ from actviz.state.schema.shape import Turn
 from actviz.ui.kit.axes import Frame, Span, round_up, ticks
 from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet
+from actviz.ui.pages.shape.space.polygon import LargePolygon
 
 _ROUND = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 _MARGIN = 0.05  # of a span, on each side
 _MAX_REACH = 1e15
+_WALLS = np.array([np.insert(SQUARE, axis, 1, axis=1) for axis in range(3)])
 
 
 def fit_span(values: Array) -> Span:
@@ -55,16 +56,13 @@ class Camera(NamedTuple):
         return _two_or_more(weights * half), biases + weights @ middle
 
     def project(self, normalised: Array) -> Array:
-        rect = self.rect
-        if not self.is_solid:
-            return np.asarray(normalised * (rect.w / 2, -rect.h / 2) + (rect.cx, rect.cy))
-        # Scaled so that the cube fits however it is turned about its upright axis.
-        tilt = math.radians(self.turn[1])
-        scale = min(rect.w / math.sqrt(8), rect.h / 2 / (math.cos(tilt) + math.sqrt(2) * abs(math.sin(tilt))))
-        return np.asarray(normalised @ (_rotation(self.turn)[:2].T * (scale, -scale)) + (rect.cx, rect.cy))
+        return np.asarray(normalised @ _projection(self) + (self.rect.cx, self.rect.cy))
 
     def pixels(self, points: Array) -> Array:
-        return self.project(self.normalise(points))
+        """Normalised and projected in one step, because the points are many."""
+        middle, half = _middle_and_half(self.spans)
+        matrix = _projection(self)[: len(half)] / half[:, None]
+        return np.asarray(points @ matrix + ((self.rect.cx, self.rect.cy) - middle @ matrix))
 
     def polygon(self, normalised: Array) -> list[Point]:
         return [(x, y) for x, y in self.project(normalised).tolist()]
@@ -74,6 +72,18 @@ class Camera(NamedTuple):
         return np.asarray(_rotation(self.turn)[2])
 
 
+@lru_cache(maxsize=8)
+def _projection(camera: Camera) -> Array:
+    """A row for each normalised coordinate: how far it goes across and down, in pixels."""
+    rect, tilt = camera.rect, math.radians(camera.turn[1])
+    if not camera.is_solid:
+        return np.diag([rect.w / 2, -rect.h / 2])
+    # Scaled so that the cube fits however it is turned about its upright axis.
+    scale = min(rect.w / math.sqrt(8), rect.h / 2 / (math.cos(tilt) + math.sqrt(2) * abs(math.sin(tilt))))
+    return np.asarray(_rotation(camera.turn)[:2].T * (scale, -scale))
+
+
+@lru_cache(maxsize=8)
 def _middle_and_half(spans: tuple[Span, ...]) -> tuple[Array, Array]:
     low, high = np.array(spans).T
     return (low + high) / 2, (high - low) / 2
@@ -127,32 +137,23 @@ def _draw_name(sheet: Sheet, at: Point, name: Run, rect: Rect) -> None:
 def _draw_cube(sheet: Sheet, camera: Camera, names: tuple[Run, ...], strength: float) -> None:
     """Its three far walls, with each axis along an outer edge."""
     look, far = sheet.look, np.where(camera.towards_viewer > 0, -1.0, 1.0)
-    for axis in range(3):
-        wall = np.insert(SQUARE, axis, far[axis], axis=1)
-        fill = look.tint("well", strength * (0.3, 0.55, 0.9)[axis])
-        sheet.path(camera.polygon(wall), fill, look.tint("line", strength), 0.05)
+    for axis, wall in enumerate(_WALLS * far):
+        fill, edge_colour = look.tint("well", strength * (0.3, 0.55, 0.9)[axis]), look.tint("line", strength)
+        sheet.shapes.append(LargePolygon(tuple(camera.polygon(wall)), fill, edge_colour))
+    leftmost = -np.copysign(1, _projection(camera)[:, 0])
     for axis, (name, span) in enumerate(zip(names, camera.spans, strict=True)):
-        if axis < 2:
-            edge = far * (-1, -1, 1)
-        else:
-            edge = min(
-                (np.array([x, y, 0.0]) for x, y in product((-1, 1), repeat=2)),
-                key=lambda p: camera.project(p)[0],
-            )
+        edge = far * (-1, -1, 1) if axis < 2 else leftmost
         edge[axis] = 0
-        middle, direction = (
-            camera.project(edge),
-            camera.project(np.eye(3)[axis]) - camera.project(np.zeros(3)),
-        )
+        middle, direction = camera.project(edge), _projection(camera)[axis]
         if (length := math.hypot(*direction)) < 1.5 * sheet.em:
             continue  # seen end on
         outwards = direction[::-1] * (1, -1) / length
-        outwards *= math.copysign(sheet.em, outwards @ (middle - camera.project(np.zeros(3))))
+        outwards *= math.copysign(sheet.em, outwards @ (middle - (camera.rect.cx, camera.rect.cy)))
         roomy = length > 4 * sheet.em and camera.rect.w > 24 * sheet.em
         for value in ticks(span, 2 * length, length / 1.5) if roomy else ():
             place = 2 * (value - span[0]) / (span[1] - span[0]) - 1
             if axis != 1 or place * far[axis] > -0.7:  # the nearest corner has room for one number
-                x, y = middle + place * direction + 1.1 * outwards
+                x, y = (middle + place * direction + 1.1 * outwards).tolist()
                 sheet.text(x, y, numbers.trimmed(value, 4), look.tint("muted", strength), align="centre")
         x, y = middle + roomy * 0.45 * direction + outwards * ((2.4, 1.6) if roomy else 1.1)
         x, y, *_size = Rect(x, y, 0, 0).move_inside(sheet.rect.grow(-sheet.em))

@@ -137,8 +137,8 @@ class MainPlot(SpacePlot):
         return self.camera(self.nearest_stage()).is_solid
 
     def _turn(self, start: Turn, right: float, down: float) -> None:
-        turn = round(start[0] + right) % 360, max(-MAX_TILT, min(MAX_TILT, round(start[1] + down)))
-        self.store.view(amend_space(self.store.scene, turn=turn))
+        around, tilt = round(start[0] + right) % 360, max(-MAX_TILT, min(MAX_TILT, round(start[1] + down)))
+        self.store.view(amend_space(self.store.scene, turn=(float(around), float(tilt))))
 
     def _drag_cube(self, pressed: QPointF) -> Callable[[QPointF], None]:
         start, rate = turn_of(self.store.scene, self.nearest_stage()), _DEGREES_PER_EM / self.store.look.em

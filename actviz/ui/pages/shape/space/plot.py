@@ -24,7 +24,7 @@ from actviz.state.pages.shape.space import (
     warp_of,
 )
 from actviz.state.terms import unit_term
-from actviz.state.training.data import data_of, row_of, task_of
+from actviz.state.training.data import Task, data_of, row_of, task_of
 from actviz.state.training.edits import with_row
 from actviz.state.training.map import plane_of
 from actviz.ui.kit.axes import Span
@@ -39,6 +39,7 @@ from actviz.ui.network.names import as_symbol
 from actviz.ui.pages.shape.curve_bundle import CurveBundle
 from actviz.ui.pages.shape.space.camera import Camera, draw_axes, fit_span
 from actviz.ui.pages.shape.space.headings import stage_heading
+from actviz.ui.pages.shape.space.polygon import LargePolygon
 from actviz.ui.training.points import point_cloud, row_at
 
 HEADING_Y, HEADING_SIZE = 0.8, 1.1  # em
@@ -201,7 +202,7 @@ class SpacePlot(Canvas):
         pane, edge = (_translucent(look, "axis", 0.25 * strength), "axis") if camera.is_solid else ("", "ink")
         for piece in convex.borders(*scores) if scores else ():
             sheet.shapes.append(
-                Path(
+                LargePolygon(
                     tuple(camera.polygon(piece)),
                     pane,
                     _translucent(look, edge, strength),
@@ -212,14 +213,12 @@ class SpacePlot(Canvas):
 
     def _draw_points(self, sheet: Sheet, chosen: BoolArray) -> None:
         task, radius = task_of(self.store.work), self._radius()
-        classes, tested = task.data.y[task.drawn_rows], np.isin(task.drawn_rows, task.test_rows)
         every = math.ceil(len(chosen) / self.max_points)
-        chosen = chosen & np.isfinite(self.places).all(axis=1)
-        for hollow in (False, True):
-            for index in range(len(task.data.classes)):
-                if len(places := self.places[chosen & (classes == index) & (tested == hollow)]):
-                    mark = marker(sheet.look, index, series_tone(index), radius, hollow)
-                    sheet.shapes.append(Scatter(mark, places[::every].tobytes()))
+        chosen = chosen & np.isfinite(self.places[:, 0] + self.places[:, 1])
+        for index, hollow, members in _point_kinds(task):
+            if len(places := self.places.compress(chosen & members, axis=0)):
+                mark = marker(sheet.look, index, series_tone(index), radius, hollow)
+                sheet.shapes.append(Scatter(mark, places[::every].tobytes()))
 
     def _radius(self) -> float:
         area, em = self.area(), self.store.look.em
@@ -243,6 +242,17 @@ class SpacePlot(Canvas):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (row := self.row_at(event)) is not None:
             self.store.edit(with_row(self.store.work, row))
+
+
+@lru_cache(maxsize=2)
+def _point_kinds(task: Task) -> list[tuple[int, bool, BoolArray]]:
+    """A class, whether they are test points, and which of the drawn rows those are."""
+    classes, tested = task.data.y[task.drawn_rows], np.isin(task.drawn_rows, task.test_rows)
+    return [
+        (index, hollow, (classes == index) & (tested == hollow))
+        for hollow in (False, True)
+        for index in range(len(task.data.classes))
+    ]
 
 
 def _translucent(look: Look, tone: str, opacity: float) -> str:
