@@ -52,7 +52,7 @@ class UnitPictures(DigitsCanvas):
             rects = picture_grid(area, count, 0.2 * em, below)
         pixels = [weight_pixels(look, model.network.layers[0], strength) for strength in (1, _FADED)]
         digits, sign = look.notation.digits, numbers.MINUS * bool((shares < 0).any())
-        while digits > 1 and sheet.measure(f"{sign}0.{'0' * digits}", bold=True) > rects[0].w + 0.2 * em:
+        while digits > 1 and sheet.measure(f"{sign}0.{'0' * digits}", bold=True) > rects[0].w - 0.4 * em:
             digits -= 1
         blank = blank_units(model.network.layers[0])
         for unit, (rect, z, figure) in enumerate(zip(rects, zs, shown, strict=True)):

@@ -116,7 +116,7 @@ def _network_bar(store: Store, loop: TrainingLoop) -> Bar:
     return Bar(
         store,
         functions.when(lambda: len(shown_work(store.work).scene.model.layers) > 1),
-        Button(store, N_("Train from scratch"), retrain, tip=tip).when(
+        Button(store, N_("Run from scratch"), retrain, tip=tip).when(
             lambda: store.look.editing or not _is_training(store)
         ),
         None,

@@ -11,6 +11,7 @@ from actviz.state.network.arithmetic.working import Figures
 from actviz.state.notation import math as math_run
 from actviz.state.pages.digits.working import product_figure, products_of, sums_by_sign, unit_lines
 from actviz.state.schema.cell import Cell
+from actviz.state.schema.model import Model
 from actviz.ui.kit.colour_map import shade_by_sign
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet, Spot
@@ -20,7 +21,8 @@ from actviz.ui.network.names import unit_name
 from actviz.ui.network.pictures import ink_pixels, picture_limit, square_picture, weight_pixels
 from actviz.ui.pages.digits.base import HEADING, DigitsCanvas, draw_heading
 
-_PICTURES = 0.5  # of the width
+_PICTURES = 0.5  # of the width, at most
+_SUM = 31  # em that the longest line needs, with its gap
 
 
 class UnitDetail(DigitsCanvas):
@@ -32,11 +34,12 @@ class UnitDetail(DigitsCanvas):
     def draw(self, sheet: Sheet) -> None:
         figures, em, cell = self.figures(), sheet.em, self.current()
         hint = _("Click a unit or an output to see its sum.") if sheet.look.editing else ""
-        draw_heading(sheet, unit_name(figures.model, cell.layer, cell.unit), hint)
+        draw_heading(sheet, _title(figures.model, cell), hint)
         area = Rect(0, HEADING * em, sheet.rect.w, sheet.rect.h - HEADING * em)
         tall = area.h > 0.3 * area.w  # the card fills the page, and the sum goes under the pictures
         self.pictures = []
-        part = area._replace(h=0.55 * area.h) if tall else area._replace(w=_PICTURES * area.w)
+        width = min(_PICTURES * area.w, max(0.3 * area.w, area.w - _SUM * em))
+        part = area._replace(h=0.55 * area.h) if tall else area._replace(w=width)
         right = _draw_votes(sheet, figures, cell, part) if cell.layer else self._draw_products(sheet, part)
         top = 0 if sheet.look.presenting else area.y - 0.4 * em
         lines = Rect(right + 1.5 * em, top, area.w - right - 1.5 * em, sheet.rect.h - top)
@@ -90,6 +93,13 @@ class UnitDetail(DigitsCanvas):
             sum_text = f"{pixel.operand.text} × {weight.operand.text}" + "".join(run.text for run in product)
             return Spot(None, rect, f"{place}: {sum_text}")
         return super().spot_at(x, y)
+
+
+def _title(model: Model, cell: Cell) -> str:
+    """An output's name is a digit, which without quotes would read as part of the unit's number."""
+    is_output = cell.layer == len(model.layers) - 1
+    name = _("“{name}”").format(name=model.output_labels[cell.unit]) if is_output else ""
+    return unit_name(model, cell.layer, cell.unit, name)
 
 
 def _draw_votes(sheet: Sheet, figures: Figures, cell: Cell, area: Rect) -> float:

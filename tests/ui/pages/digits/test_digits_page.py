@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 
 from actviz.core.training import score
+from actviz.formats.lesson_file import built_in
 from actviz.formats.models.work import import_work
 from actviz.state import numbers
 from actviz.state.network import edits
@@ -63,7 +64,7 @@ def test_looking_keeps_the_network_and_drawing_replaces_it_until_undo(launch):
     user = launch()
     user.click("Digits")
     select(user, OutputBars, Cell("unit", 1, 7))
-    assert "Test accuracy 9" in user.text() and "Output unit 8: 7" in user.text()
+    assert "Test accuracy 9" in user.text() and "Output unit 8: “7”" in user.text()
     assert user.scene.model == start_scene().model
     draw(user, SHAPES[7])
     assert answer(user) == "7" and "Undo brings back" in user.notice
@@ -134,7 +135,7 @@ def test_another_function_keeps_the_weights_and_training_starts_afresh_as_one_un
     assert "Hidden · Sigmoid" in user.text() and "Test accuracy 9" not in user.text()
     before = user.scene.model
     assert before.layers[0].weights == trained_model().layers[0].weights
-    user.click("Train from scratch")
+    user.click("Run from scratch")
     noise = pictures(user.find(UnitPictures))
     user.wait(lambda: user.scene.train.run.now.place > (0, 400))
     user.click("Pause")
@@ -192,3 +193,9 @@ def test_any_network_of_pictures_can_be_drawn_for(launch, model):
     select(user, OutputBars, user.find(OutputBars).keys()[-1])
     user.click("An example")
     assert "Output unit" in user.text() and not layout_faults(user.window)
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_an_output_s_arithmetic_reaches_its_z_on_a_small_projector(launch, language):
+    user = launch(built_in("digits").scenes[4], size=(1024, 768), present=True, language=language)
+    assert "1.000 / 1.000" in user.text(user.find(UnitDetail))
