@@ -29,6 +29,19 @@ def palette(look: Look) -> QPalette:
     return result
 
 
+def scroll_bar_style(look: Look) -> str:
+    colour, px = look.colour, look.px
+    return (
+        f"QScrollBar {{ background: {colour('card')} }}"
+        f"QScrollBar:vertical {{ width: {px(0.6)}px }} QScrollBar:horizontal {{ height: {px(0.6)}px }}"
+        f"QScrollBar::handle {{ background: {colour('axis')}; border-radius: {px(0.25)}px;"
+        f" min-height: {px(1.5)}px }}"
+        f"QScrollBar::handle:horizontal {{ min-height: 0; min-width: {px(1.5)}px }}"
+        "QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0 }"
+        "QScrollBar::add-page, QScrollBar::sub-page { background: none }"
+    )
+
+
 class NativeStyle(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -76,11 +76,11 @@ class TablePreview(QDialog):
         )
         options = options_bar(store, lambda: self.draft, self._load)
         self._use = Button(store, N_("Use this table"), self._accept, enabled=self._result, style="primary")
+        title = Label(store, lambda: self._title, "ink", 1.25, bold=True)
         hint = Label(store, N_("Click a column’s name to use it or leave it out."))
         content = Column(
             store,
-            Label(store, lambda: self._title, "ink", 1.25, bold=True),
-            options.when(lambda: self.reading),
+            Row(store, title, (options.when(lambda: self.reading), 1)),
             choices.when(lambda: self.reading and not self.reading.likely_targets),
             Label(store, lambda: self.draft.question, "ink", bold=True, wraps=True).when(
                 lambda: self.draft.question

@@ -48,6 +48,7 @@ def options_bar(store: Store, draft: Callable[[], TableDraft], load: Callable[[R
 
     return Bar(
         store,
+        None,
         button(
             "sheet",
             lambda name: _("Sheet: {name}").format(name=name),

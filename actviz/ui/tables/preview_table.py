@@ -9,6 +9,7 @@ from actviz.i18n import _
 from actviz.state.numbers import MINUS
 from actviz.ui.kit.fonts import Face, font
 from actviz.ui.kit.guard import guarded
+from actviz.ui.kit.native import scroll_bar_style
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.text import elide
 from actviz.ui.kit.theme import Look
@@ -96,7 +97,7 @@ class PreviewTable(QTableView):
             f"QTableView {{ border: 1px solid {colour('line')}; gridline-color: {colour('line')} }}"
             f"QHeaderView::section, QTableCornerButton::section {{ background: {colour('card')};"
             f" border: none; border-right: 1px solid {colour('line')};"
-            f" border-bottom: 1px solid {colour('line')} }}"
+            f" border-bottom: 1px solid {colour('line')} }}" + scroll_bar_style(look)
         )
         self.setFont(font("regular", look.em))
 

@@ -11,22 +11,11 @@ from actviz.state.authoring import Field
 from actviz.state.schema.base import Words
 from actviz.ui.kit.fonts import font
 from actviz.ui.kit.live import LazyText, Live, translate
+from actviz.ui.kit.native import scroll_bar_style
 from actviz.ui.kit.store import Store
-from actviz.ui.kit.theme import Look
 
 MAX_CHARACTERS = 2000
 _UNDO_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
-
-
-def scroll_bar_style(look: Look) -> str:
-    colour, px = look.colour, look.px
-    return (
-        f"QScrollBar {{ width: {px(0.6)}px; background: {colour('card')} }}"
-        f"QScrollBar::handle {{ background: {colour('axis')}; border-radius: {px(0.25)}px;"
-        f" min-height: {px(1.5)}px }}"
-        "QScrollBar::add-line, QScrollBar::sub-line { height: 0 }"
-        "QScrollBar::add-page, QScrollBar::sub-page { background: none }"
-    )
 
 
 class WordsBox(Live, QPlainTextEdit):

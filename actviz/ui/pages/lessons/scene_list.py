@@ -11,10 +11,10 @@ from actviz.i18n import N_, _
 from actviz.state import authoring
 from actviz.state.changes import changed_scenes
 from actviz.state.clicker import show_scene
+from actviz.ui.kit.native import scroll_bar_style
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import LEADING, Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.pages.lessons.fields import scroll_bar_style
 from actviz.ui.pages.lessons.frame import ASPECT, Thumbnail, draw_framed, draw_text_frame
 from actviz.ui.pages.lessons.thumbnails import Thumbnails
 from actviz.ui.pages.lessons.tiles import Tiles
