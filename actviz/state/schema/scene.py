@@ -67,6 +67,9 @@ class Scene(Frozen, frozen=True, kw_only=True):
         others = [each for each in self.filled if not each.startswith(f"{page}:")]
         return replace(self, filled=tuple(sorted([*others, f"{page}:{key}"] if key else others)))
 
+    def with_extra_toggled(self, extra: Extra) -> "Scene":
+        return replace(self, extras=tuple(sorted({*self.extras} ^ {extra})))
+
     def amend(self, part: Part, /, **changes: object) -> "Scene":
         """This scene with some fields of one part changed."""
         return replace(self, **{part: replace(getattr(self, part), **changes)})

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from msgspec.structs import replace
-
 from actviz.i18n import N_, _
 from actviz.state.schema.scene import Extra, PageName
 from actviz.ui.kit.filling import CardFiller
@@ -24,8 +22,7 @@ def add_extras(menu: Menu, store: Store) -> None:
     scene = store.scene
     for extra, (page, title) in _EXTRAS.items():
         if page == scene.page:
-            toggled = tuple(each for each in _EXTRAS if (each in scene.extras) != (each == extra))
-            menu.add(_(title), partial(store.edit, replace(scene, extras=toggled)), extra in scene.extras)
+            menu.add(_(title), partial(store.edit, scene.with_extra_toggled(extra)), extra in scene.extras)
 
 
 def add_planned_step(menu: Menu, store: Store) -> None:

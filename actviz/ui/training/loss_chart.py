@@ -35,6 +35,8 @@ from actviz.ui.training.training_loop import TrainingLoop
 
 _NAME = 1.25
 """In em, the height of an entrant's name."""
+_ENDS = (1, 1.2, 1.5, 2, 3, 4, 6, 8)
+"""Where an axis may end, times a power of ten."""
 _MAX_POINTS = 150  # of a curve, that pointing tells apart
 _POINTS = (
     N_("{name} · epoch {epoch} · training: {value}"),
@@ -108,7 +110,7 @@ class LossChart(Plot):
         chips = [
             Chip(_("Accuracy (%) by epoch") if accuracy else _("Loss by epoch"), tone="ink", bold=True),
             Chip(_("training"), train, room, stroke(look, "accent", 0.16)),
-            Chip(_("test"), test, room, stroke(look, "muted", 0.06)),
+            Chip(_("test"), test, room, stroke(look, "muted", 0.1)),
         ]
         task = task_of(self.store.work)
         chips = chips if len(task.test_rows) else chips[:-1]
@@ -120,7 +122,7 @@ class LossChart(Plot):
 
     def spans(self) -> tuple[Span, Span]:
         planned, furthest = self.store.scene.train.planned, float(self._epochs[-1])
-        end = planned if planned and furthest <= planned else round_up(max(10, furthest), (1, 2, 4, 6))
+        end = planned if planned and furthest <= planned else round_up(max(10, furthest), _ENDS)
         return (-0.015 * end, end), (0, 104 if charts_accuracy(self.store.work) else self._highest_loss())
 
     def _highest_loss(self) -> float:
@@ -128,7 +130,7 @@ class LossChart(Plot):
         losses, first = (each[np.isfinite(each)] for each in (self._values, self._values[0]))
         top = max(first.max(initial=0), np.sort(losses)[int(0.9 * len(losses))] if len(losses) else 1)
         top = min(losses.max(initial=top), 1.5 * top)
-        return 1.02 * round_up(min(max(top, 1e-6), 1e12), (1, 1.2, 1.5, 2, 3, 4, 6, 8))
+        return 1.02 * round_up(min(max(top, 1e-6), 1e12), _ENDS)
 
     def data_rect(self, sheet: Sheet) -> Rect:
         rect = area_under_chips(sheet, self._lines, 2.4)
@@ -141,7 +143,7 @@ class LossChart(Plot):
             ::-1
         ]
         if count == 1:
-            drawn = [(-1, self._values[:, 1, 0], "muted", 0.06), (0, self._values[:, 0, 0], "accent", 0.13)]
+            drawn = [(-1, self._values[:, 1, 0], "muted", 0.1), (0, self._values[:, 0, 0], "accent", 0.16)]
         for _entrant, values, tone, width in drawn:
             sheet.shapes += _curves(look, frame, self._epochs.tobytes(), values.tobytes(), tone, width)
         if here < len(self._epochs) - 1:  # what is still to come is faded
@@ -171,7 +173,7 @@ class LossChart(Plot):
             sheet.text(x, y, name, entrant_tone(self.store.scene, entrant), bold=True, fit=self._gutter)
 
     def _draw_hint(self, sheet: Sheet, rect: Rect) -> None:
-        hint = _("Press “Run” to go on from these weights, or “New weights” to start afresh.")
+        hint = _("Press “Run” to watch it learn.")
         if is_fitted(self.store.work):
             hint = _("This network is already trained. Press “Run from scratch” to watch it learn.")
         elif planned := self.store.scene.train.planned:

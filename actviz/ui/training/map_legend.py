@@ -140,13 +140,11 @@ def note_lines(sheet: Sheet, task: Task, plane: Plane) -> Lines:
             )
         )
     if len(task.spent_rows):
-        notes += _test_notes(sheet.look, len(task.test_rows))
+        notes.append(_test_note(len(task.test_rows)))
     return [[Chip(line)] for note in notes for line in sheet.wrap(note, sheet.rect.w)]
 
 
-def _test_notes(look: Look, count: int) -> list[str]:
+def _test_note(count: int) -> str:
     if count:
-        tested = _("Test points: only the {count:,} that these weights never learned from")
-        return [tested.format(count=count)]
-    remedy = [_("Press “New weights” to get a test figure")] if look.editing else []
-    return [_("No test: these weights may have learned from every point"), *remedy]
+        return _("Test points: only the {count:,} that these weights never learned from").format(count=count)
+    return _("No test: these weights may have seen every point")

@@ -46,8 +46,10 @@ class MapView(Plot):
         return None if training_problem(self.store.work) else self.store.scene.model.network
 
     def spans(self) -> tuple[Span, Span]:
+        """Noise scatters points past a target curve's heights, and must not move the axes."""
         plane = plane_of(self.store.work)
-        return plane.x, plane.y
+        reach = 1 if data_of(self.store.work).target_curve is None else 1.4
+        return plane.x, (reach * plane.y[0], reach * plane.y[1])
 
     def data_rect(self, sheet: Sheet) -> Rect:
         """Also finds room for the lines of text around the map."""

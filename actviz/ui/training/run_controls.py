@@ -7,18 +7,15 @@ from operator import attrgetter
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from actviz.core.optimisers import OPTIMISERS
 from actviz.i18n import N_, _
-from actviz.state import numbers
 from actviz.state.training.data import training_problem
 from actviz.state.training.edits import with_new_weights
 from actviz.state.training.health import is_fitted
 from actviz.state.training.run import epoch_of, failure_text, run_of
 from actviz.state.training.timeline import go_to_checkpoint, timeline
-from actviz.ui.kit.controls import HEIGHT, Button, Label, MenuButton, add_choices
+from actviz.ui.kit.controls import HEIGHT, Button, Label
 from actviz.ui.kit.layout import Row
 from actviz.ui.kit.live import Drawn
-from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import Quantity
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.slider import Slider
@@ -26,36 +23,19 @@ from actviz.ui.kit.store import Store
 from actviz.ui.training.settings import summary
 from actviz.ui.training.training_loop import TrainingLoop
 
-_SPEEDS = (1, 5, 20, 100, 0)
-
 
 def transport(store: Store, runner: TrainingLoop) -> Row:
     def can_run() -> bool:
         return not training_problem(store.work)
-
-    def rate() -> str:
-        train = store.scene.train
-        return f"{_(OPTIMISERS[train.optimiser])} · {_('Learning rate')} {numbers.trimmed(train.rate, 6)}"
-
-    def list_speeds(menu: Menu) -> None:
-        speeds = [(each, _speed_text(each)) for each in _SPEEDS]
-        add_choices(menu, speeds, store.scene.train.speed, lambda each: store.amend_view("train", speed=each))
 
     return Row(
         store,
         rewind_button(store, runner),
         RunButton(store, runner, N_("Run")),
         Button(store, N_("One epoch"), runner.one_epoch, enabled=can_run, icon="skip", quiet=True),
-        *([] if store.look.bare else [Label(store, rate)]),
         EpochCounter(store),
         (_Timeline(store), 1),
-        MenuButton(
-            store,
-            lambda: _speed_text(store.scene.train.speed),
-            list_speeds,
-            tip=N_("Speed"),
-        ).editor_only(),
-        *([(Label(store, partial(summary, store)), 1)] if store.look.bare else []),
+        (Label(store, partial(summary, store)), int(store.look.bare)),
     )
 
 
@@ -72,12 +52,6 @@ def failure_label(store: Store) -> Label:
         return failure_text(run.now.learners[0].failure) if run else ""
 
     return Label(store, text, "error", bold=True, wraps=True).when(text)
-
-
-def _speed_text(speed: int) -> str:
-    if speed == 1:
-        return _("1 epoch/s")
-    return _("{count} epochs/s").format(count=speed) if speed else _("Flat out")
 
 
 def rewind_button(store: Store, runner: TrainingLoop) -> Button:

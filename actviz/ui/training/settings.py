@@ -21,6 +21,7 @@ from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.kit.store import Store
 
+_SPEEDS = (1, 5, 20, 100, 0)
 _MEANINGS = {
     "rate": N_("How far each step moves the weights"),
     "optimiser": N_("The rule that turns gradients into a step"),
@@ -32,19 +33,21 @@ _MEANINGS = {
     ),
     "initialisation": N_("How new weights are drawn. The present ones stay"),
     "seed": N_("Decides new weights, their test points and the order of the batches"),
+    "speed": N_("How fast a run is shown. The result is the same"),
     "planned": N_("In a lesson, PageDown runs to this epoch before it goes on. 0 is none"),
 }
 
 
 def summary(store: Store) -> str:
-    """For a figure, which has no controls to read them from."""
+    """A figure has no controls to read the settings from, so there it says more."""
     train = store.scene.train
-    return _("{optimiser}, learning rate {rate}, batch size {batch}, seed {seed}").format(
-        optimiser=_(OPTIMISERS[train.optimiser]),
-        rate=numbers.trimmed(train.rate, 6),
-        batch=train.batch_size,
-        seed=train.seed,
-    )
+    optimiser, rate = _(OPTIMISERS[train.optimiser]), numbers.trimmed(train.rate, 6)
+    text = f"{optimiser} · {_('Learning rate')} {rate}"
+    if store.look.bare:
+        text = _("{optimiser}, learning rate {rate}, batch size {batch}, seed {seed}").format(
+            optimiser=optimiser, rate=rate, batch=train.batch_size, seed=train.seed
+        )
+    return f"{text} · L2 = {numbers.trimmed(train.l2, 6)}" if train.l2 else text
 
 
 class _SettingRow(Row):
@@ -64,6 +67,22 @@ def _scaling_tip(store: Store) -> str:
     if data_of(store.work).full_ink:
         return _("Before the network, divide each pixel by the value of full ink")
     return _("Before the network, subtract each input’s mean and divide by its standard deviation")
+
+
+def _speed_text(speed: int) -> str:
+    if speed == 1:
+        return _("1 epoch/s")
+    return _("{count} epochs/s").format(count=speed) if speed else _("Flat out")
+
+
+def _speed_row(store: Store) -> Row:
+    field = Field(store, "train", "speed")
+
+    def fill(menu: Menu) -> None:
+        speeds = [(each, _speed_text(each)) for each in _SPEEDS]
+        add_choices(menu, speeds, field.get(), lambda each: store.amend_view("train", speed=each))
+
+    return _SettingRow(field, N_("Speed"), MenuButton(store, lambda: _speed_text(field.get()), fill))
 
 
 def settings_bar(store: Store) -> Bar:
@@ -90,6 +109,7 @@ def settings_bar(store: Store) -> Bar:
         number("test_share", N_("Test share"), 0.05, 0, MAX_TEST_SHARE),
         one_of("initialisation", N_("Initialisation"), INITIALISATIONS),
         number("seed", N_("Seed"), 1, 0, 1_000_000),
+        _speed_row(store),
         number("planned", N_("Pause at epoch"), 10, 0, MAX_EPOCHS, 4.2),
         Button(
             store,

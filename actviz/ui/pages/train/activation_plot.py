@@ -60,8 +60,8 @@ class ActivationPlot(Plot):
             if unit := selected_unit(work.scene):
                 size = health.gradient_size(work.scene.model.network, task_of(work), *unit)
                 chips.append(Chip(_("gradient"), sheet.look.notation.fixed(size), 4))
-            elif not f.definition.learned:
-                chips.append(Chip(_("zeros"), numbers.percent(float((values[1] == 0).mean()), 2), 2.6))
+            elif not f.definition.learned and (zeros := float((values[1] == 0).mean())):
+                chips.append(Chip(_("zeros"), numbers.percent(zeros, 2), 2.6))
             bar = Box(Rect.around(0, 0, round(0.6 * em), em), sheet.look.tint("muted", _BARS))
             chips.append(Chip(_("sums {u}").format(u=sheet.look.notation.sum_letter), key=bar))
         self._lines = wrap_chips(sheet, chips, sheet.rect.w)

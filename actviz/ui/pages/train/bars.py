@@ -1,5 +1,6 @@
-"""The controls that choose the network and the rivals."""
+"""The controls that choose the details shown, the network and the rivals."""
 
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
@@ -10,19 +11,62 @@ from actviz.state.network import focus
 from actviz.state.schema.model import MAX_HIDDEN_LAYERS
 from actviz.state.schema.scene import Scene
 from actviz.state.schema.train import MAX_RIVALS, Rival
+from actviz.state.training.data import data_of
 from actviz.state.training.edits import own_setting, with_new_weights, with_own_setting, with_rivals
 from actviz.state.training.health import is_fitted
 from actviz.state.training.rivals import RaceKind, race_kind, spare_rivals
 from actviz.state.training.run import epoch_of
 from actviz.ui.kit.controls import Button, MenuButton
+from actviz.ui.kit.fields import Field
 from actviz.ui.kit.layout import Bar
 from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.overflow import Overflow
 from actviz.ui.kit.store import Store
 from actviz.ui.network.layer_menu import fill_layer_menu
 from actviz.ui.network.names import column_name
 from actviz.ui.pages.train.data_bar import data_button
 from actviz.ui.training.map_legend import entrant_names
 from actviz.ui.training.race_menu import list_races, list_settings, race_title
+
+
+def details_menu(store: Store) -> Overflow:
+    def has_classes() -> bool:
+        return bool(data_of(store.work).classes)
+
+    def switch(text: str, name: str, tip: str, applies: Callable[[], bool]) -> Button:
+        field = Field(store, "train", name)
+        return Button(
+            store,
+            text,
+            lambda: store.amend_view("train", **{name: not field.get()}),
+            checked=lambda: field.get() and applies(),
+            enabled=applies,
+            tip=tip,
+        )
+
+    def is_single() -> bool:
+        return not store.scene.train.rivals
+
+    return Overflow(
+        store,
+        N_("Details"),
+        switch(N_("Accuracy"), "accuracy", N_("Chart it in place of the loss"), has_classes),
+        switch(
+            N_("Confusion"),
+            "confusion",
+            N_("Which classes are taken for which"),
+            lambda: is_single() and has_classes() and has_hidden(store),
+        ),
+        Button(
+            store,
+            N_("Moved"),
+            lambda: store.edit(store.scene.with_extra_toggled("moved")),
+            checked=lambda: is_single() and "moved" in store.scene.extras,
+            enabled=is_single,
+            tip=N_("How far the weights moved"),
+        ),
+    )
+
 
 # The network
 

@@ -28,6 +28,10 @@ from actviz.ui.pages.train.decision_map import is_placing, open_explore, pen_of
 
 
 def data_bar(store: Store) -> Bar:
+    def can_follow() -> bool:
+        marked = row_of(data_of(store.work), store.scene.model.inputs)
+        return marked is not None and pen_of(store.work) is None
+
     pens = [(k, f"+ {LETTERS[k]}") for k in range(PEN_CLASSES)]
     return Bar(
         store,
@@ -41,10 +45,9 @@ def data_bar(store: Store) -> Bar:
             store,
             N_("Follow on Explore"),
             partial(open_explore, store),
-            enabled=lambda: row_of(data_of(store.work), store.scene.model.inputs) is not None,
             icon="next",
-            tip=N_("Click a point on the map, then see the network work it out"),
-        ).when(lambda: pen_of(store.work) is None),
+            tip=N_("See the network work out the marked point"),
+        ).when(can_follow),
     )
 
 

@@ -12,8 +12,7 @@ from actviz.state.training.edits import build_network, with_hidden_layer
 from actviz.state.training.run import failure_text, run_of
 from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.deferred import Deferred
-from actviz.ui.kit.fields import Field
-from actviz.ui.kit.layout import GUTTER, Bar, Card, Column, Page, Row
+from actviz.ui.kit.layout import GUTTER, Card, Column, Page, Row
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.train import bars
 from actviz.ui.pages.train.activation_plot import ActivationPlot
@@ -84,15 +83,11 @@ def _controls(store: Store, runner: TrainingLoop) -> Card:
     advice = Row(store, Label(store, reason, "ink"), add, None).editor_only()
     advice.when(lambda: needs_hidden_layer(store.work) and not problem())
     row = transport(store, runner)
-    row.add(bars.race_button(store).editor_only(), settings_button(store).editor_only())
+    details = bars.details_menu(store)
+    buttons = (*details.switches, details, bars.race_button(store), settings_button(store))
+    row.add(*(each.editor_only() for each in buttons))
     settings = Deferred(store, settings_bar, lambda: store.scene.train.settings_open).editor_only()
     return Card(store, "", row, settings, trouble.when(problem), advice)
-
-
-def _measures(store: Store, layout: type[Bar | Column]) -> Bar | Column:
-    accuracy = Field(store, "train", "accuracy")
-    tabs = layout(store, accuracy.tab(N_("Loss"), False), accuracy.tab(N_("Accuracy"), True), None)
-    return tabs.editor_only().when(lambda: data_of(store.work).classes)
 
 
 def _single(store: Store) -> Row:
@@ -101,12 +96,9 @@ def _single(store: Store) -> Row:
             store.scene.train.confusion or not bars.has_hidden(store)
         )
 
-    confusion = Field(store, "train", "confusion")
-    tabs = Bar(store, confusion.tab(N_("Activation"), False), confusion.tab(N_("Confusion"), True))
     detail = Card(
         store,
         lambda: _("Confusion matrix") if confusing() else _("Activation"),
-        tabs.editor_only().when(lambda: data_of(store.work).classes and bars.has_hidden(store)),
         (ActivationPlot(store).when(lambda: bars.has_hidden(store) and not confusing()), 1),
         (Confusion(store).when(confusing), 1),
         key="detail",
@@ -121,12 +113,12 @@ def _single(store: Store) -> Row:
         key="decision map",
     )
     network = Card(store, N_("Network"), bars.network_bar(store).editor_only(), (UnitMaps(store), 1))
-    curves = Card(store, N_("Learning curves"), _measures(store, Bar), (LossChart(store), 1))
+    curves = Card(store, N_("Learning curves"), (LossChart(store), 1))
     return Row(store, (data, 42), (_NetworkAndCharts(store, network, curves, detail), 58), gap=GUTTER)
 
 
 class _NetworkAndCharts(Column):
-    """The network over its two charts. An activation that changes as it learns gets more room."""
+    """The network over its two charts. A learned activation gets more room, as does a regression's loss."""
 
     def __init__(self, store: Store, network: Card, curves: Card, detail: Card) -> None:
         self._charts = Row(store, curves, detail, gap=GUTTER)
@@ -137,8 +129,9 @@ class _NetworkAndCharts(Column):
         learned = any(
             layer.activation.definition.learned for layer in self.store.scene.model.network.layers[:-1]
         )
-        _share(self, 52 if learned else 61)
-        _share(self._charts, 44 if learned else 54)
+        down, across = (56, 48) if learned else (63, 54) if data_of(self.store.work).classes else (50, 64)
+        _share(self, down)
+        _share(self._charts, across)
 
 
 def _share(pair: Column, first: int) -> None:
@@ -164,10 +157,7 @@ class _Race(Column):
         weights = Deferred(store, partial(_entrants, kind=partial(EntrantPictures, loop=loop)), pictures)
         legend = RaceLegend(store).when(lambda: not pictures())
         field = Card(store, N_("Race"), bars.race_bar(store).editor_only(), (maps, 1), (weights, 1), legend)
-        above = _measures(store, Bar).when(self._beside)
-        beside = _measures(store, Column).when(lambda: not self._beside())
-        chart = Row(store, (LossChart(store, loop), 1), beside)
-        self.add(field, Card(store, N_("Learning curves"), above, (chart, 1)))
+        self.add(field, Card(store, N_("Learning curves"), (LossChart(store, loop), 1)))
 
     def _beside(self) -> bool:
         """Two maps would leave a wide window half empty, so there the chart stands beside them."""

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from actviz.i18n import _
 from actviz.state.names import short_names
-from actviz.state.network.arithmetic.prediction import TargetUnits
+from actviz.state.network.arithmetic.prediction import target_units
 from actviz.state.schema.cell import Cell
-from actviz.state.schema.model import MAX_UNITS, Model, is_wide
+from actviz.state.schema.model import MAX_UNITS, is_wide
 from actviz.state.schema.scaling import scaled_text
+from actviz.state.schema.scene import Scene
 from actviz.ui.kit.chips import LINE
 from actviz.ui.kit.shapes import Rect
-from actviz.ui.kit.sheet import Sheet
-from actviz.ui.network.names import column_name, unit_name
+from actviz.ui.kit.sheet import Align, Sheet
+from actviz.ui.network.names import as_symbol, column_name, unit_name
 from actviz.ui.pages.train.unit_layout import around, arrange, middle
 
 _MIN_PITCH = 1.05  # from one name to the next, in heights of the text
@@ -26,22 +27,22 @@ class Resize(NamedTuple):
     change: int = 0
 
 
-def outline(model: Model) -> Hashable:
-    """All that `UnitLabels` reads of a model."""
-    titles = tuple(layer.function.title for layer in model.layers)
-    return model.sizes, titles, model.input_names, model.output_names, model.scaling
+def outline(scene: Scene) -> Hashable:
+    """All that `UnitLabels` reads of a scene."""
+    model = scene.model
+    names = model.input_names, model.output_names, tuple(layer.function.title for layer in model.layers)
+    return model.sizes, names, model.scaling, target_units(scene), scene.extras
 
 
 class UnitLabels:
     """Lays the diagram out, and draws on `sheet`. The inputs in `held` are on neither axis of the maps."""
 
-    def __init__(
-        self, sheet: Sheet, model: Model, measure: TargetUnits | None, held: Container[int], focused: Hashable
-    ) -> None:
+    def __init__(self, sheet: Sheet, scene: Scene, held: Container[int], focused: Hashable) -> None:
+        model, measure = scene.model, target_units(scene)
         self.sheet, self._model, self._measure, self._focused = sheet, model, measure, focused
         self._editing = sheet.look.editing
         left, right = self._name_widths()
-        self._lay_out(left, right, 3.2 * sheet.em)
+        self._lay_out(left, right, (3.2 if self._editing or "moved" in scene.extras else 2) * sheet.em)
         self._two_lines = self._needs_two_lines()
         if self._two_lines:
             self._lay_out(left, right, 3.9 * sheet.em)
@@ -165,6 +166,8 @@ class UnitLabels:
                         tile.cy + 1.15 * em * (index - (len(texts) - 1) / 2),
                         "muted" if index else "ink",
                     )
-                    sheet.text(
-                        x, y, text, tone, size, align="right" if inputs else "left", fit=room - 0.4 * em
-                    )
+                    align: Align = "right" if inputs else "left"
+                    if symbol := as_symbol(text):
+                        sheet.runs(x, y, [symbol], size, align)
+                    else:
+                        sheet.text(x, y, text, tone, size, align=align, fit=room - 0.4 * em)

@@ -11,7 +11,6 @@ import numpy as np
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
 from actviz.state.network import edits, focus
-from actviz.state.network.arithmetic.prediction import target_units
 from actviz.state.network.arithmetic.working import Figures
 from actviz.state.network.pictures import picture_side
 from actviz.state.network.stepper import cell_key
@@ -150,12 +149,10 @@ class UnitMaps(Canvas):
         return super().places_of(term)
 
     def _labels(self, sheet: Sheet, held: frozenset[int], focused: Hashable) -> UnitLabels:
-        model, measure = self.store.scene.model, target_units(self.store.scene)
-        key = sheet.look, sheet.rect, outline(model), measure, held, focused
+        scene = self.store.scene
+        key = sheet.look, sheet.rect, outline(scene), held, focused
         if key not in self._cached_labels:
-            self._cached_labels = {
-                key: UnitLabels(Sheet(sheet.look, *sheet.rect[2:]), model, measure, held, focused)
-            }
+            self._cached_labels = {key: UnitLabels(Sheet(sheet.look, *sheet.rect[2:]), scene, held, focused)}
         return self._cached_labels[key]
 
     def _draw_selection(self, sheet: Sheet, columns: Columns, focused: Hashable) -> None:
@@ -182,7 +179,7 @@ class UnitMaps(Canvas):
 
     def _draw_changes(self, sheet: Sheet, labels: UnitLabels) -> None:
         em, columns, pitch = sheet.em, labels.columns, labels.pitch
-        shown = pitch > 7.5 * em and self.store.shows("moved")
+        shown = pitch > 7.5 * em and "moved" in self.store.scene.extras
         for k, change in enumerate(weight_changes(self.store.scene) if shown else ()):
             x, y, value = (
                 (middle(columns[k]) + middle(columns[k + 1])) / 2,

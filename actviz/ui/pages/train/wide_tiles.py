@@ -30,7 +30,7 @@ def draw_inputs(sheet: Sheet, figures: Figures, tile: Rect) -> None:
     grid = square_grid(tile, figures.model.sizes[0])
     draw_grid(sheet, grid, value_pixels(sheet, figures, -1))
     text = _("{count} inputs").format(count=f"{grid.total:,}")
-    if sheet.measure(text, 0.9) < tile.w + sheet.em:
+    if sheet.measure(text, 0.9) < min(tile.w + sheet.em, 2 * tile.cx):
         sheet.text(tile.cx, grid.rect.bottom + 0.9 * sheet.em, text, "muted", 0.9, align="centre")
 
 

@@ -16,7 +16,7 @@ from tests.ui.pages.train.test_train_page import enter
 def test_the_iris_preset_says_why_it_has_no_test_figure_and_new_weights_bring_one(user):
     user.click("Train")
     said = user.texts(user.find(DecisionMap))
-    assert "No test: these weights may have learned from every point" in " ".join(said)
+    assert "No test: these weights may have seen every point" in " ".join(said)
     assert not {"test", "test point"} & {*said, *user.texts(user.find(LossChart))}
     user.click("New weights")
     assert {"test", "test point"} <= set(user.texts(user.find(DecisionMap)))

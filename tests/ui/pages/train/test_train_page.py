@@ -57,6 +57,7 @@ def test_opening_the_page_keeps_the_network_and_shows_its_true_figures(user):
 @pytest.mark.parametrize("speed", ["20 epochs/s", "Flat out"])
 def test_a_run_gives_the_same_at_any_speed_and_is_one_undo_step(launch, speed):
     user = launch(START.amend("train", planned=8), SMALL)
+    user.click("Settings")
     user.click("20 epochs/s")
     user.choose(speed)
     user.click("Run")

@@ -12,6 +12,7 @@ from actviz.state.network.edits import with_activation
 from actviz.state.schema.arrays import FrozenArray
 from actviz.state.schema.base import Words
 from actviz.state.schema.cell import Cell
+from actviz.state.training.data import task_of
 from actviz.state.training.edits import with_scaling
 from actviz.state.training.run import advance
 from actviz.state.training.timeline import go_to_checkpoint, timeline
@@ -210,7 +211,7 @@ def test_narrow_columns_keep_both_their_name_and_their_activation_in_present(lau
 
 def test_a_point_can_be_followed_once_one_is_marked(launch):
     user = launch(built_in("step").scenes[2])
-    assert not user.find(Button, "Follow on Explore").isEnabled()
+    assert "Follow on Explore" not in user.texts()
     user.click(user.find(DecisionMap), at(user.find(DecisionMap), 0, 0))
     user.click("Follow on Explore")
     assert user.scene.page == "explore"
@@ -220,6 +221,28 @@ def test_an_activation_that_is_learned_has_the_larger_chart(launch):
     user = launch(built_in("dying-relu").scenes[5], (1024, 768))
     plot = user.find(ActivationPlot).frame.rect
     assert plot.w > user.find(LossChart).frame.rect.w and plot.h > 150
+
+
+def test_details_wait_in_a_menu_until_they_are_on(launch):
+    user = launch(advance(work(made("moons")), 2))
+    for name, shown in (("Moved", "moved 0."), ("Accuracy", "Accuracy (%) by epoch")):
+        assert shown not in user.text()
+        user.click(name)
+        assert shown in user.text()
+        user.click(user.find(Button, name))
+        assert shown not in user.text()
+
+
+def test_l2_is_named_while_it_acts(launch):
+    user = launch(made("moons").amend("train", l2=0.03), present=True)
+    assert any(text.endswith("· L2 = 0.03") for text in user.texts())
+
+
+def test_no_point_of_the_overfitting_lesson_is_pushed_onto_the_map_s_edge(launch):
+    user = launch(built_in("overfitting").scenes[3])
+    low, high = user.find(DecisionMap).frame.y
+    heights = task_of(user.store.work).data.y
+    assert low < heights.min() < -2.5 < 2.5 < heights.max() < high
 
 
 def test_the_unit_maps_show_the_focus_at_once(launch):
