@@ -57,6 +57,8 @@ class Canvas(Drawn, QWidget):
 
     large = True
     shows_focus = False
+    fixed_height = False
+    """Whether it is only as tall as its `sizeHint`, which may follow what it draws."""
 
     def __init__(self, store: Store, name: LazyText, interactive: bool = True) -> None:
         self._jitter = JitterFilter()
@@ -72,7 +74,8 @@ class Canvas(Drawn, QWidget):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if interactive else Qt.FocusPolicy.ClickFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, interactive)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        policy = QSizePolicy.Policy
+        self.setSizePolicy(*(policy.Preferred, policy.Fixed) if self.fixed_height else [policy.Expanding] * 2)
 
     # What subclasses decide
 
@@ -288,6 +291,8 @@ class Canvas(Drawn, QWidget):
 
     def redraw(self) -> None:
         super().redraw()
+        if self.fixed_height and self.sizeHint().height() != self.height():
+            self.updateGeometry()
         self._description.refresh()
 
     def sync(self) -> None:

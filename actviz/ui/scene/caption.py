@@ -5,7 +5,6 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QSizePolicy
 
 from actviz.i18n import N_, _
 from actviz.state.answers import shows_answer
@@ -158,10 +157,10 @@ class _TitleControls(Row):
 
 class _CaptionText(SceneWords):
     large = False  # its height follows the caption
+    fixed_height = True
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, N_("Caption"), interactive=False)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._controls = _TitleControls(store)
         self._controls.setParent(self)
         self._controls.hide()
@@ -171,10 +170,6 @@ class _CaptionText(SceneWords):
         marked = store.look.editing and is_changed(store.work), store.window.writing
         words = scene.title, scene.caption, scene.answer, scene.page
         return words, shows_answer(store.work), _is_closed(store), _position(store.work), marked
-
-    def redraw(self) -> None:
-        self.updateGeometry()
-        super().redraw()
 
     def _prose(self, sheet: Sheet) -> Prose | None:
         """Its size is the same for every scene. A narrow window has no room for more."""

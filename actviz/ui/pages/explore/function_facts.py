@@ -3,7 +3,6 @@
 import math
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QSizePolicy
 
 from actviz.core.activation import Activation, Definition
 from actviz.core.traits import traits
@@ -43,10 +42,10 @@ class Formulas(Canvas):
     """f and f′ side by side or stacked, whichever is larger. On a projector, only what stays readable."""
 
     large = False  # its height follows the formulas
+    fixed_height = True
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, N_("Formulas"), interactive=False)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def depends(self) -> Definition:
         return focus.function(self.store.scene).activation.definition
@@ -87,10 +86,6 @@ class Formulas(Canvas):
     def _min_size(self) -> float:
         """Exponents are 0.7 times the size, and must not fall below a projector's smallest text."""
         return (1.43 if "^" in "".join(self._sources()) else 1) if self.store.look.presenting else 0.6
-
-    def redraw(self) -> None:
-        self.updateGeometry()
-        super().redraw()
 
     def sizeHint(self) -> QSize:
         look, (f, slope), size = self.store.look, map(typeset.formula, self._sources()), self._min_size()
@@ -136,9 +131,10 @@ def facts(f: Activation) -> list[tuple[str, str]]:
 
 
 class About(Canvas):
+    fixed_height = True
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, N_("About this function"), interactive=False)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._height = 0
 
     def depends(self) -> Activation:
@@ -154,9 +150,7 @@ class About(Canvas):
             y += sheet.paragraph(
                 Rect(left, y, max(sheet.rect.w - left - pad, 5 * sheet.em), 9 * sheet.em), text
             )
-        if self._height != round(y + pad):
-            self._height = round(y + pad)
-            self.updateGeometry()
+        self._height = round(y + pad)
 
     def sizeHint(self) -> QSize:
         return QSize(0, self._height or self.store.look.px(9))

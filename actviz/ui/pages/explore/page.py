@@ -60,8 +60,7 @@ class ExplorePage(Page):
             height = max(9.2, min(12.4, tall - diagram))
         else:
             height = min(12 + 0.3 * max(0, widest - 6), 0.23 * tall + 0.2 * max(0, widest - 6), 16)
-        if self._working.maximumHeight() != look.px(height):
-            self._working.setFixedHeight(look.px(height))
+        self._working.setFixedHeight(look.px(height))
 
     def advance(self, direction: int) -> bool:
         scene = stepper.move(self.store.scene, direction)

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QSizePolicy
 
 from actviz.i18n import N_, _
 from actviz.state import numbers
@@ -48,10 +47,10 @@ def _row(store: Store, field: str, name: str, low: float, high: float) -> Slider
 
 class _Shares(Canvas):
     large = False
+    fixed_height = True
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, N_("outputs"), interactive=False)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def depends(self) -> tuple[float, float]:
         squashed = squash(focus.function(self.store.scene).activation, _spread(self.store))

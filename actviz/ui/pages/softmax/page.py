@@ -31,19 +31,14 @@ class SoftmaxPage(Page):
         super().__init__(store, (flow, 1), (self._lower, 1000))
         working.when(lambda: store.scene.softmax.detail != "bag")
 
-    def sync(self) -> None:
-        self._share_height()
-
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._share_height()
+        self.sync()
 
-    def _share_height(self) -> None:
+    def sync(self) -> None:
         """The lower cards take what they need, as far as the rows of the flow can spare it."""
         look, figures = self.store.look, figures_in(self.store)
         tall = self.height() / look.em
         share = 0.37 if figures.state.detail == "bag" else 0.42  # the bag has no arithmetic beside it
         wanted = share * tall if figures.state.detail else 10.6 + 2 * (len(figures.classes) == 2)
         flow = (14.5 if look.editing else 10.5) + 1.65 * len(figures.classes)
-        height = look.px(max(7, min(wanted, tall - flow)))
-        if self._lower.maximumHeight() != height:
-            self._lower.setMaximumHeight(height)
+        self._lower.setMaximumHeight(look.px(max(7, min(wanted, tall - flow))))
