@@ -71,7 +71,37 @@ def arrow_steps(event: QKeyEvent) -> int:
     return _ARROWS.get(event.key(), 0)
 
 
-class NumberBox(Live, QLineEdit):
+class EntryBox(Live, QLineEdit):
+    """A line to type in, `width` em wide. Its subclass paints the frame."""
+
+    def __init__(self, store: Store, width: float, parent: QWidget | None = None) -> None:
+        super().__init__(store, parent)
+        self._width = width
+        self.setFrame(False)
+
+    def has_unapplied_text(self) -> bool:
+        raise NotImplementedError
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            # Undo and Esc first take back what has not applied. After that the window's keys come first.
+            typing, keys = self.has_unapplied_text(), QKeySequence.StandardKey
+            if typing and event.key() == Qt.Key.Key_Escape:
+                event.accept()
+                return True
+            undoing = event.matches(keys.Undo) or event.matches(keys.Redo)
+            if not typing and (undoing or self.store.look.presenting):
+                return False
+        return super().event(event)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.store.look.px(self._width), self.store.look.px(HEIGHT))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+class NumberBox(EntryBox):
     """Enter, Tab or a click elsewhere commits; Esc cancels; a bad entry is refused with the reason."""
 
     finished = Signal()
@@ -80,10 +110,9 @@ class NumberBox(Live, QLineEdit):
     def __init__(
         self, store: Store, quantity: Quantity, width: float = 4.2, parent: QWidget | None = None
     ) -> None:
-        super().__init__(store, parent)
-        self.quantity, self._width, self._refused, self._typed = quantity, width, False, False
+        super().__init__(store, width, parent)
+        self.quantity, self._refused, self._typed = quantity, False, False
         self._fresh_focus = False
-        self.setFrame(False)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -131,18 +160,8 @@ class NumberBox(Live, QLineEdit):
             self.store.notify("")
         self._typed, self._refused = True, False
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            # While typing, Esc belongs to the box. Otherwise the window's shortcuts come first.
-            if self._typed and event.key() == Qt.Key.Key_Escape:
-                event.accept()
-                return True
-            undoing = event.matches(QKeySequence.StandardKey.Undo) or event.matches(
-                QKeySequence.StandardKey.Redo
-            )
-            if not self._typed and (undoing or self.store.look.presenting):
-                return False
-        return super().event(event)
+    def has_unapplied_text(self) -> bool:
+        return self._typed
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -193,9 +212,3 @@ class NumberBox(Live, QLineEdit):
             show_all(painter, sheet.shapes)
         if active:
             super().paintEvent(event)
-
-    def sizeHint(self) -> QSize:
-        return QSize(self.store.look.px(self._width), self.store.look.px(HEIGHT))
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from actviz.core.formulas.tokens import FormulaError
 from actviz.i18n import N_, _
 from actviz.state.schema.base import Function
-from actviz.ui.kit.controls import HEIGHT, Button, Label, MenuButton, plain_tip
+from actviz.ui.kit.controls import Button, Label, MenuButton, plain_tip
 from actviz.ui.kit.fonts import font
 from actviz.ui.kit.layout import Column, Row
-from actviz.ui.kit.live import Live
 from actviz.ui.kit.menu import Menu
+from actviz.ui.kit.quantity import EntryBox
 from actviz.ui.kit.shapes import Rect, show_all
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
@@ -50,13 +50,13 @@ def formula_button(store: Store, text: str, choose: Callable[[str], object]) -> 
     return Button(store, lambda: text, partial(choose, text), tip=lambda: text)
 
 
-class FormulaBox(Live, QLineEdit):
+class FormulaBox(EntryBox):
     """What is typed applies after a short pause, or on Enter. Until it is right, the last good one stays."""
 
     checked = Signal()
 
     def __init__(self, store: Store, name: str, tip: str) -> None:
-        super().__init__(store)
+        super().__init__(store, width=8)
         self._name, self._tip = name, tip
         self.mistake: FormulaError | None = None
         self._applied: tuple[object, ...] = ()
@@ -64,7 +64,6 @@ class FormulaBox(Live, QLineEdit):
         self._pause.timeout.connect(self._apply)
         self.textEdited.connect(self._wait)
         store.focus_requested.connect(self._take_focus)
-        self.setFrame(False)
         see_through = QPalette()  # its other colours stay the application's
         see_through.setColor(QPalette.ColorRole.Base, Qt.GlobalColor.transparent)
         self.setPalette(see_through)
@@ -158,19 +157,8 @@ class FormulaBox(Live, QLineEdit):
         self._apply()
         self.store.settle()
 
-    def _unapplied(self) -> bool:
+    def has_unapplied_text(self) -> bool:
         return self._pause.isActive() or bool(self.mistake)
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            # Undo and Esc first take back what has not applied. After that they are the window's.
-            if self._unapplied() and event.key() == Qt.Key.Key_Escape:
-                event.accept()
-                return True
-            keys = QKeySequence.StandardKey
-            if not self._unapplied() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
-                return False
-        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape or event.matches(QKeySequence.StandardKey.Undo):
@@ -208,9 +196,3 @@ class FormulaBox(Live, QLineEdit):
             for place in (self.mistake.start, self.mistake.end)
         )
         return Rect(left, 0.3 * em, right - left, self.height() - 0.65 * em) if right > left else None
-
-    def sizeHint(self) -> QSize:
-        return QSize(self.store.look.px(8), self.store.look.px(HEIGHT))
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
