@@ -74,24 +74,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=integer_type(0, MAX_SEED),
         help=_("another set of worksheets (default: 1)"),
     )
-    one_of = parser.add_mutually_exclusive_group().add_argument
-    one_of(
-        "--torch", dest="format", action="store_const", const="torch", help=_("for a .py: PyTorch, not NumPy")
-    )
-    one_of(
-        "--trace",
-        dest="format",
-        action="store_const",
-        const="trace",
-        help=_("for a .csv: the values of every unit, not the curves"),
-    )
-    one_of(
-        "--data",
-        dest="format",
-        action="store_const",
-        const="data",
-        help=_("for a .csv: the data with its split and predictions"),
-    )
+    formats = parser.add_mutually_exclusive_group()
+    for name, text in {
+        "torch": _("for a .py: PyTorch, not NumPy"),
+        "trace": _("for a .csv: the values of every unit, not the curves"),
+        "data": _("for a .csv: the data with its split and predictions"),
+    }.items():
+        formats.add_argument(f"--{name}", dest="format", action="store_const", const=name, help=text)
 
 
 def _size(text: str) -> tuple[int, int]:

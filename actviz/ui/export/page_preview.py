@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QPainter
 
-from actviz.formats.settings import Settings
 from actviz.i18n import N_, _
 from actviz.state.network.space_stages import at_last_stage
 from actviz.state.practice.exercise import make_exercise
@@ -32,7 +31,8 @@ class PagePreview(Canvas):
         super().__init__(store, N_("Preview"), interactive=False)
         self._request = request
         self._rendered: tuple[ExportRequest, tuple[Rendering, ...] | str] | None = None
-        self._renderer: tuple[SceneRenderer, Settings, str] | None = None
+        self._renderer: SceneRenderer | None = None
+        self._renderer_made_for: object = None
 
     def renderings(self) -> tuple[Rendering, ...] | str:
         """The pages, or why there are none."""
@@ -51,20 +51,17 @@ class PagePreview(Canvas):
 
     def _renderer_for(self, request: ExportRequest, work: Work) -> SceneRenderer:
         """It is kept while the preview shows, since building a page takes longer than laying it out anew."""
-        size = writers.figure_size(request)
-        if not self._renderer or self._renderer[1:] != (request.settings, request.panel):
+        size, subject = writers.figure_size(request), (request.settings, request.panel)
+        if not self._renderer or self._renderer_made_for != subject:
             self._close_renderer()
-            self._renderer = (
-                SceneRenderer(work, request.settings, size, request.panel),
-                request.settings,
-                request.panel,
-            )
-        self._renderer[0].resize(size)
-        return self._renderer[0]
+            self._renderer = SceneRenderer(work, request.settings, size, request.panel)
+            self._renderer_made_for = subject
+        self._renderer.resize(size)
+        return self._renderer
 
     def _close_renderer(self) -> None:
         if self._renderer:
-            self._renderer[0].close()
+            self._renderer.close()
         self._renderer = None
 
     def hideEvent(self, event: QHideEvent) -> None:

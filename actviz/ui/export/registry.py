@@ -1,5 +1,6 @@
 """Every format, for the Export menu and for `actviz export`. A writer is imported when it is used."""
 
+import pkgutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -43,18 +44,12 @@ def _unmasked_scene(request: ExportRequest) -> Scene:
 
 
 def _qt_writer(name: str) -> Writer:
-    def write(request: ExportRequest, path: Path) -> Job[None]:
-        from actviz.ui.export import writers
+    """`name` is "module:function" in this package."""
 
-        yield from getattr(writers, name)(request, path)
+    def write(request: ExportRequest, path: Path) -> Job[None]:
+        yield from pkgutil.resolve_name(f"actviz.ui.export.{name}")(request, path)
 
     return write
-
-
-def _write_web_page(request: ExportRequest, path: Path) -> Job[None]:
-    from actviz.ui.export.web_page import write_web_page
-
-    return write_web_page(request, path)
 
 
 def _bytes_writer(content: Callable[[ExportRequest], bytes]) -> Writer:
@@ -115,13 +110,19 @@ def _latex(request: ExportRequest) -> bytes:
 _PICTURE = ("size", "panel", "caption", "reveal")
 
 FORMATS = {
-    "figure": Format(N_("Figure"), (".png", ".svg", ".pdf"), _qt_writer("write_figure"), _PICTURE),
-    "animation": Format(N_("Animation"), (".gif",), _qt_writer("write_animation"), (*_PICTURE, "animation")),
-    "lesson": Format(
-        N_("Whole lesson"), (".pdf",), _qt_writer("write_lesson"), ("size", "caption", "reveal")
+    "figure": Format(N_("Figure"), (".png", ".svg", ".pdf"), _qt_writer("writers:write_figure"), _PICTURE),
+    "animation": Format(
+        N_("Animation"), (".gif",), _qt_writer("writers:write_animation"), (*_PICTURE, "animation")
     ),
-    "web": Format(N_("Web page for phones"), (".html",), _write_web_page, ("caption", "reveal")),
-    "worksheets": Format(N_("Worksheets"), (".pdf",), _qt_writer("write_worksheets"), ("worksheets", "seed")),
+    "lesson": Format(
+        N_("Whole lesson"), (".pdf",), _qt_writer("writers:write_lesson"), ("size", "caption", "reveal")
+    ),
+    "web": Format(
+        N_("Web page for phones"), (".html",), _qt_writer("web_page:write_web_page"), ("caption", "reveal")
+    ),
+    "worksheets": Format(
+        N_("Worksheets"), (".pdf",), _qt_writer("writers:write_worksheets"), ("worksheets", "seed")
+    ),
     "workbook": Format(N_("Live workbook"), (".xlsx",), _workbook),
     "numpy": Format(N_("NumPy script"), (".py",), _script("numpy")),
     "torch": Format(N_("PyTorch script"), (".py",), _script("torch")),
