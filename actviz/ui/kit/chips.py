@@ -1,13 +1,11 @@
 """Lines of short labelled figures, such as a legend, that wrap and hold still while their numbers change."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from actviz.ui.kit.markers import place_marks
 from actviz.ui.kit.shapes import Rect, Shape
-from actviz.ui.kit.sheet import Sheet
-from actviz.ui.kit.theme import Look
+from actviz.ui.kit.sheet import Sheet, part
 
 LINE = 1.45
 """The height of a line, in em."""
@@ -58,21 +56,18 @@ def draw_chips(sheet: Sheet, lines: Lines, rect: Rect) -> None:
     for index, line in enumerate(lines):
         x, y = rect.x, rect.y + (index + 0.5) * LINE * sheet.em
         for chip in line:
-            sheet.shapes += _chip_shapes(sheet.look, chip, x, y, rect.right)
+            _draw_chip(sheet, chip, x, y, rect.right)
             x += _width(sheet, chip) + _GAP * sheet.em
 
 
-@lru_cache(maxsize=128)
-def _chip_shapes(look: Look, chip: Chip, x: float, y: float, right: float) -> list[Shape]:
-    sheet, em = Sheet(look), look.em
+@part
+def _draw_chip(sheet: Sheet, chip: Chip, x: float, y: float, right: float) -> None:
+    em = sheet.em
     if chip.key:
         sheet.shapes.append(place_marks(chip.key, (x + 0.55 * em, y)))
         x += _KEY * em
     if chip.label:
-        x += (
-            sheet.text(x, y, chip.label, chip.tone, bold=chip.bold, fit=right - x - chip.room * em)
-            + 0.35 * em
-        )
+        room = right - x - chip.room * em
+        x += sheet.text(x, y, chip.label, chip.tone, bold=chip.bold, fit=room) + 0.35 * em
     if chip.value:
         sheet.figure(x, y, chip.value, (chip.room + _GAP / 2) * em, bold=True)
-    return sheet.shapes

@@ -20,9 +20,9 @@ def square_picture(rect: Rect, pixels: Pixels) -> Picture:
     return Picture(Rect(*map(round, rect)), pixels.tobytes(), math.isqrt(pixels.size), smooth=False)
 
 
-def ink_pixels(look: Look, ink: Array, tone: str = "ink") -> Pixels:
-    """From the card's colour at 0 to the tone at 1."""
-    return blend(ink.clip(0, 1), look.colour("card"), look.colour(tone))
+def ink_pixels(look: Look, ink: Array) -> Pixels:
+    """From the card's colour at 0 to the ink's at 1."""
+    return blend(ink.clip(0, 1), look.colour("card"), look.colour("ink"))
 
 
 @lru_cache(maxsize=8)

@@ -1,7 +1,6 @@
 """The chosen measure layer by layer, with a line for each activation."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
@@ -16,10 +15,9 @@ from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.placer import CurvePlacer
 from actviz.ui.kit.plot import Plot
-from actviz.ui.kit.shapes import Shape
-from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.kit.store import Store
-from actviz.ui.kit.theme import Look, function_tones
+from actviz.ui.kit.theme import function_tones
 from actviz.ui.pages.depth.stats_worker import StatsWorker
 from actviz.ui.pages.depth.terms import dot_cloud, figure_term
 
@@ -71,21 +69,15 @@ class Chart(Plot):
         sheet.text(rect.cx, y, _("hidden layer"), "ink", align="centre")
         sheet.text(rect.right, y, _("output side"), "muted", align="right")
         shown, tones = self._shown(), function_tones(stats.names)
-        sheet.shapes += _lines(stats, measure, shown, frame, sheet.look)
+        _draw_lines(sheet, frame, stats, measure, shown)
         for index in shown:
             _draw_dots(sheet, frame, stats.series(index, measure), tones[index], [self._worker.layer])
         if not shown and stats.profiles:
             sheet.text(rect.cx, rect.cy, "?", "muted", 4, bold=True, align="centre")
 
     def clouds(self) -> list[Cloud]:
-        """One for all the lines, so that the nearest dot wins."""
-        stats, measure, look = self._worker.stats, self.store.scene.depth.measure, self.store.look
-        lines = [dot_cloud(stats, index, measure, self.frame, look) for index in self._shown()]
-        terms, centres = (
-            [each for line in lines for each in line.terms],
-            [np.reshape(line.centres, (-1, 2)) for line in lines],
-        )
-        return [Cloud(terms, np.concatenate(centres), look.em, look.em)] if lines else []
+        stats, measure = self._worker.stats, self.store.scene.depth.measure
+        return [dot_cloud(stats, self._shown(), measure, self.frame, self.store.look)]
 
     def current_term(self) -> Term | None:
         worker, measure, notation = self._worker, self.store.scene.depth.measure, self.store.look.notation
@@ -107,20 +99,19 @@ class Chart(Plot):
             event.ignore()
 
 
-@lru_cache(maxsize=2)
-def _lines(
-    stats: LayerStats, measure: Measure, shown: tuple[int, ...], frame: Frame, look: Look
-) -> list[Shape]:
+@part
+def _draw_lines(
+    sheet: Sheet, frame: Frame, stats: LayerStats, measure: Measure, shown: tuple[int, ...]
+) -> None:
     """All that stays as it is when another layer is picked."""
-    sheet, layers, tones = Sheet(look), stats.stack.layers, function_tones(stats.names)
+    layers, tones = stats.stack.layers, function_tones(stats.names)
     lines = {index: stats.series(index, measure) for index in shown}
     for index, values in lines.items():
         curve(sheet, frame, np.arange(layers) + 1, values, tones[index], 0.18 if layers < 50 else 0.12)
-        if frame.rect.w > 1.2 * look.em * layers:
+        if frame.rect.w > 1.2 * sheet.em * layers:
             _draw_dots(sheet, frame, values, tones[index], range(layers))
     if lines:
         _draw_names(sheet, frame, stats, lines)
-    return sheet.shapes
 
 
 def _draw_dots(sheet: Sheet, frame: Frame, values: Array, tone: str, layers: Iterable[int]) -> None:

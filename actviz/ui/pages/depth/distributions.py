@@ -65,7 +65,7 @@ class Distributions(Canvas):
                 frame = self._frame()._replace(rect=self._row_rect(index), y=span)
                 shapes = [(frame.px(layer + 1), frame.rect.cy) for layer in layers]
                 clouds += [
-                    dot_cloud(stats, index, "mean", frame, look),
+                    dot_cloud(stats, [index], "mean", frame, look),
                     Cloud(
                         [shape_term(stats, index, layer) for layer in layers],
                         shapes,

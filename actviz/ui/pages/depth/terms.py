@@ -1,5 +1,7 @@
 """What the figures, dots and shapes of the layers stand for."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from actviz.i18n import N_
@@ -32,9 +34,12 @@ def shape_term(stats: LayerStats, index: int, layer: int) -> NamedTerm:
     return NamedTerm.of(_LAYER, _SHAPE, function=stats.profiles[index][0].label(), layer=layer + 1)
 
 
-def dot_cloud(stats: LayerStats, index: int, measure: Measure, frame: Frame, look: Look) -> Cloud:
-    """One activation's dots, from layer to layer."""
-    values = stats.series(index, measure)
-    layers = np.flatnonzero(~np.isnan(values)).tolist()
-    terms = [figure_term(stats, index, measure, layer, look.notation) for layer in layers]
-    return Cloud(terms, [frame.point(layer + 1, values[layer]) for layer in layers], look.em, look.em)
+def dot_cloud(stats: LayerStats, indices: Iterable[int], measure: Measure, frame: Frame, look: Look) -> Cloud:
+    """These activations' dots, from layer to layer. In one cloud, the nearest dot wins."""
+    terms, centres = [], []
+    for index in indices:
+        values = stats.series(index, measure)
+        for layer in np.flatnonzero(~np.isnan(values)).tolist():
+            terms.append(figure_term(stats, index, measure, layer, look.notation))
+            centres.append(frame.point(layer + 1, values[layer]))
+    return Cloud(terms, centres, look.em, look.em)

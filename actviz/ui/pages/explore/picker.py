@@ -108,7 +108,8 @@ class _AllFunctions(Card):
             rows.append(Label(store, group if definitions else N_("No function matches"), bold=True))
             buttons: list[QWidget] = [_button(store, each, self._choose) for each in definitions]
             buttons += [QWidget() for _gap in range(-len(buttons) % 3)]
-            rows += [_even_row(store, buttons[start : start + 3]) for start in range(0, len(buttons), 3)]
+            even = [(button, 1) for button in buttons]  # but a long name gets the room that it needs
+            rows += [Row(store, *even[start : start + 3], gap=0.35) for start in range(0, len(even), 3)]
         self._list.replace(*rows)
 
     def _take_first(self) -> None:
@@ -154,8 +155,3 @@ def _button(store: Store, definition: Definition, choose: Callable[[Function], o
         checked=lambda: focus.function(store.scene).name == definition.name,
         tip=definition.use,
     )
-
-
-def _even_row(store: Store, widgets: Sequence[QWidget]) -> Row:
-    """Equal widths, except that a long name gets the room it needs."""
-    return Row(store, *((widget, 1) for widget in widgets), gap=0.35)

@@ -22,7 +22,9 @@ class LessonsPage(Page):
             return store.window.writing and store.look.editing
 
         def switch(text: str, writing: bool) -> Button:
-            choose = partial(_set_writing, store, writing)
+            def choose() -> None:
+                store.set_window(replace(store.window, writing=writing))
+
             return Button(store, text, choose, checked=lambda: is_writing() == writing)
 
         self._gallery, self._editor = Gallery(store), LessonEditor(store)
@@ -57,7 +59,3 @@ def _recent_button(store: Store, place: int) -> Button:
         store, lambda: path().stem, lambda: store.file_chosen.emit(path()), tip=lambda: str(path())
     )
     return button.when(lambda: path().name)
-
-
-def _set_writing(store: Store, writing: bool) -> None:
-    store.set_window(replace(store.window, writing=writing))
