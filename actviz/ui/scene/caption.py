@@ -45,13 +45,13 @@ def scene_menu(store: Store, commands: Sequence[Action] = ()) -> MenuButton:
         menu.add_group(*commands)
 
     def position() -> str:
-        return _marked(_position(store.work), bool(commands) and is_changed(store.work))
+        return _marked(scene_position(store.work), bool(commands) and is_changed(store.work))
 
     button = MenuButton(store, position, fill, tip=N_("The scenes of this lesson"))
     return button.when(lambda: len(store.work.lesson.scenes) > 1)
 
 
-def _position(work: Work) -> str:
+def scene_position(work: Work) -> str:
     return f"{work.index + 1} / {len(work.lesson.scenes)}"
 
 
@@ -169,7 +169,7 @@ class _CaptionText(SceneWords):
         store, scene = self.store, self.store.scene
         marked = store.look.editing and is_changed(store.work), store.window.writing
         words = scene.title, scene.caption, scene.answer, scene.page
-        return words, shows_answer(store.work), _is_closed(store), _position(store.work), marked
+        return words, shows_answer(store.work), _is_closed(store), scene_position(store.work), marked
 
     def _prose(self, sheet: Sheet) -> Prose | None:
         """Its size is the same for every scene. A narrow window has no room for more."""
@@ -185,7 +185,7 @@ class _CaptionText(SceneWords):
             taken = self._controls.needed_width()
             self._controls.setGeometry(round(rect.right - taken), 0, round(taken), self._controls.height())
         elif not sheet.look.bare:
-            taken = sheet.text(rect.right, middle, _position(work), "muted", align="right")
+            taken = sheet.text(rect.right, middle, scene_position(work), "muted", align="right")
         if work.scene.page != "text":
             sheet.text(0, middle, str(work.scene.title), "accent", 1.25, bold=True, fit=rect.w - taken - em)
         if prose := self._prose(sheet):

@@ -15,10 +15,10 @@ from actviz.ui.scene.change_buttons import add_scene
 def has_scene_bar(store: Store) -> bool:
     """Present has a bar of its own."""
     adding = store.window.writing and store.scene.page != "lessons" and not has_caption(store)
-    return store.look.editing and (adding or _has_left_words(store))
+    return store.look.editing and (adding or has_left_words(store))
 
 
-def _has_left_words(store: Store) -> bool:
+def has_left_words(store: Store) -> bool:
     return is_on_other_page(store.work) and has_words(store.work.stored)
 
 
@@ -33,5 +33,5 @@ class SceneBar(Strip):
         add = Button(store, N_("Add the view as a scene (Ctrl+K)"), partial(add_scene, store))
         back = Button(store, N_("Back to the scene"), return_to_scene, style="primary")
         add.when(lambda: store.window.writing)
-        back.when(partial(_has_left_words, store))
+        back.when(partial(has_left_words, store))
         super().__init__(store, Label(store, text), add, back)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 from actviz.i18n import N_, _
 from actviz.state import numbers, questions
 from actviz.state.changes import is_changed
-from actviz.state.clicker import has_words, is_on_other_page
 from actviz.state.schema.base import Function
 from actviz.ui.kit.controls import Button, MenuButton, add_choices
 from actviz.ui.kit.layout import GUTTER, Row
@@ -18,9 +17,10 @@ from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.network.function_menu import add_functions
-from actviz.ui.scene.caption import has_caption
+from actviz.ui.scene.caption import has_caption, scene_position
 from actviz.ui.scene.change_buttons import RESTORE, restore
 from actviz.ui.scene.page_table import PAGES, page_entry
+from actviz.ui.scene.scene_bar import has_left_words
 from actviz.ui.scene.scene_view import SceneView, go_to_page
 from actviz.ui.shell.view_menus import add_cards, add_extras
 
@@ -80,8 +80,7 @@ class QuestionBar(Drawn, Row):
     def _place(self) -> None:
         store, window = self.store, self.window()
         height = store.look.px(_HEIGHT)
-        away = is_on_other_page(store.work) and has_words(store.work.stored)
-        docked = store.look.presenting and (away or store.scene.page == "lessons")
+        docked = store.look.presenting and (has_left_words(store) or store.scene.page == "lessons")
         shown = docked or (store.look.presenting and self._timer.isActive())
         window.setContentsMargins(0, height * docked, 0, 0)
         if shown:
@@ -150,12 +149,9 @@ def _page_button(store: Store) -> MenuButton:
 
 
 def _scene_button(store: Store, scene_view: SceneView) -> MenuButton:
-    def position() -> str:
-        return f"{store.work.index + 1} / {len(store.work.lesson.scenes)}"
-
     def fill(menu: Menu) -> None:
         titles = [(k, f"{k + 1} {scene.title}") for k, scene in enumerate(store.work.lesson.scenes)]
         add_choices(menu, titles, store.work.index, scene_view.visit_scene)
 
-    button = MenuButton(store, position, fill, tip=N_("The scenes of this lesson"))
+    button = MenuButton(store, lambda: scene_position(store.work), fill, tip=N_("The scenes of this lesson"))
     return button.when(lambda: len(store.work.lesson.scenes) > 1)
