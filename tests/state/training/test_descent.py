@@ -171,10 +171,12 @@ def test_the_lowest_point_is_where_descent_ends():
 
 
 def test_step_gives_terraces_sigmoid_plateaus_and_a_dead_relu_a_plain():
-    assert (
-        len(np.unique(mapped(one_unit("step")).losses.round(9))) <= 13
-    )  # each of 12 points is right or wrong
-    far, near = (mapped(one_unit("sigmoid", axes=((-1, 1), span))).losses for span in ((-12, -8), (-2, 2)))
+    def losses(scene):
+        grid = np.meshgrid(*(np.linspace(*span, 40) for span in scene.shape.landscape.axes))
+        return descents_of(work(scene)).surfaces[0].losses(np.stack(grid, axis=-1).reshape(-1, 2))
+
+    assert len(np.unique(losses(one_unit("step")).round(9))) <= 13  # each of 12 points is right or wrong
+    far, near = (losses(one_unit("sigmoid", axes=((-1, 1), span))) for span in ((-12, -8), (-2, 2)))
     assert 0 < np.ptp(far) < 0.02 * np.ptp(near)
     dead = one_unit("relu", axes=((-1, 1), (-6, -3.1)))
     assert (mapped(dead).lines, mapped(dead).lowest) == ([], None)

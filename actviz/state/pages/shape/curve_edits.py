@@ -49,12 +49,9 @@ def with_unit(model: Model, unit: Unit, weights: ArrayLike, bias: float) -> Mode
 # Whole networks
 
 
-def curve_model(
-    function: Function, joints: Sequence[float], heights: Sequence[float], bias: float, slopes: ArrayLike = 1
-) -> Model:
-    """y = Σ height × f(slope × (x − joint)) + bias."""
-    weights = np.broadcast_to(slopes, len(joints))
-    hidden = make_layer(weights[:, None], np.round(-weights * joints, _DECIMALS), function)
+def curve_model(function: Function, joints: Sequence[float], heights: Sequence[float], bias: float) -> Model:
+    """y = Σ height × f(x − joint) + bias."""
+    hidden = make_layer(np.ones((len(joints), 1)), np.round(np.negative(joints), _DECIMALS), function)
     output = make_layer([heights], [bias], Function.named("identity"))
     return Model((hidden, output), (0.0,), (0.0,), (Words("x"),), (Words("y"),), seen=None)
 

@@ -23,8 +23,6 @@ _ROUGH, _FINE, _CUT = (100_000, 7, 41), (12_000_000, 41, 201), (36_000, 31, 241)
 
 @dataclass(frozen=True, eq=False)
 class ContourMap:
-    losses: Array
-    """A row for each value of the second number, from low to high."""
     bands: list[list[Array]]
     """The polygons between each contour and the next, from the lowest up. None cover an undefined loss."""
     lines: list[Array]
@@ -83,9 +81,7 @@ def _with_contours(axes: Axes, losses: Array, lowest: Pair | None) -> ContourMap
     )
     levels = _levels(finite) if len(finite) and np.ptp(finite) > 1e-12 * finite.max() else []
     bands = [list(map(_join_rings, *tracer.filled(*ends))) for ends in pairwise([-np.inf, *levels, np.inf])]
-    return ContourMap(
-        losses, bands, [np.asarray(line) for level in levels for line in tracer.lines(level)], lowest
-    )
+    return ContourMap(bands, [np.asarray(line) for level in levels for line in tracer.lines(level)], lowest)
 
 
 def _levels(losses: Array) -> list[float]:

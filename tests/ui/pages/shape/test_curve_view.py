@@ -15,7 +15,13 @@ from actviz.state.animation import animate
 from actviz.state.changes import is_changed
 from actviz.state.network.edits import resize, with_activation
 from actviz.state.network.presets import start_scene
-from actviz.state.pages.shape.curve_edits import add_layer, add_unit, curve_model, load_curve_preset
+from actviz.state.pages.shape.curve_edits import (
+    add_layer,
+    add_unit,
+    curve_model,
+    load_curve_preset,
+    make_layer,
+)
 from actviz.state.schema.base import Function
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.model import MAX_HIDDEN_LAYERS, MAX_UNITS
@@ -263,13 +269,19 @@ def test_nothing_is_clipped_or_overlaps(launch, language, size, present):
         assert layout_faults(user.window) == []
 
 
+def with_first_layer(model, weights, biases):
+    first = make_layer([[weight] for weight in weights], biases, model.layers[0].function)
+    return replace(model, layers=(first, *model.layers[1:]))
+
+
 def awkward_models():
     plain = curve_scene().model
     deepest = plain
     while len(deepest.layers) <= MAX_HIDDEN_LAYERS:
         deepest = add_layer(deepest)
-    level = curve_model(Function.named("relu"), (0, 1), (1, 1), 0, slopes=0)
-    huge = curve_model(Function.named("relu_squared"), (0, 0.5), (1e6, -1e6), 1e6, slopes=1e6)
+    level = with_first_layer(curve_model(Function.named("relu"), (0, 1), (1, 1), 0), (0, 0), (0, 0))
+    huge = curve_model(Function.named("relu_squared"), (0, 0.5), (1e6, -1e6), 1e6)
+    huge = with_first_layer(huge, (1e6, 1e6), (0, -5e5))
     yield from (deepest, level, huge, add_layer(huge), resize(plain, 1, MAX_UNITS))
     for text in ("log(x)", "exp(x^6)", "1/x", "2", "sin(200*x)"):
         model = with_activation(plain, Function.of(formula(text)))
