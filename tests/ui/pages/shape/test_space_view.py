@@ -188,6 +188,11 @@ def test_the_sums_have_one_scale_so_that_the_picture_adds_no_stretch(user):
     assert axes.px(1) - axes.px(0) == pytest.approx(axes.py(0) - axes.py(1))
 
 
+def test_the_identity_moves_no_point(user):
+    before, after = (drawn_points(show(user, space_scene(function="identity", stage=k))) for k in (1, 2))
+    assert after == pytest.approx(before)
+
+
 def test_relu_folds_along_the_lines_where_u_is_0(user):
     show(user, space_scene(function="relu"))
     small = user.find(SpacePlot, "Input")

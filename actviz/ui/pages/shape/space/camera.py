@@ -121,7 +121,7 @@ def _draw_square(sheet: Sheet, camera: Camera, names: tuple[Run, ...], strength:
             if sheet.measure(text, 0.8) <= (room := rect.x - 0.35 * em):
                 sheet.figure(room, frame.py(y), text, room, muted, align="right")
         up = replace(name, tone=ink)
-        _draw_name(sheet, (rect.x, rect.y - 0.9 * em), up, rect)
+        _draw_name(sheet, (rect.x, rect.y - em), up, rect)
 
 
 def _draw_name(sheet: Sheet, at: Point, name: Run, rect: Rect) -> None:

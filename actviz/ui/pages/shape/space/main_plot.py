@@ -89,9 +89,9 @@ class MainPlot(SpacePlot):
         if len(warp.split(warp.x).creases):
             chips.append(Chip(f"{look.notation.sum_letter} = 0", key=stroke(look, CREASE_TONE, 0.11)))
         if look.editing and line_of(work.scene.model):
-            chips.append(Chip(_("Drag the line, or turn it by a ring")))
+            chips.append(Chip(_("Drag the line, or turn it by a ring"), tone="accent"))
         elif look.editing and count == 3:
-            chips.append(Chip(_("Drag to turn")))
+            chips.append(Chip(_("Drag to turn"), tone="accent"))
         return chips
 
     # A perceptron's line

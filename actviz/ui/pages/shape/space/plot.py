@@ -76,11 +76,13 @@ class SpacePlot(Canvas):
     def area(self) -> Rect:
         """The room for the picture, inside the heading and the axes' labels."""
         em = self.store.look.em
-        return Rect(2.2 * em, 3.3 * em, max(1, self.width() - 4.2 * em), max(1, self.height() - 4.8 * em))
+        return Rect(2.2 * em, 3.5 * em, max(1, self.width() - 4.2 * em), max(1, self.height() - 5 * em))
 
     def camera(self, stage: SpaceStage) -> Camera:
         scene, area = self.store.scene, self.area()
-        units = shown_units(scene, stage.layer)
+        units, turn = shown_units(scene, stage.layer), turn_of(scene, stage)
+        if stage.layer >= 0 and scene.model.layers[stage.layer].function.name == "identity":
+            stage = stage._replace(is_sum=True)  # it moves nothing, so neither may its axes
         if stage.layer < 0:
             plane = feature_plane(plane_of(self.store.work))
             spans: tuple[Span, ...] = plane.x, plane.y
@@ -92,7 +94,7 @@ class SpacePlot(Canvas):
             area = area._replace(y=area.y - 1.4 * self.store.look.em, h=area.h + 1.4 * self.store.look.em)
         stretch = 1 if stage.layer < 0 or (stage.is_sum and len(units) == 2) else _MAX_STRETCH
         rect = Rect.around(area.cx, area.cy, min(area.w, stretch * area.h), min(area.h, stretch * area.w))
-        return Camera(Rect(*map(round, rect)), spans, turn_of(scene, stage))
+        return Camera(Rect(*map(round, rect)), spans, turn)
 
     def nearest_stage(self) -> SpaceStage:
         return stages(self.store.scene.model)[round(self.position())]
