@@ -27,6 +27,7 @@ from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
 _GAP, _ABOVE, _BELOW = 1.8, 1.9, 1.8  # em
+_MARKER = N_("The chosen pixel. Click or drag in any of the pictures to choose another.")
 
 
 class DetectorCanvas(Canvas):
@@ -124,6 +125,7 @@ def _draw_marker(sheet: Sheet, marker: Rect) -> None:
         sheet.box(marker.grow(width * sheet.em / 2), stroke=colour, width=width, radius=0.1)
         ring = marker.grow((1 + width) * sheet.em)
         sheet.box(ring, stroke=colour, width=2 * width, radius=ring.w / sheet.em / 2)
+    sheet.term(_MARKER, ring)
 
 
 def _draw_scale(sheet: Sheet, rect: Rect, span: Span, reached: Span, note: str) -> None:
