@@ -49,6 +49,8 @@ class NetworkCanvas(Canvas):
     def select(self, key: Hashable) -> None:
         if isinstance(key, Cell):
             self.store.view(focus.select(self.store.scene, key))
+        elif key is None:
+            self.store.view(focus.clear_selection(self.store.scene))
 
     def current_name(self) -> str:
         return cell_name(self.store.scene.model, self.current())
@@ -85,12 +87,12 @@ class NetworkCanvas(Canvas):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         ends_typing = self.findChild(NumberBox)  # this click closed it, but it is not deleted yet
         if event.button() == Qt.MouseButton.LeftButton and not (self.spot_under(event) or ends_typing):
-            self.store.view(focus.clear_selection(self.store.scene))
+            self.select(None)
         super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.store.view(focus.clear_selection(self.store.scene))
+            self.select(None)
             event.ignore()  # the window closes what lies over the page
         elif event.matches(QKeySequence.StandardKey.Copy):
             self.copy()

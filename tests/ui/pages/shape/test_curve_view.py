@@ -166,6 +166,13 @@ def test_a_number_in_the_formula_can_be_typed(user):
     assert drawn(user)(3) == pytest.approx(1.85 + 0.2 + 1 / 3)
 
 
+def test_a_click_beside_the_formula_or_esc_leaves_the_selection_of_explore(user):
+    written, before = user.find(CurveFormula), user.scene.explore
+    user.click(written, QPoint(1, written.height() - 1))
+    user.press("Esc")
+    assert written.hasFocus() and user.scene.explore == before and not before.selection_cleared
+
+
 def test_the_keyboard_picks_and_moves_a_joint(user):
     user.find(SumPlot).setFocus()
     user.press("Right", "Shift+Right", "Shift+Right", "Up")

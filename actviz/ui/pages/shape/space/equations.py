@@ -14,7 +14,6 @@ from actviz.state.pages.shape.curve_formula import FormulaPiece, NumberWriter, a
 from actviz.state.pages.shape.space import shown_units
 from actviz.state.schema.cell import Cell
 from actviz.state.terms import Kind, NetworkTerm, unit_term
-from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
@@ -58,9 +57,6 @@ class Equations(NetworkCanvas):
         if isinstance(key, Cell):
             self._cell = key
             self.sync()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        Canvas.mousePressEvent(self, event)  # Explore's selection stays
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
