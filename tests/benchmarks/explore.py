@@ -153,7 +153,7 @@ def undo_and_redo(user):
 
 @gesture("explore")
 def switch_views(user):
-    names = ("Weights", "Matrices", "Backward", "About")
+    names = ("Weights", "Matrices", "Backward")
     switches = [each for more in user.all(Overflow) for each in more.switches if each._text in names]
     return lambda index: switches[index % len(switches)].clicked.emit()
 

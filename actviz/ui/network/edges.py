@@ -136,7 +136,7 @@ def _faint_edges(look: Look, gap: Rect, ends: Ends, rows: Weights) -> Group:
                 Line(start, end, tints[-1 if weight < 0 else 1, min(4, int(4 * abs(weight)))], 0)
             )
         elif look.presenting:  # a projector washes pale lines out, so these are thin instead
-            draw_edge(sheet, start, end, weight, 0.78, thin=0.5)
+            draw_edge(sheet, start, end, weight, 0.78, thin=0.35)
         else:
             draw_edge(sheet, start, end, weight, 0.38)
     return sheet.group(gap.grow(2))

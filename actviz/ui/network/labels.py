@@ -1,7 +1,7 @@
 """The weights' labels: where on its edge each stands, and what it says."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from actviz.state.figure import Figure
@@ -14,14 +14,15 @@ from actviz.ui.kit.placer import Placer
 from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.network.edges import Emphasis, emphasised_cells, is_sparse
-from actviz.ui.network.geometry import Geometry, Place
+from actviz.ui.network.geometry import Geometry
 from actviz.ui.network.rounding import fit_number
 
 # How far along its edge a label may stand, best first.
 _SHARES = (0.36, 0.22, 0.5, 0.12, 0.64)
 _OUTGOING_SHARES = tuple(1 - share for share in _SHARES)
 _EVERY_SHARE = (0.2, 0.8, 0.35, 0.65, 0.5, *(k / 20 for k in range(2, 19)))
-_MIN_CHARACTERS = len("0.123")  # characters of a weight, without its sign
+# Characters of a weight, without its sign: room for any that a drag gives, and for a rounded one.
+_MIN_CHARACTERS, _ROUNDED_CHARACTERS = len("0.12"), len("0.123")
 _MARGIN = 0.3  # em between a label and a column, in which its edge shows
 
 
@@ -104,15 +105,17 @@ def _places(
     taken = [*biases, *(grid.rect.grow(0.3 * geometry.request.look.em) for grid in grids)]
     places: dict[Cell, Rect] = {}
     lit = [cell for cell in emphasised_cells(geometry, emphasis) if emphasis.backward]
-    styles = [_Style(characters, [cell for cell in lit if cell.layer == selected.layer])]
+    incoming = [cell for cell in lit if cell.layer == selected.layer]
+    styles = [_Style(characters, cells) for cells in (incoming, [selected] if lit else [])]
     if emphasis.everything:
         own = [cell for cell in lit if (cell.layer, cell.unit) == (selected.layer, selected.unit)]
         choices = (labelled, own, [selected]) if emphasis.backward else ([],)
-        styles = [*(_Style(characters, cells) for cells in choices), _Style(_MIN_CHARACTERS, choices[-1])]
+        rounded = _Style(min(characters, _ROUNDED_CHARACTERS), choices[-1])
+        styles = [*(_Style(characters, cells) for cells in choices), rounded]
     for layer in range(len(geometry.columns) - 1):
         cells = [cell for cell in labelled if cell.layer == layer]
         complete = (_all_or_none(_place_layer(geometry, emphasis, cells, style, taken)) for style in styles)
-        partial_places = _place_layer(geometry, emphasis, cells, styles[max(0, len(styles) - 2)], taken)
+        partial_places = _place_layer(geometry, emphasis, cells, styles[-2], taken)
         places |= next(filter(None, complete), {}) or {cell: rect for cell, rect in partial_places if rect}
     if selected not in places:  # it can be typed into, so it needs a place whatever that costs
         (x0, y0), (x1, y1) = geometry.edge(selected.layer, selected.unit, selected.source)
@@ -135,7 +138,7 @@ def _all_or_none(placed: Iterable[tuple[Cell, Rect | None]]) -> dict[Cell, Rect]
 def _extent(geometry: Geometry, emphasis: Emphasis, characters: int, tall: bool) -> tuple[float, float]:
     look, crowded = geometry.request.look, emphasis.everything and not is_sparse(geometry)
     size = _size(geometry, emphasis) * look.em
-    width = (3.1 if crowded else 3.35) * size + 0.52 * size * (characters - _MIN_CHARACTERS)
+    width = (2.6 if crowded else 2.85) * size + 0.52 * size * (characters - _MIN_CHARACTERS)
     if tall:
         return max(width, 4.8 * size + 0.52 * look.floor * max(0, look.notation.digits - 4)), 2.6 * size
     return width, (1.55 if geometry.size > 1 and not crowded else 1.25) * size
@@ -168,9 +171,8 @@ def _place_layer(
         width, height = _extent(geometry, emphasis, style.characters, tall)
         width = min(width, placer.bounds.w)
         centres: Iterable[Point] = _along(edge, shares, placer.bounds, width, 0.8 * size - _MARGIN * em)
-        if tall and not sparse:  # on a steep edge it would stand beside another source
-            centres = list(centres)
-            centres[:0] = _level_with_source(edge, centres, width, height, columns[0])
+        if not emphasis.everything:
+            centres = sorted(centres, key=partial(_count_covered, edges.values(), width, height))
         others = [other for other in edges.values() if sparse and other != edge]
         plain = (
             (x, y) for x, y in centres if all(abs(_height(other, x) - y) > height / 2 for other in others)
@@ -183,6 +185,12 @@ def _height(edge: tuple[Point, Point], x: float) -> float:
     return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
 
 
+def _count_covered(edges: Iterable[tuple[Point, Point]], width: float, height: float, centre: Point) -> int:
+    x, y = centre
+    ends = ((_height(edge, x - width / 2), _height(edge, x + width / 2)) for edge in edges)
+    return sum(min(ys) < y + height / 2 and max(ys) > y - height / 2 for ys in ends)
+
+
 def _along(
     edge: tuple[Point, Point], shares: Sequence[float], gap: Rect, width: float, margin: float
 ) -> Iterator[Point]:
@@ -192,20 +200,6 @@ def _along(
         for share in shares:
             x = min(max(x0 + share * (x1 - x0), gap.x + inset), gap.right - inset)
             yield x, _height(edge, x)
-
-
-def _level_with_source(
-    edge: tuple[Point, Point], centres: Sequence[Point], width: float, height: float, sources: Sequence[Place]
-) -> Iterator[Point]:
-    """`centres` moved towards the height of the edge's source, as long as the edge still enters the label."""
-    start = edge[0][1]
-    reach = 0.3 * min(
-        (abs(each.rect.cy - start) for each in sources if each.rect.cy != start), default=height
-    )
-    for x, y in centres:
-        level = min(max(y, start - reach), start + reach)
-        if level == y or abs(_height(edge, x - width / 2) - level) < 0.4 * height:
-            yield x, level
 
 
 def _crossings(edge: tuple[Point, Point], rect: Rect) -> list[Point]:

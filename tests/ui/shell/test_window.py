@@ -71,7 +71,8 @@ def test_the_theme_changes_the_pixels_and_is_remembered(user):
 
 def test_repainting_only_what_changed_leaves_no_stale_pixels(user):
     diagram, slider = user.find(Diagram), user.find(QSlider)
-    user.click("Probe")
+    user.click("Tools")
+    user.choose("Probe")
     user.drag(slider, QPoint(300, 10), QPoint(20, 10))
     start = user.spot(diagram, Cell("weight", 0, 1, 0))
     user.drag(diagram, start, start + QPoint(60, 0))

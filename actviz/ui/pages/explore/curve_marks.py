@@ -13,7 +13,6 @@ from actviz.i18n import N_, _
 from actviz.state import numbers
 from actviz.state.figure import Figure, result
 from actviz.state.notation import Run, math
-from actviz.state.schema.base import Function
 from actviz.state.schema.model import is_wide
 from actviz.state.terms import NetworkTerm
 from actviz.ui.kit.axes import Frame
@@ -81,9 +80,10 @@ class Marks:
     def height(self, f: Activation, x: float) -> float:
         return _height(f, x, self.slope)
 
-    def draw_title(self) -> None:
+    def draw_title(self, beside: float) -> None:
+        """Labels keep off it, and off a width `beside` it."""
         sheet, rect, runs = self.sheet, self.frame.rect, [math(f"{self.name}(x)")]
-        place = Rect(rect.x + 0.5 * sheet.em, rect.y, sheet.measure_runs(runs, 1.35), 2 * sheet.em)
+        place = Rect(rect.x + 0.5 * sheet.em, rect.y, sheet.measure_runs(runs, 1.35) + beside, 2 * sheet.em)
         self._title = place
         self.placer.taken.append(place)
         sheet.runs(place.x, place.cy, runs, 1.35)
@@ -216,16 +216,17 @@ class Marks:
                 sheet.box(rect, "well")
                 sheet.runs(rect.cx, rect.cy, runs, align="centre")
 
-    def draw_names(self, curves: Sequence[tuple[Function, str]]) -> None:
-        """Of compared curves. On the plot of f′, the parameters are left out unless they tell two apart."""
-        sheet, (functions, tones) = self.sheet, zip(*curves, strict=True)
-        names = [each.name for each in functions]
-        texts = [f.title if self.slope and names.count(f.name) == 1 else f.label() for f in functions]
-        max_width = 0.75 * self.frame.rect.w
-        widths = [min(sheet.measure(text, bold=True), max_width) + 0.7 * sheet.em for text in texts]
-        for k, rect in self.placer.place_names(widths, 1.45 * sheet.em, tones).items():
-            sheet.box(rect, "card", tones[k])
-            sheet.text(rect.cx, rect.cy, texts[k], tones[k], 1, True, "centre", fit=rect.w - 0.6 * sheet.em)
+    def draw_names(self, names: Sequence[str], tones: Sequence[str]) -> None:
+        """Of compared curves. A name with no room beside its curve stands wherever there is some."""
+        sheet, area, height = self.sheet, self.frame.rect, 1.45 * self.sheet.em
+        widths = [min(sheet.measure(name, bold=True), 0.75 * area.w) + 0.7 * sheet.em for name in names]
+        beside = self.placer.place_names(widths, height, tones)
+        for k, (name, tone) in enumerate(zip(names, tones, strict=True)):
+            rows = range(round(area.y), round(area.bottom), sheet.em // 2)
+            spare = ((x, y) for x in (area.x, area.right) for y in rows)
+            if rect := beside.get(k) or self.placer.place(widths[k], height, spare):
+                sheet.box(rect, "card", tone)
+                sheet.text(rect.cx, rect.cy, name, tone, 1, True, "centre", fit=rect.w - 0.6 * sheet.em)
 
     def draw_note(self, text: str, tone: str, centres: Sequence[Point]) -> None:
         sheet = self.sheet

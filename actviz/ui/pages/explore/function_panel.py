@@ -1,18 +1,13 @@
 """The left panel: picker, formulas, sliders and the two plots."""
 
-from functools import partial
-
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from actviz.core.catalogue import MAIN
-from actviz.i18n import N_, _
+from actviz.i18n import N_
 from actviz.state.network import focus
-from actviz.state.schema.explore import Spread
-from actviz.ui.kit.controls import Button, Label, MenuButton
-from actviz.ui.kit.fields import Field
-from actviz.ui.kit.layout import Bar, Card, Column
-from actviz.ui.kit.menu import Menu
-from actviz.ui.kit.overflow import Overflow
+from actviz.ui.kit.controls import Label
+from actviz.ui.kit.layout import Card, Column
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.explore.formula_editor import FormulaEditor
 from actviz.ui.pages.explore.function_facts import About, Formulas, symbol_note
@@ -30,12 +25,12 @@ class FunctionPanel(Card):
         picker = Picker(store)
         picker.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         spread = SpreadControls(store).when(lambda: store.scene.explore.spread)
+        title.when(lambda: _needs_title(store))
+        self._naming = Column(store, picker.editor_only(), FormulaEditor(store), title)
         parts = (
-            Column(
-                store, picker.editor_only(), FormulaEditor(store), title.when(lambda: _needs_title(store))
-            ),
+            self._naming,
             Column(store, Formulas(store), symbol_note(store), gap=0),
-            Column(store, Parameters(store), _tools(store).editor_only(), spread, None),
+            Column(store, Parameters(store), spread),
         )
         self._controls = Column(store, *parts)
         about = Column(store, About(store), None).when(lambda: store.scene.explore.about)
@@ -52,9 +47,11 @@ class FunctionPanel(Card):
         if self._arranged_for == (situation := (wide, look, bool(explore.spread), sliders)):
             return
         self._arranged_for = situation
-        directions = QBoxLayout.Direction
+        directions, alignments = QBoxLayout.Direction, Qt.AlignmentFlag
+        # The picker stays under the pointer, however tall the picked function's formulas are.
+        self._controls.box.setAlignment(self._naming, alignments.AlignTop if editing else alignments(0))
         for column, shares in (
-            (self._controls, ((10, 8, 12) if editing else (0, 14, 10 * sliders)) if wide else (0, 0, 0)),
+            (self._controls, ((10, 10, 10) if editing else (0, 14, 10 * sliders)) if wide else (0, 0, 0)),
             (self._plots, (7, 12 if explore.spread else 8, 8) if wide else (0, 8, 5)),
         ):
             column.box.setDirection(directions.LeftToRight if wide else directions.TopToBottom)
@@ -77,50 +74,3 @@ def _has_room_for_slope(store: Store) -> bool:
     explore = store.scene.explore
     extras = explore.about + bool(explore.spread)
     return _fills_page(store) or extras < (2 if store.size.height() >= store.look.px(52) else 1)
-
-
-def _tools(store: Store) -> Bar:
-    def pin() -> None:
-        store.edit(focus.toggle_pin(store.scene, focus.function(store.scene)))
-
-    def list_pins(menu: Menu) -> None:
-        for each in store.scene.explore.pins:
-            unpinned = focus.toggle_pin(store.scene, each)
-            menu.add(_("Unpin {name}").format(name=each.label()), partial(store.edit, unpinned))
-        menu.add(_("Unpin all"), lambda: store.amend("explore", pins=()))
-
-    field = partial(Field, store, "explore")
-    tools = Overflow(
-        store,
-        N_("Tools"),
-        Button(
-            store,
-            N_("Pin"),
-            pin,
-            checked=lambda: focus.function(store.scene) in store.scene.explore.pins,
-            enabled=lambda: focus.can_pin(store.scene),
-            tip=N_("Keep this curve to compare with others, up to six"),
-        ),
-        field("probe").switch(
-            N_("Probe"), N_("A point to drag along the curve, with its tangent"), 1.0, None
-        ),
-        field("shade").switch(N_("Shade"), N_("Shade the saturated and inactive ranges")),
-        field("spread").switch(N_("Squash"), N_("See what f does to a spread of inputs"), Spread(), None),
-        field("about").switch(N_("About"), N_("Range, slope, uses, weakness and origin")),
-    )
-    return Bar(
-        store,
-        tools,
-        tools.switches[0],
-        MenuButton(
-            store, lambda: str(len(store.scene.explore.pins)), list_pins, tip=N_("Pinned curves")
-        ).when(lambda: store.scene.explore.pins),
-        *tools.switches[1:],
-        None,
-        Button(
-            store,
-            N_("Fit"),
-            lambda: store.amend_view("explore", axes=None),
-            tip=N_("Reset the zoom"),
-        ).when(lambda: store.scene.explore.axes),
-    )

@@ -17,21 +17,24 @@ from actviz.state.pages.explore.spread import squash
 from actviz.state.schema.base import Function
 from actviz.state.terms import Term, unit_term
 from actviz.ui.kit.axes import Frame, Span, activation_curve
+from actviz.ui.kit.chips import LINE, Chip, Lines, draw_chips, wrap_chips
 from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.live import Explanation
 from actviz.ui.kit.masks import is_hidden, offer_mask, reveal
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.plot import Plot
-from actviz.ui.kit.shapes import Point, Rect
+from actviz.ui.kit.shapes import Line, Point, Rect
 from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import function_tones
 from actviz.ui.network.explanations import explain_term
 from actviz.ui.pages.explore.curve_marks import Curves, Marks
 from actviz.ui.pages.explore.histograms import draw_histograms
+from actviz.ui.pages.explore.plot_tools import PlotTools
 
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 _THICK, _THIN = 0.24, 0.12  # em
+_ROOM_FOR_NAME = 70  # em² of a plot, without which a legend names the curves
 _UNIT_DOT = N_("Its dot stands at its sum. The height is its output on f, and its slope on f′.")
 
 
@@ -56,6 +59,12 @@ def _compared_curves(function: Function, pins: tuple[Function, ...]) -> list[tup
     return [(function, tones.pop(function)), *tones.items()]
 
 
+def _short_names(functions: list[Function]) -> list[str]:
+    """Without the parameters, unless they tell two apart."""
+    names = [f.name for f in functions]
+    return [f.title if names.count(f.name) == 1 else f.label() for f in functions]
+
+
 @part
 def _draw_curves(sheet: Sheet, frame: Frame, curves: Curves, slope: bool) -> Array:
     """Returns their heights in pixels, at evenly spaced places."""
@@ -78,6 +87,16 @@ class FunctionPlot(Plot):
         self._unit_dots: tuple[int, dict[int, Point]] = (0, {})
         """The layer that is drawn, and where its units stand."""
         super().__init__(store, N_("Plot of f′(x)") if slope else N_("Plot of f(x)"))
+        self._legend: Lines = []
+        self._tools = None if slope else PlotTools(store)
+        if self._tools:
+            self._tools.setParent(self)
+            self._tools.editor_only()
+
+    def restyle(self) -> None:
+        super().restyle()
+        if self._tools:
+            self._tools.move(self.store.look.px(6), self.store.look.px(0.7))
 
     def depends(self) -> object:
         scene = self.store.scene
@@ -128,8 +147,26 @@ class FunctionPlot(Plot):
     def data_rect(self, sheet: Sheet) -> Rect:
         """The outputs' histogram stands beside f. Under f, the slope keeps the same x axis."""
         rect, explore = super().data_rect(sheet), self.store.scene.explore
+        self._legend = self._wrap_legend(sheet) if explore.pins and not self.slope else []
+        if self._legend:
+            rect = rect._replace(h=max(1, rect.h - sheet.look.px(LINE * len(self._legend))))
         narrower = explore.spread and not (self.slope and self._is_alone())
         return rect._replace(w=max(1, round(rect.w - max(0.25 * rect.w, 4 * sheet.em)))) if narrower else rect
+
+    def _is_crowded(self, sheet: Sheet, curves: int) -> bool:
+        return sheet.rect.w * sheet.rect.h < curves * _ROOM_FOR_NAME * sheet.em**2
+
+    def _wrap_legend(self, sheet: Sheet) -> Lines:
+        """It stands under the plot of f, and serves both plots. Empty if names fit beside the curves."""
+        current, *pins = _compared_curves(focus.function(self.store.scene), self.store.scene.explore.pins)
+        if not self._is_crowded(sheet, 1 + len(pins)):
+            return []
+        curves, ends = [*pins, current], ((-0.5 * sheet.em, 0), (0.5 * sheet.em, 0))
+        chips = [
+            Chip(name, key=Line(*ends, sheet.look.colour(tone), _THICK * sheet.em), tone=tone, bold=True)
+            for name, (_f, tone) in zip(_short_names([f for f, _tone in curves]), curves, strict=True)
+        ]
+        return wrap_chips(sheet, chips, sheet.rect.w, len(chips))
 
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         function, explore = focus.function(self.store.scene), self.store.scene.explore
@@ -137,10 +174,14 @@ class FunctionPlot(Plot):
         activations = tuple((each.activation, tone) for each, tone in curves)
         marks = Marks(sheet, frame, self.slope, _draw_curves(sheet, frame, activations, self.slope))
         marks.draw_ends(activations)
-        marks.draw_title()
+        marks.draw_title(self._tools.width() + sheet.em if self._tools and sheet.look.editing else 0)
         self._draw_readings(marks, function.activation, list(activations[1:]))
-        if explore.pins:
-            marks.draw_names(curves)
+        if self._legend:
+            draw_chips(sheet, self._legend, sheet.rect._replace(y=frame.rect.bottom + 1.7 * sheet.em))
+        elif explore.pins and not self._is_crowded(sheet, len(curves)):
+            functions = [f for f, _tone in curves]
+            names = _short_names(functions) if self.slope else [f.label() for f in functions]
+            marks.draw_names(names, [tone for _f, tone in curves])
         self._draw_notes(marks, function.activation)
 
     def _draw_readings(self, marks: Marks, f: Activation, pins: list[tuple[Activation, str]]) -> None:

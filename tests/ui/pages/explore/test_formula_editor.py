@@ -63,7 +63,8 @@ def test_a_mistake_is_marked_while_the_last_good_formula_stays(launch):
     assert "Did you mean sigmoid?" in " ".join(user.texts(user.find(FormulaEditor)))
     marked = box.marked()
     assert [box.cursorPositionAt(QPoint(round(x), 9)) for x in (marked.x, marked.right)] == [4, 10]
-    user.click("Probe")
+    user.click("Tools")
+    user.choose("Probe")
     assert box.text() == "2 + sigmod(x)"
     user.click(box)
     user.press("Esc")
@@ -174,7 +175,8 @@ def test_awkward_formulas_draw_with_everything_switched_on(launch):
     user = launch(scene.with_filling_card("explore", "function"))
     for text in ["sqrt(-1-x^2)", "0", "1/x", "exp(exp(9x))", "1e300x", "sin(1/x)", "floor(99x)", *HEAVY[:7]]:
         user.find(FormulaBox).take(text)
-        user.click("Pin")
+        user.click("Tools")
+        user.choose("Pin")
         user.store.edit(
             user.scene.amend("explore", pins=user.scene.explore.pins[-2:]).with_filling_card("explore", "")
         )
@@ -185,7 +187,8 @@ def test_awkward_formulas_draw_with_everything_switched_on(launch):
 def test_a_formula_is_saved_and_reopened(launch, tmp_path):
     user = launch(typed("x"))
     enter(user, "βｘ²", "Return")
-    user.click("Pin")
+    user.click("Tools")
+    user.choose("Pin")
     save_work(user.store.work, tmp_path / "a.json")
     assert load_work(tmp_path / "a.json").scene == user.scene
 

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pyqtgraph as pg
@@ -180,7 +180,8 @@ def test_the_probe_gives_both_values_and_says_where_there_is_no_slope(user):
 
 
 def test_shading_names_the_flat_ranges(user):
-    user.click("Shade")
+    user.click("Tools")
+    user.choose("Shade")
     user.click("Sigmoid")
     assert user.texts(plots(user)[0]).count("saturated") == 2
     user.click("ReLU")
@@ -191,17 +192,48 @@ def test_six_pins_are_labelled_on_their_curves(user):
     names = ["Step", "Sigmoid", "tanh", "ReLU", "GELU", "Mish"]
     for name in names:
         user.click(name)
-        user.click("Pin")
+        user.click("Tools")
+        user.choose("Pin")
     user.click("Swish")
     assert {*names, "Swish, β = 1"} <= set(user.texts(plots(user)[0]))
     with pytest.raises(AssertionError, match="disabled"):
-        user.click("Pin")
+        user.click("Tools")
+        user.choose("Pin")
     user.press("Esc")
-    user.click("6")
+    user.click("Tools")
     user.choose("Unpin tanh")
     assert "tanh" not in user.texts(plots(user)[0])
-    user.click("Pin")
-    assert user.find(Button, "Pin").isChecked()
+    user.click("Tools")
+    user.choose("Pin")
+    assert "Swish, β = 1" in [pin.label() for pin in user.scene.explore.pins]
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("present", [False, True])
+def test_no_pinned_curve_goes_unnamed_on_a_small_screen(launch, present, language):
+    user = launch(size=(1024, 768), present=present, language=language)
+    pins = tuple(map(Function.named, ("leaky_relu", "sigmoid", "swish", "relu", "gelu", "mish")))
+    for count, probe, about in product(range(1, 7), (None, -1.0), (False, True)):
+        user.store.view(scene_of("start", 1).amend("explore", pins=pins[:count], probe=probe, about=about))
+        user.settle()
+        named = {text.split(",")[0] for text in user.texts(user.all(FunctionPlot)[0])}
+        assert {"PReLU", *(pin.title for pin in pins[:count])} <= named, (count, probe, about)
+
+
+def test_the_tools_take_no_room_from_the_plots(user):
+    value, _slope = plots(user)
+    assert user.find(Button, "Tools") in user.all(Button, value)
+    frame = value.frame.rect
+    user.wheel(value, at(value, 0, 0), 3)
+    assert user.find(Button, "Fit") in user.all(Button, value) and value.frame.rect == frame
+
+
+def test_the_picker_stays_under_the_pointer(launch):
+    user, places = launch(scene_of("squashing", 1), (1024, 768)), set()
+    for name in ("Sigmoid", "Swish", "PReLU"):
+        user.click(name)
+        places.add(user.find(Button, "Step").mapTo(user.window, QPoint()).y())
+    assert len(places) == 1
 
 
 def test_units_ride_the_curves_and_wait_at_the_edge_when_beyond(user):
@@ -215,13 +247,15 @@ def test_units_ride_the_curves_and_wait_at_the_edge_when_beyond(user):
 
 def test_the_card_of_facts(user):
     user.click("Sigmoid")
-    user.click("About")
+    user.click("Tools")
+    user.choose("About")
     assert "Range 0 to 1 Largest slope 0.25 Zero-centred No" in user.text(user.find(About))
 
 
 def test_squashing_counts_zeros_and_saturated_outputs(user):
     user.click("ReLU")
-    user.click("Squash")
+    user.click("Tools")
+    user.choose("Squash")
     assert "zeros 50.0% saturated 0%" in user.text()
     user.click("Sigmoid")
     user.find(QSlider, "slider:width").setFocus()

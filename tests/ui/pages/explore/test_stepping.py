@@ -159,7 +159,8 @@ def test_a_line_of_arithmetic_and_the_probe_can_be_masked_too(user):
         user.find(FunctionPlot, "Plot of f(x)"),
     )
     user.click(diagram, user.spot(diagram, Cell("unit", 1, 1)))
-    user.click("Probe")
+    user.click("Tools")
+    user.choose("Probe")
     for widget, at, shown in (
         (arithmetic, user.spot(arithmetic, "total:1:0"), "0.919"),
         (plot, plot.rect().center(), "f(1.0) = 1.000"),
