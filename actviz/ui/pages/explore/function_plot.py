@@ -34,7 +34,7 @@ from actviz.ui.pages.explore.plot_tools import PlotTools
 
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 _THICK, _THIN = 0.24, 0.12  # em
-_ROOM_FOR_NAME = 70  # em² of a plot, without which a legend names the curves
+_ROOM_FOR_LABEL = 70  # em² of a plot
 _UNIT_DOT = N_("Its dot stands at its sum. The height is its output on f, and its slope on f′.")
 
 
@@ -154,7 +154,8 @@ class FunctionPlot(Plot):
         return rect._replace(w=max(1, round(rect.w - max(0.25 * rect.w, 4 * sheet.em)))) if narrower else rect
 
     def _is_crowded(self, sheet: Sheet, curves: int) -> bool:
-        return sheet.rect.w * sheet.rect.h < curves * _ROOM_FOR_NAME * sheet.em**2
+        """Whether it lacks room for their names and two readouts."""
+        return sheet.rect.w * sheet.rect.h < (curves + 2) * _ROOM_FOR_LABEL * sheet.em**2
 
     def _wrap_legend(self, sheet: Sheet) -> Lines:
         """It stands under the plot of f, and serves both plots. Empty if names fit beside the curves."""
