@@ -76,5 +76,6 @@ def test_sigmoid_inputs_move_both_weights_the_same_way():
     )
     opposed = [(np.diff(path, axis=0).prod(axis=1) < 0).sum() for path in (sigmoid, tanh, shifted)]
     assert opposed[0] == 0 < min(opposed[1:])
+    assert min(*lengths(sigmoid)[:3], *lengths(tanh)[:3]) > 0.5  # a clicker takes these one by one
     assert np.sign(mapped(scene).lowest - sigmoid[0]).tolist() == [1, -1]
     assert lengths(sigmoid).sum() > 4 * np.hypot(*(sigmoid[-1] - sigmoid[0]))

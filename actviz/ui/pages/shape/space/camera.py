@@ -141,6 +141,7 @@ def _draw_cube(sheet: Sheet, camera: Camera, names: tuple[Run, ...], strength: f
         fill, edge_colour = look.tint("well", strength * (0.3, 0.55, 0.9)[axis]), look.tint("line", strength)
         sheet.shapes.append(LargePolygon(tuple(camera.polygon(wall)), fill, edge_colour))
     leftmost = -np.copysign(1, _projection(camera)[:, 0])
+    taken: list[Rect] = []  # by labels. A number that would touch one is left out
     for axis, (name, span) in enumerate(zip(names, camera.spans, strict=True)):
         edge = far * (-1, -1, 1) if axis < 2 else leftmost
         edge[axis] = 0
@@ -150,11 +151,14 @@ def _draw_cube(sheet: Sheet, camera: Camera, names: tuple[Run, ...], strength: f
         outwards = direction[::-1] * (1, -1) / length
         outwards *= math.copysign(sheet.em, outwards @ (middle - (camera.rect.cx, camera.rect.cy)))
         roomy = length > 4 * sheet.em and camera.rect.w > 24 * sheet.em
-        for value in ticks(span, 2 * length, length / 1.5) if roomy else ():
-            place = 2 * (value - span[0]) / (span[1] - span[0]) - 1
-            if axis != 1 or place * far[axis] > -0.7:  # the nearest corner has room for one number
-                x, y = (middle + place * direction + 1.1 * outwards).tolist()
-                sheet.text(x, y, numbers.trimmed(value, 4), look.tint("muted", strength), align="centre")
-        x, y = middle + roomy * 0.45 * direction + outwards * ((2.4, 1.6) if roomy else 1.1)
+        x, y = (middle + roomy * 0.45 * direction + outwards * ((2.4, 1.6) if roomy else 1.1)).tolist()
         x, y, *_size = Rect(x, y, 0, 0).move_inside(sheet.rect.grow(-sheet.em))
-        sheet.runs(x, y, (replace(name, tone=look.tint("ink", strength)),), 1.3, "centre")
+        width = sheet.runs(x, y, (replace(name, tone=look.tint("ink", strength)),), 1.3, "centre")
+        taken.append(Rect.around(x, y, width, 2 * sheet.em))
+        for value in ticks(span, 2 * length, length / 1.5) if roomy else ():
+            along, text = 2 * (value - span[0]) / (span[1] - span[0]) - 1, numbers.trimmed(value, 4)
+            x, y = (middle + along * direction + 1.1 * outwards).tolist()
+            place = Rect.around(x, y, sheet.measure(text) + 0.4 * sheet.em, sheet.em)
+            if not any(map(place.overlaps, taken)):
+                sheet.text(x, y, text, look.tint("muted", strength), align="centre")
+                taken.append(place)
