@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
@@ -51,11 +51,11 @@ class Slider(Drawn, QSlider):
 
     def set_high(self, high: float) -> None:
         """For a slider whose range grows and shrinks."""
-        self.high = high
-        self.blockSignals(True)
-        self.setMaximum(round(high / self._tick))
-        self.blockSignals(False)
-        self.redraw()
+        if high != self.high:
+            self.high = high
+            with QSignalBlocker(self):
+                self.setMaximum(round(high / self._tick))
+            self.redraw()
 
     def sliderChange(self, change: QSlider.SliderChange) -> None:
         """Qt would repaint the whole slider; `redraw` repaints what moved."""

@@ -10,9 +10,13 @@ from actviz.ui.kit.store import Store
 
 
 def sweep_button(
-    store: Store, text: LazyText, quantity: Quantity, value_after: Callable[[float, float], float]
+    store: Store,
+    text: LazyText,
+    quantity: Quantity,
+    value_after: Callable[[float, float], float],
+    seconds: float,
 ) -> PlayButton:
-    """`value_after(start, seconds)` gives the value. It stops when something else changes the number."""
+    """`value_after(start, passes)` gives the value, and a pass takes `seconds`. Any other change stops it."""
     start = began = last = 0.0
 
     def tick(first: bool) -> bool:
@@ -21,7 +25,7 @@ def sweep_button(
             start, began = quantity.get(), time.monotonic()
         elif quantity.get() != last:
             return False
-        quantity.put(value_after(start, time.monotonic() - began))
+        quantity.put(value_after(start, (time.monotonic() - began) / seconds))
         last = quantity.get()
         return True
 

@@ -127,11 +127,9 @@ class _Timeline(Slider):
 
     def _go(self, index: float) -> None:
         if checkpoints := timeline(self.store.scene):
-            self.store.edit(
-                go_to_checkpoint(self.store.scene, checkpoints[max(0, min(int(index), len(checkpoints) - 1))])
-            )
+            checkpoint = checkpoints[max(0, min(int(index), len(checkpoints) - 1))]
+            self.store.edit(go_to_checkpoint(self.store.scene, checkpoint))
 
     def sync(self) -> None:
-        if self.high != (last := max(0, len(timeline(self.store.scene)) - 1)):
-            self.set_high(last)
+        self.set_high(max(0, len(timeline(self.store.scene)) - 1))
         super().sync()

@@ -39,9 +39,6 @@ def _parameter_row(store: Store, parameter: Parameter) -> SliderRow:
         if name in values():
             store.edit(focus.with_parameter(store.scene, name, value))
 
-    def value_after(start: float, seconds: float) -> float:
-        return parameter.sweep(start, seconds / _SWEEP_SECONDS)
-
     quantity = Quantity(
         lambda: name,
         lambda: values().get(name, parameter.default),
@@ -58,6 +55,8 @@ def _parameter_row(store: Store, parameter: Parameter) -> SliderRow:
         icon="reset",
         quiet=True,
     )
-    sweep = sweep_button(store, lambda: _("Sweep {name}").format(name=name), quantity, value_after)
+    sweep = sweep_button(
+        store, lambda: _("Sweep {name}").format(name=name), quantity, parameter.sweep, _SWEEP_SECONDS
+    )
     row.add(reset.editor_only(), sweep)
     return row

@@ -107,7 +107,8 @@ def flow_bar(store: Store) -> Bar:
 def sliders(store: Store) -> Row:
     field = partial(Field, store, "softmax")
     heat = field("temperature").slider(N_("Temperature T"), 0.1, MIN_TEMPERATURE, MAX_TEMPERATURE, SWEEP)
-    heat.add(sweep_button(store, N_("Sweep the temperature"), heat.slider.quantity, _temperature_after))
+    temperature = heat.slider.quantity
+    heat.add(sweep_button(store, N_("Sweep the temperature"), temperature, sweep_temperature, _SWEEP_SECONDS))
     move = field("shift").slider(N_("Shift c"), 0.1, -MAX_ABS, MAX_ABS, (-5, 5))
 
     def needs_heat() -> bool:
@@ -123,7 +124,3 @@ def sliders(store: Store) -> Row:
 def _is_in_use(row: SliderRow, neutral: float) -> bool:
     """A value that affects the numbers always shows, and no slider vanishes in the middle of a drag."""
     return row.slider.quantity.get() != neutral or row.slider.hasFocus()
-
-
-def _temperature_after(start: float, seconds: float) -> float:
-    return sweep_temperature(start, seconds / _SWEEP_SECONDS)

@@ -50,13 +50,12 @@ class Morph(JobRunner):
         return allowed
 
     def _move(self, goal: int) -> Job[None]:
-        store = self._store
-        scene_id, start = (store.work.document, store.work.index), position_of(store.scene)
-        distance, done, position, began = abs(goal - start), 0.0, start, time.monotonic()
-        while done < distance and (store.work.document, store.work.index, position_of(store.scene)) == (
-            *scene_id,
-            position,
-        ):
+        def situation() -> tuple[str, int, float]:
+            return self._store.work.document, self._store.work.index, position_of(self._store.scene)
+
+        (document, index, start), began = situation(), time.monotonic()
+        distance, done, position = abs(goal - start), 0.0, start
+        while done < distance and situation() == (document, index, position):
             now = time.monotonic()
             # At least a frame's worth, so that an export need not wait.
             done, began = done + max(now - began, _FRAME) / MORPH_SECONDS, now
@@ -79,8 +78,7 @@ class StageSlider(Slider):
         self._morph.place(max(0, position))
 
     def sync(self) -> None:
-        if self.high != (last := len(stages(self.store.scene.model)) - 1):
-            self.set_high(last)
+        self.set_high(len(stages(self.store.scene.model)) - 1)
         if self._names != (names := self._stage_names()):
             self._names = names
             self.redraw()
@@ -110,11 +108,9 @@ class StageSlider(Slider):
         sheet.shapes.append(knob)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if (
-            abs(self.depends() - round(self.depends())) * self._track().w / max(1, self.high)
-            < 1.5 * self.store.look.em
-        ):
-            self._put(round(self.depends()))
+        nearest, pitch = round(self.depends()), self._track().w / max(1, self.high)
+        if abs(self.depends() - nearest) * pitch < 1.5 * self.store.look.em:
+            self._put(nearest)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROW_MOVES:
