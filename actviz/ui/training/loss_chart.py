@@ -26,8 +26,8 @@ from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.markers import marker, place_marks, stroke
 from actviz.ui.kit.placer import Placer
 from actviz.ui.kit.plot import Plot
-from actviz.ui.kit.shapes import Rect, Shape
-from actviz.ui.kit.sheet import LEADING, Sheet
+from actviz.ui.kit.shapes import Rect
+from actviz.ui.kit.sheet import LEADING, Sheet, part
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look
 from actviz.ui.training.map_legend import entrant_names, entrant_tone
@@ -145,7 +145,7 @@ class LossChart(Plot):
         if count == 1:
             drawn = [(-1, self._values[:, 1, 0], "muted", 0.1), (0, self._values[:, 0, 0], "accent", 0.16)]
         for _entrant, values, tone, width in drawn:
-            sheet.shapes += _curves(look, frame, self._epochs.tobytes(), values.tobytes(), tone, width)
+            _draw_curve(sheet, frame, self._epochs.tobytes(), values.tobytes(), tone, width)
         if here < len(self._epochs) - 1:  # what is still to come is faded
             left, right = frame.px(self._now), min(frame.px(self._epochs[-1]) + 2, frame.rect.right + 1)
             fade = "#a8" + look.colour("card")[1:]
@@ -224,7 +224,6 @@ def _recorded_values(records: tuple[Record, ...], accuracy: bool, entrants: int)
     return np.array(sorted(rows), dtype=np.float64), values.reshape(-1, 2, entrants)
 
 
-@lru_cache(maxsize=4)
-def _curves(look: Look, frame: Frame, epochs: bytes, values: bytes, tone: str, width: float) -> list[Shape]:
-    curve(sheet := Sheet(look), frame, np.frombuffer(epochs), np.frombuffer(values), tone, width)
-    return sheet.shapes
+@part
+def _draw_curve(sheet: Sheet, frame: Frame, epochs: bytes, values: bytes, tone: str, width: float) -> None:
+    curve(sheet, frame, np.frombuffer(epochs), np.frombuffer(values), tone, width)

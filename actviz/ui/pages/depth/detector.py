@@ -64,9 +64,7 @@ class DetectorView(Column):
         alone = self.store.scene.filling_card("depth") == self._lower.key
         self._parts.box.setDirection(Column.direction if alone else Row.direction)
         spare = size.height() - size.width() / 3 - look.px(9 if look.presenting else 11)
-        height = round(max(look.px(12.5), min(spare, look.px(15))))
-        if self._lower.maximumHeight() != height:
-            self._lower.setFixedHeight(height)
+        self._lower.setFixedHeight(round(max(look.px(12.5), min(spare, look.px(15)))))
 
     def _picture_name(self) -> str:
         state = self.store.scene.depth

@@ -136,9 +136,8 @@ class _NetworkAndCharts(Column):
 
 def _share(pair: Column, first: int) -> None:
     """Give the first of two widgets so many per cent of the room."""
-    if pair.box.stretch(0) != first:
-        pair.box.setStretch(0, first)
-        pair.box.setStretch(1, 100 - first)
+    pair.box.setStretch(0, first)
+    pair.box.setStretch(1, 100 - first)
 
 
 def _entrants(store: Store, kind: Callable[[Store, int], EntrantMap]) -> Row:

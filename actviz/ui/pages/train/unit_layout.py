@@ -10,9 +10,8 @@ from actviz.core.arrays import Array
 from actviz.state.network.arithmetic.working import Weights
 from actviz.state.schema.model import is_wide
 from actviz.ui.kit.batches import draw_lines
-from actviz.ui.kit.shapes import Rect, RectShape, Shape
-from actviz.ui.kit.sheet import Sheet
-from actviz.ui.kit.theme import Look
+from actviz.ui.kit.shapes import Rect, RectShape
+from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.network.edges import draw_edge
 from actviz.ui.network.geometry import has_grid
 from actviz.ui.network.pictures import best_columns
@@ -97,12 +96,11 @@ def middle(tiles: tuple[Rect, ...]) -> float:
     return around(tiles).cx
 
 
-@lru_cache(maxsize=1)
-def edges(look: Look, weights: tuple[Weights, ...], columns: Columns, area: Rect) -> list[Shape]:
+@part
+def draw_edges(sheet: Sheet, weights: tuple[Weights, ...], columns: Columns, area: Rect) -> None:
     """A layer that has a band is given no `weights`."""
     if not any(weights):
-        return []
-    sheet = Sheet(look)
+        return
     layers = [
         np.column_stack([_ends(columns[k], columns[k + 1]), np.array(rows, float).ravel()])
         for k, rows in enumerate(weights)
@@ -112,17 +110,15 @@ def edges(look: Look, weights: tuple[Weights, ...], columns: Columns, area: Rect
         for x0, y0, x1, y1, weight in np.concatenate(layers).tolist():
             shown = None if math.isnan(weight) else round(weight, 1) or weight
             draw_edge(sheet, (x0, y0), (x1, y1), shown, 0.7, 0.8 if count < 40 else 0.4)
-        return sheet.shapes
+        return
     layers = [each[~np.isnan(each[:, 4])] for each in layers]
     lines = np.concatenate([each[np.abs(each[:, 4]).argsort()[-MAX_HAIRLINES:]] for each in layers])
     levels = np.digitize(np.abs(lines[:, 4]), (0.25, 0.6, 1.2))
     for level in range(4):
         for tone, negative in (("positive", False), ("negative", True)):
             chosen = lines[(levels == level) & ((lines[:, 4] < 0) == negative), :4]
-            sheet.shapes.append(
-                Hairlines(area, chosen.tobytes(), look.tint(tone, 0.2 + 0.22 * level), negative)
-            )
-    return sheet.shapes
+            colour = sheet.look.tint(tone, 0.2 + 0.22 * level)
+            sheet.shapes.append(Hairlines(area, chosen.tobytes(), colour, negative))
 
 
 class Hairlines(RectShape, frozen=True):

@@ -30,8 +30,8 @@ from actviz.ui.kit.live import Explanation
 from actviz.ui.kit.markers import place_marks
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.quantity import Quantity
-from actviz.ui.kit.shapes import Group, PictureGrid, Rect, Shape
-from actviz.ui.kit.sheet import Place, Sheet, Spot
+from actviz.ui.kit.shapes import Group, PictureGrid, Rect
+from actviz.ui.kit.sheet import Place, Sheet, Spot, part
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look, series_tone
 from actviz.ui.network.edges import draw_edge, edge_near, width_of
@@ -42,7 +42,7 @@ from actviz.ui.network.network_canvas import cell_quantity
 from actviz.ui.pages.train import wide_tiles
 from actviz.ui.pages.train.picture_maps import has_pictures
 from actviz.ui.pages.train.unit_labels import Resize, UnitLabels, outline
-from actviz.ui.pages.train.unit_layout import MAX_HAIRLINES, Columns, around, edges, middle
+from actviz.ui.pages.train.unit_layout import MAX_HAIRLINES, Columns, around, draw_edges, middle
 
 _MAX_SPARKLINES = 64  # in a column. More are shaded like maps
 # The tone, label and tooltip of each.
@@ -76,7 +76,7 @@ class UnitMaps(Canvas):
         states = health.states(network, task_of(work)) if fits else ()
         weights = tuple(() if is_banded(sizes, k) else figures.weights(k) for k in range(len(network.layers)))
         wide_tiles.draw_bands(sheet, sizes, labels.columns)
-        sheet.shapes += edges(look, weights, labels.columns, labels.area)
+        draw_edges(sheet, weights, labels.columns, labels.area)
         self._draw_selection(sheet, labels.columns, focused)
         sheet.shapes += labels.sheet.shapes
         sheet.spots += labels.sheet.spots
@@ -85,7 +85,7 @@ class UnitMaps(Canvas):
         if pictures:
             wide_tiles.draw_picture_units(sheet, figures, labels.columns)
         elif fits:
-            sheet.shapes += _maps(look, forward_grid(work, network), labels.columns, held)
+            _draw_maps(sheet, forward_grid(work, network), labels.columns, held)
         self._draw_badges(sheet, labels.columns, states)
         self._draw_changes(sheet, labels)
         self._draw_footer(sheet, states, pictures)
@@ -93,18 +93,12 @@ class UnitMaps(Canvas):
             self._draw_weight(sheet, cell, weights[cell.layer][cell.unit][cell.source])
 
     def clouds(self) -> list[Cloud]:
-        return [
-            Cloud(
-                [NetworkTerm("unit", layer, (unit,)) for unit in range(size)],
-                [(tile.cx, tile.cy) for tile in tiles],
-                tiles[0].w,
-                tiles[0].h,
-            )
-            for layer, (tiles, size) in enumerate(
-                zip(self._columns, self.store.scene.model.sizes, strict=False), -1
-            )
-            if len(tiles) == size
-        ]
+        clouds, sizes = [], self.store.scene.model.sizes
+        for layer, (tiles, size) in enumerate(zip(self._columns, sizes, strict=False), -1):
+            if len(tiles) == size:
+                terms = [NetworkTerm("unit", layer, (unit,)) for unit in range(size)]
+                clouds.append(Cloud(terms, [(tile.cx, tile.cy) for tile in tiles], tiles[0].w, tiles[0].h))
+        return clouds
 
     def explain(self, term: Term) -> Explanation | None:
         match term:
@@ -246,9 +240,8 @@ def _badge(look: Look, state: Health, radius: float) -> Group:
     return sheet.group(Rect(0, 0, 0, 0).grow(round(radius)))
 
 
-@lru_cache(maxsize=1)
-def _maps(look: Look, grid: GridPass, columns: Columns, held: frozenset[int]) -> list[Shape]:
-    sheet = Sheet(look)
+@part
+def _draw_maps(sheet: Sheet, grid: GridPass, columns: Columns, held: frozenset[int]) -> None:
     for column, (tiles, maps) in enumerate(zip(columns, grid.z, strict=True)):
         if len(tiles) < len(maps):  # wide inputs
             continue
@@ -263,11 +256,10 @@ def _maps(look: Look, grid: GridPass, columns: Columns, held: frozenset[int]) ->
             shown = np.broadcast_to(maps, (len(maps), side, side))[units, ::every, ::every]
             if column == len(columns) - 1 and grid.logits is not None:
                 which = np.array(units)[:, None, None]
-                pixels = shade(look, tuple(map(series_tone, units)), which, np.fmax(shown, 0), 0.75)
+                pixels = shade(sheet.look, tuple(map(series_tone, units)), which, np.fmax(shown, 0), 0.75)
             else:
-                pixels = shade_by_sign(look, shown)
+                pixels = shade_by_sign(sheet.look, shown)
             sheet.shapes.append(PictureGrid(around(tiles), insides, pixels.tobytes(), pixels.shape[1]))
-    return sheet.shapes
 
 
 def _draw_sparkline(sheet: Sheet, rect: Rect, values: Array) -> None:
