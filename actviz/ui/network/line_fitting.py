@@ -51,6 +51,13 @@ class FittedLines(NamedTuple):
     pieces: list[tuple[float, float, Runs]]
     """Each with its left edge and the middle of its row."""
 
+    def draw(self, sheet: Sheet, left: float = 0, mask_key: Callable[[str], str] = str) -> None:
+        for x, y, runs in self.pieces:
+            rect = Rect(left + x, y - self.pitch / 2, sheet.runs(left + x, y, runs, self.size), self.pitch)
+            for line in self.lines:
+                if line.mask and line.chunks[-1][-1] is runs[-1]:  # a line's result is its last run
+                    sheet.spot(None, rect, mask=mask_key(line.mask))
+
 
 def fit_lines(
     sheet: Sheet, area: Rect, write: Callable[[int, bool], list[WorkingLine]], start: int, slack: float

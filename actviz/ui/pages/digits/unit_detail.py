@@ -50,11 +50,7 @@ class UnitDetail(DigitsCanvas):
         start, slack = (self._fitted[1], 0) if self._fitted[0] == situation else (0, 1.5 * em)
         fitted = fit_lines(sheet, lines, partial(unit_lines, figures, cell.layer, cell.unit), start, slack)
         self._fitted = (situation, fitted.layout_index)
-        for x, y, runs in fitted.pieces:
-            width = sheet.runs(lines.x + x, y, runs, fitted.size)
-            for line in (line for line in fitted.lines if line.mask and line.chunks[-1][-1] is runs[-1]):
-                rect = Rect(lines.x + x, y - fitted.pitch / 2, width, fitted.pitch)
-                sheet.spot(None, rect, mask=self.mask_key(line.mask))
+        fitted.draw(sheet, lines.x, self.mask_key)
 
     def _draw_products(self, sheet: Sheet, area: Rect) -> float:
         """Returns the right edge. The products have the weights' colour scale."""

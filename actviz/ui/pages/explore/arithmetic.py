@@ -14,7 +14,6 @@ from actviz.state.network.arithmetic.working import Figures
 from actviz.state.training.landscape_edits import landscape_of_cell
 from actviz.ui.kit.canvas import Canvas
 from actviz.ui.kit.controls import Button
-from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.network.layer_table import output_rule, sum_rule
@@ -75,11 +74,7 @@ class Arithmetic(Canvas):
         area = sheet.rect._replace(y=top, h=sheet.rect.h - top)
         fitted = fit_lines(sheet, area, partial(working_lines, scene, sheet.look.notation), start, slack)
         self._fitted = (situation, fitted.layout_index)
-        for x, y, runs in fitted.pieces:
-            width = sheet.runs(x, y, runs, fitted.size)
-            # A line's result is its last run.
-            for line in (line for line in fitted.lines if line.mask and line.chunks[-1][-1] is runs[-1]):
-                sheet.spot(None, Rect(x, y - fitted.pitch / 2, width, fitted.pitch), mask=line.mask)
+        fitted.draw(sheet)
 
     def _draw_rule(self, sheet: Sheet, y: float) -> None:
         """What every unit of the layer does, while none is selected."""

@@ -19,8 +19,11 @@ from actviz.state.schema.shape import ShapeViewName
 from actviz.state.training.descent import has_landscape
 from actviz.ui.kit.fields import Field
 from actviz.ui.kit.layout import GUTTER, Bar, Card, Child, Column
+from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.training.training_loop import TrainingLoop
+
+HEADING_Y, HEADING_SIZE = 0.8, 1.1  # em
 
 
 class ViewEntry(NamedTuple):
@@ -87,3 +90,9 @@ def view_bar(store: Store, *controls: QWidget) -> Card:
     view = Field(store, "shape", "view")
     tabs = (view.tab(entry.title, name, entry.claim) for name, entry in VIEWS.items())
     return Card(store, "", Bar(store, *tabs, None, *controls)).hide_in_figures()
+
+
+def draw_heading(sheet: Sheet, text: str, room: float) -> float:
+    """Of a plot. Returns its width."""
+    size = HEADING_SIZE if sheet.measure(text, HEADING_SIZE, True) <= room else 1
+    return sheet.text(0, HEADING_Y * sheet.em, text, size=size, bold=True, fit=room)

@@ -15,7 +15,6 @@ from actviz.ui.kit.theme import series_tone
 
 MAX_COLOURED = 7
 """A layer of more units has them grey, but for the selected one."""
-HEADING_Y, HEADING_SIZE = 0.8, 1.1  # em
 _SERIES = (0, 2, 3, 4, 5, 6, 7)  # all but the accent's colour, which is the sum's
 
 
@@ -36,11 +35,6 @@ class CurvePlot(Plot):
 
     def follow(self, unit: Unit | None) -> None:
         self.store.view(with_followed(self.store.scene, unit))
-
-    def draw_heading(self, sheet: Sheet, text: str, room: float) -> float:
-        """Returns its width."""
-        size = HEADING_SIZE if sheet.measure(text, HEADING_SIZE, True) <= room else 1
-        return sheet.text(0, HEADING_Y * sheet.em, text, size=size, bold=True, fit=room)
 
     def draw_knob(self, sheet: Sheet, key: str, at: Point, tone: str, term: Term) -> None:
         """A dot that can be dragged up and down."""

@@ -21,7 +21,7 @@ from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.network.names import cell_name
 from actviz.ui.network.network_canvas import NetworkCanvas
-from actviz.ui.pages.shape.curve.base_plot import HEADING_SIZE, HEADING_Y
+from actviz.ui.pages.shape.views import HEADING_SIZE, HEADING_Y
 
 _SIZES = (1.5, 1.3, 1.15, 1)
 _MAX_TERMS, _ROWS = 6, 2

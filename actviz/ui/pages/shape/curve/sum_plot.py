@@ -27,7 +27,8 @@ from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.network.explanations import explain_term
-from actviz.ui.pages.shape.curve.base_plot import HEADING_Y, MAX_COLOURED, CurvePlot, unit_tone
+from actviz.ui.pages.shape.curve.base_plot import MAX_COLOURED, CurvePlot, unit_tone
+from actviz.ui.pages.shape.views import HEADING_Y, draw_heading
 from actviz.ui.training.map_legend import key_chips
 from actviz.ui.training.points import map_cloud, points
 from actviz.ui.training.true_curve import true_curve, true_curve_key
@@ -87,7 +88,7 @@ class SumPlot(CurvePlot):
         if not sheet.look.bare and len(work.scene.model.layers) == 2 and np.isfinite(end := self._end()):
             self.draw_knob(sheet, "end", frame.point(CURVE_REACH, end), "accent", _END)
         self._draw_joints(sheet, frame, unit)
-        width = self.draw_heading(sheet, _("Add them up"), sheet.rect.w)
+        width = draw_heading(sheet, _("Add them up"), sheet.rect.w)
         self._draw_hint(sheet, sheet.rect.w - width - sheet.em)
         self._draw_legend(sheet, frame, unit)
 

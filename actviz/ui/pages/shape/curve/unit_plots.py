@@ -17,8 +17,9 @@ from actviz.state.training.map import plane_of
 from actviz.ui.kit.axes import Frame, Span, curve
 from actviz.ui.kit.sheet import Place, Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.pages.shape.curve.base_plot import HEADING_Y, MAX_COLOURED, CurvePlot, unit_tone
+from actviz.ui.pages.shape.curve.base_plot import MAX_COLOURED, CurvePlot, unit_tone
 from actviz.ui.pages.shape.curve_bundle import curve_bundle
+from actviz.ui.pages.shape.views import HEADING_Y, draw_heading
 
 _U_REACH = 5.5
 _LINE = N_("A unit’s sum is a straight line. The weight w is its slope, and the bias b its height at 0.")
@@ -62,7 +63,7 @@ class _UnitPlot(CurvePlot):
             if not sheet.look.bare and (knob := self.knob()):
                 self.draw_knob(sheet, "knob", frame.point(*knob), unit_tone(selected, count), _KNOB)
         width = sheet.runs(sheet.rect.right - 0.2 * sheet.em, HEADING_Y * sheet.em, symbols, 1.15, "right")
-        self.draw_heading(sheet, heading, sheet.rect.w - width - 0.6 * sheet.em)
+        draw_heading(sheet, heading, sheet.rect.w - width - 0.6 * sheet.em)
 
     def _unit_near(self, x: float, y: float) -> Unit | None:
         """That of the curve beside a point of the data."""

@@ -19,7 +19,6 @@ from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
-HEADING_Y, HEADING_SIZE = 0.8, 1.1  # em
 POINT_RADIUS = 0.62  # em
 _POINT = N_("Where the network’s weights stand now. Drag it to start somewhere else.")
 

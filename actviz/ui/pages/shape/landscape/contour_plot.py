@@ -25,16 +25,10 @@ from actviz.ui.kit.shapes import Path, Point, Rect, Shape
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look
-from actviz.ui.pages.shape.landscape.base_plot import (
-    HEADING_SIZE,
-    HEADING_Y,
-    LandscapePlot,
-    draw_arrow,
-    draw_point,
-    edge_point,
-)
+from actviz.ui.pages.shape.landscape.base_plot import LandscapePlot, draw_arrow, draw_point, edge_point
 from actviz.ui.pages.shape.landscape.controls import entrant_labels
 from actviz.ui.pages.shape.landscape.zoomed import Zoomed
+from actviz.ui.pages.shape.views import HEADING_SIZE, HEADING_Y
 from actviz.ui.training.map_legend import entrant_tones
 
 _DELAY = 30  # ms, in which the window shows the rough map

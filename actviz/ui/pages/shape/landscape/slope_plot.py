@@ -15,14 +15,13 @@ from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.shape.landscape.base_plot import (
-    HEADING_SIZE,
-    HEADING_Y,
     POINT_RADIUS,
     LandscapePlot,
     draw_arrow,
     draw_point,
     edge_point,
 )
+from actviz.ui.pages.shape.views import draw_heading
 from actviz.ui.training.map_legend import entrant_tones
 
 _TANGENT = 0.3  # of the plot, to each side of the point
@@ -62,8 +61,7 @@ class SlopePlot(LandscapePlot):
         heading = _("One weight: the slope says which way")
         if self.descents.entrants[0].surface_at(0) is not self.descents.surfaces[0]:
             heading = _("One weight, for this step’s point")
-        size = HEADING_SIZE if sheet.measure(heading, HEADING_SIZE, True) <= sheet.rect.w else 1
-        sheet.text(0, HEADING_Y * sheet.em, heading, size=size, bold=True, fit=sheet.rect.w)
+        draw_heading(sheet, heading, sheet.rect.w)
         if frame.contains(value, loss := self._loss_at(value)):
             at = frame.point(value, loss)
             if SLOPE_MASKS[0] not in masks_of(scene).keys:

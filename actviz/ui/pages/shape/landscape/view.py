@@ -21,11 +21,10 @@ from actviz.ui.kit.play import PlayButton
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.shape.function_button import function_button
 from actviz.ui.pages.shape.landscape import controls
-from actviz.ui.pages.shape.landscape.base_plot import HEADING_SIZE
 from actviz.ui.pages.shape.landscape.contour_plot import ContourPlot
 from actviz.ui.pages.shape.landscape.slope_plot import SlopePlot
 from actviz.ui.pages.shape.landscape.update import LossFigure, NextStep
-from actviz.ui.pages.shape.views import ShapeView, view_bar
+from actviz.ui.pages.shape.views import HEADING_SIZE, ShapeView, view_bar
 from actviz.ui.training.settings import settings_button
 from actviz.ui.training.training_loop import TrainingLoop
 

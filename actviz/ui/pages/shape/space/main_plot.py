@@ -25,7 +25,8 @@ from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.shape.space.headings import stage_heading
-from actviz.ui.pages.shape.space.plot import CREASE_TONE, HEADING_SIZE, HEADING_Y, SpacePlot
+from actviz.ui.pages.shape.space.plot import CREASE_TONE, SpacePlot
+from actviz.ui.pages.shape.views import HEADING_SIZE, HEADING_Y
 from actviz.ui.training.map_legend import key_chips
 
 _ACCURACY = "space:accuracy"

@@ -40,9 +40,9 @@ from actviz.ui.pages.shape.curve_bundle import CurveBundle
 from actviz.ui.pages.shape.space.camera import Camera, draw_axes, fit_span
 from actviz.ui.pages.shape.space.headings import stage_heading
 from actviz.ui.pages.shape.space.polygon import LargePolygon
+from actviz.ui.pages.shape.views import draw_heading
 from actviz.ui.training.points import point_cloud, row_at
 
-HEADING_Y, HEADING_SIZE = 0.8, 1.1  # em
 CREASE_TONE = "series3"
 _MAX_STRETCH = 1.8
 _MAX_BORDERED_CLASSES = 12
@@ -132,9 +132,7 @@ class SpacePlot(Canvas):
 
     def draw_heading(self, sheet: Sheet, room: float | None = None) -> None:
         stage = stages(self.store.scene.model)[math.ceil(self.position())]
-        text, room = self.heading(stage), room or sheet.rect.w
-        size = HEADING_SIZE if sheet.measure(text, HEADING_SIZE, True) <= room else 1
-        sheet.text(0, HEADING_Y * sheet.em, text, size=size, bold=True, fit=room)
+        draw_heading(sheet, self.heading(stage), room or sheet.rect.w)
 
     def heading(self, stage: SpaceStage) -> str:
         return stage_heading(self.store.work, stage, brief=True)
