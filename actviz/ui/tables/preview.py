@@ -35,7 +35,7 @@ class TablePreview(QDialog):
     def __init__(self, store: Store, window: QWidget, title: str, read: Read) -> None:
         super().__init__(window)
         self.store, self._title, self._read = store, title, read
-        self._work = JobRunner(self)
+        self._runner = JobRunner(self)
         self.table = PreviewTable(store.look)
         self.table.horizontalHeader().sectionClicked.connect(self._toggle)
         self._build()
@@ -57,7 +57,9 @@ class TablePreview(QDialog):
     def _build(self) -> None:
         store = self.store
         tasks = [
-            Button(store, text, partial(self._set_task, on), checked=partial(self._classifies, on))
+            Button(
+                store, text, partial(self._amend_choice, classify=on), checked=partial(self._classifies, on)
+            )
             for text, on in ((N_("Classification"), True), (N_("Regression"), False))
         ]
         choices = Bar(
@@ -65,7 +67,9 @@ class TablePreview(QDialog):
             MenuButton(store, self._target_text, self._list_targets, tip=N_("The column to predict")),
             MenuButton(store, N_("Features"), self._list_features, tip=N_("The columns to predict it from")),
             *tasks,
-            choice(store, "", _GAPS, self._fills_gaps, self._set_fill_gaps).when(self._has_gaps),
+            choice(store, "", _GAPS, self._fills_gaps, lambda fill: self._amend_choice(fill_gaps=fill)).when(
+                self._has_gaps
+            ),
         )
         marks = Bar(
             store,
@@ -117,7 +121,7 @@ class TablePreview(QDialog):
 
     @property
     def busy(self) -> bool:
-        return self._work.busy
+        return self._runner.busy
 
     def _result(self) -> TableResult | None:
         outcome = self.reading and self.reading.outcome
@@ -184,9 +188,7 @@ class TablePreview(QDialog):
         if reading and reading.likely_targets:
             self._retarget(index)
         elif reading and index != reading.choice.target and reading.grid.columns[index].usable:
-            self._choose(
-                reading.choice._replace(features=tuple(sorted({*reading.choice.features} ^ {index})))
-            )
+            self._amend_choice(features=tuple(sorted({*reading.choice.features} ^ {index})))
 
     def _retarget(self, index: int) -> None:
         """The features are suggested afresh, but for those that the user added or left out."""
@@ -196,26 +198,24 @@ class TablePreview(QDialog):
             features = ({*new.features} | ({*old.features} - usual)) - (usual - {*old.features}) - {index}
             self._choose(new._replace(features=tuple(sorted(features)), fill_gaps=old.fill_gaps))
 
-    def _set_task(self, classify: bool) -> None:
+    def _amend_choice(self, **changes: Any) -> None:
         if self.reading:
-            self._choose(self.reading.choice._replace(classify=classify))
-
-    def _set_fill_gaps(self, fill: bool) -> None:
-        if self.reading:
-            self._choose(self.reading.choice._replace(fill_gaps=fill))
+            self._choose(self.reading.choice._replace(**changes))
 
     def _choose(self, choice: ColumnChoice) -> None:
         if self.draft.stale:
             self._update(choice=choice)
             self._load(self.draft.options)
         elif reading := self.reading:
-            self._work.start(in_thread(partial(apply_choice, reading.grid, choice)), self._take, self._refuse)
+            self._runner.start(
+                in_thread(partial(apply_choice, reading.grid, choice)), self._take, self._refuse
+            )
             self._update(choice=choice, reading=reading._replace(choice=choice))
 
     def _load(self, options: ReadOptions) -> None:
         draft = dataclasses.replace(self.draft, options=options, question="", stale=True)
         job = in_thread(partial(draft.reread, self._read, raise_if_cancelled))
-        self._work.start(job, self._take, self._refuse)
+        self._runner.start(job, self._take, self._refuse)
         self._set_draft(draft)
 
     def _take(self, reading: Reading) -> None:
@@ -268,5 +268,5 @@ class TablePreview(QDialog):
     @guarded
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
-            self._work.cancel()
+            self._runner.cancel()
         super().hideEvent(event)

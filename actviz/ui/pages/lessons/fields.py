@@ -1,7 +1,7 @@
 """Boxes for a lesson's words. Every keystroke is in the store, so Save and recovery have it at once."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
@@ -44,9 +44,8 @@ class WordsBox(Live, QPlainTextEdit):
             f"QPlainTextEdit:focus {{ border-color: {colour('accent')} }}" + scroll_bar_style(look)
         )
         self.setFont(font("bold" if self._field.endswith("title") else "regular", look.em))
-        self.blockSignals(True)
-        self.document().setDocumentMargin(px(0.35 if self._lines == 1 else 0.25))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.document().setDocumentMargin(px(0.35 if self._lines == 1 else 0.25))
         self.setFixedHeight(px(0.6 + 1.65 * self._lines))
         self.setAccessibleName(translate(self._name))
 
@@ -67,11 +66,10 @@ class WordsBox(Live, QPlainTextEdit):
         return words, authoring.selected_index(self.store.work), self._translation(), self.store.look.language
 
     def _show(self, text: str) -> None:
-        self.blockSignals(True)
-        self.setPlainText(text)
-        if self.hasFocus():
-            self.moveCursor(QTextCursor.MoveOperation.End)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setPlainText(text)
+            if self.hasFocus():
+                self.moveCursor(QTextCursor.MoveOperation.End)
 
     def _take_text(self) -> None:
         typed, language, before = self.toPlainText(), self._translation(), self._before_typing
