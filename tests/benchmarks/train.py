@@ -56,7 +56,7 @@ def _dragging(user, widget, path):
 
 def _first_frame(user, name):
     """The click and the frame that answers it, without the frames that follow."""
-    return lambda i: (user.click(name, wait=False), user.window.scene_view.page.runner.pause())
+    return lambda i: (user.click(name, wait=False), user.window.scene_view.page.loop.pause())
 
 
 def _along(user, key):

@@ -22,7 +22,7 @@ from actviz.state.schema.train import FIELD, MAX_TEST_SHARE, DataName, PlacedPoi
 from actviz.state.training.digits import DIGIT_NAMES, full_ink, load_digits, pixel_names
 from actviz.state.training.encode import can_encode, encode, encoding_of
 
-SAMPLE = 1000
+MAX_MEASURED_ROWS = 1000
 """The page measures and draws at most this many training rows, and as many test rows."""
 
 DATA_TITLES: dict[DataName, str] = {
@@ -183,7 +183,7 @@ def row_of(data: Data, inputs: tuple[float, ...]) -> int | None:
 
 def scaling_of(x: Array, unscaled: tuple[int, ...] = ()) -> Scaling:
     """Mean and standard deviation, rounded to three figures of the latter for use by hand."""
-    rows = x[:: len(x) // (5 * SAMPLE) + 1] if len(x) else np.zeros((1, x.shape[1]))
+    rows = x[:: len(x) // (5 * MAX_MEASURED_ROWS) + 1] if len(x) else np.zeros((1, x.shape[1]))
     spread = rows.std(axis=0)
     spread = np.where(spread > np.maximum(1e-15, 1e-14 * np.abs(rows[0])), spread, 1)
     digits = (2 - np.floor(np.log10(spread))).astype(int).tolist()
@@ -251,17 +251,17 @@ class Task:
     @cached_property
     def solid_rows(self) -> Indices:
         """Those that are drawn, other than test rows."""
-        return np.concatenate([self.train_rows, self.spent_rows])[:SAMPLE]
+        return np.concatenate([self.train_rows, self.spent_rows])[:MAX_MEASURED_ROWS]
 
     @cached_property
     def drawn_rows(self) -> Indices:
         """In the data's order."""
-        return np.sort(np.concatenate([self.solid_rows, self.test_rows[:SAMPLE]]))
+        return np.sort(np.concatenate([self.solid_rows, self.test_rows[:MAX_MEASURED_ROWS]]))
 
     @cached_property
     def samples(self) -> tuple[Batch, Batch]:
         """The training and test rows that the page measures."""
-        return self.batch(self.train_rows[:SAMPLE]), self.batch(self.test_rows[:SAMPLE])
+        return self.batch(self.train_rows[:MAX_MEASURED_ROWS]), self.batch(self.test_rows[:MAX_MEASURED_ROWS])
 
 
 def seen_of(scene: Scene) -> Seen | None:

@@ -15,7 +15,7 @@ from actviz.state.schema.scaling import Scaling
 from actviz.state.schema.scene import Scene, Work
 from actviz.state.schema.target import MAX_DRAWN_HEIGHT, TARGET_X, TargetCurve, target_heights
 from actviz.state.schema.train import FIELD
-from actviz.state.training.data import SAMPLE, Data, data_of
+from actviz.state.training.data import MAX_MEASURED_ROWS, Data, data_of
 
 FINE = 109
 """Points along each side of the decision map."""
@@ -80,7 +80,7 @@ def _span(values: Array) -> Span:
 
 def _best_features(data: Data) -> tuple[int, int]:
     """The two features whose variance the target explains best."""
-    every = len(data.y) // (2 * SAMPLE) + 1
+    every = len(data.y) // (2 * MAX_MEASURED_ROWS) + 1
     x, y = data.x[::every] - data.middle, data.y[::every]
     groups = y if data.classes else y.argsort().argsort() * 8 // len(y)
     between = sum((groups == each).sum() * x[groups == each].mean(axis=0) ** 2 for each in set(groups))

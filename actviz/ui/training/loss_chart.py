@@ -16,7 +16,7 @@ from actviz.state.schema.train import Record
 from actviz.state.terms import NamedTerm
 from actviz.state.training import health
 from actviz.state.training.baseline import baseline_of
-from actviz.state.training.data import SAMPLE, data_of, table_of, task_of, training_problem
+from actviz.state.training.data import MAX_MEASURED_ROWS, data_of, table_of, task_of, training_problem
 from actviz.state.training.health import is_fitted
 from actviz.state.training.run import networks, run_of
 from actviz.state.training.timeline import go_to_checkpoint, timeline
@@ -115,9 +115,8 @@ class LossChart(Plot):
         task = task_of(self.store.work)
         chips = chips if len(task.test_rows) else chips[:-1]
         if table_of(self.store.work) and not task.data.classes:
-            chips.append(
-                Chip(_("always the mean"), look.notation.fixed(baseline_of(task, SAMPLE).score), room)
-            )
+            baseline = baseline_of(task, MAX_MEASURED_ROWS).score
+            chips.append(Chip(_("always the mean"), look.notation.fixed(baseline), room))
         return chips
 
     def spans(self) -> tuple[Span, Span]:
@@ -196,12 +195,12 @@ class LossChart(Plot):
     def _cloud(self, times: list[int]) -> Cloud:
         accuracy, names, look = charts_accuracy(self.store.work), self._names(), self.store.look
         terms, centres = [], []
-        for time, part, entrant in product(times, range(2 if len(names) == 1 else 1), range(len(names))):
-            epoch, value = float(self._epochs[time]), float(self._values[time, part, entrant])
+        for time, split, entrant in product(times, range(2 if len(names) == 1 else 1), range(len(names))):
+            epoch, value = float(self._epochs[time]), float(self._values[time, split, entrant])
             if math.isfinite(value):
                 text = numbers.percent(value / 100) if accuracy else look.notation.fixed(value)
                 fields = {"name": names[entrant], "epoch": numbers.trimmed(epoch, 2), "value": text}
-                terms.append(NamedTerm.of(_POINTS[part], _ACCURACY if accuracy else _LOSS, **fields))
+                terms.append(NamedTerm.of(_POINTS[split], _ACCURACY if accuracy else _LOSS, **fields))
                 centres.append(self.frame.point(epoch, value))
         return Cloud(terms, centres, look.em, look.em)
 

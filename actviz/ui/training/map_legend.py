@@ -16,7 +16,7 @@ from actviz.state.schema.scene import Scene, Work
 from actviz.state.schema.train import Rival
 from actviz.state.training import health
 from actviz.state.training.baseline import baseline_of
-from actviz.state.training.data import SAMPLE, Task, row_of, table_of, task_of
+from actviz.state.training.data import MAX_MEASURED_ROWS, Task, row_of, table_of, task_of
 from actviz.state.training.edits import own_setting
 from actviz.state.training.map import Plane, plane_of, selected_unit
 from actviz.state.training.rivals import race_kind, rival_name, rival_network
@@ -81,7 +81,7 @@ def lines(sheet: Sheet, work: Work, network: Network | None) -> tuple[Lines, Lin
     task, width = task_of(work), sheet.rect.w
     above = accuracy_chips(network, task) if network and task.data.classes else []
     if above and table_of(work):
-        guess, score = baseline_of(task, SAMPLE)
+        guess, score = baseline_of(task, MAX_MEASURED_ROWS)
         name = short_names(tuple(map(str, task.data.classes)))[task.data.classes.index(guess)]
         above.append(Chip(_("always “{name}”").format(name=name), numbers.percent(score), 3.4))
     if network and (unit := selected_unit(work.scene)):

@@ -6,7 +6,7 @@ import numpy as np
 
 from actviz.core.arrays import Array
 from actviz.state.terms import RowTerm
-from actviz.state.training.data import SAMPLE, Data, Task
+from actviz.state.training.data import MAX_MEASURED_ROWS, Data, Task
 from actviz.state.training.map import Plane
 from actviz.ui.kit.axes import Frame
 from actviz.ui.kit.cloud import Cloud
@@ -60,7 +60,7 @@ def points(look: Look, frame: Frame, task: Task, plane: Plane) -> Group:
         tones = [series_tone(k) for k in range(len(data.classes))] or ["muted"]
     else:
         tones = [quantity_tone(look, k / (_GRADES - 1)) for k in range(_GRADES)]
-    for rows, hollow in ((task.solid_rows, False), (task.test_rows[:SAMPLE], True)):
+    for rows, hollow in ((task.solid_rows, False), (task.test_rows[:MAX_MEASURED_ROWS], True)):
         places, y = _pixels(frame, plane.places(data, rows)), data.y[rows]
         kinds = y if data.classes else np.round((level(data, y) + 1) / 2 * (len(tones) - 1))
         for kind in sorted(set(kinds.astype(int).tolist())):  # np.unique would import numpy.ma, slowly

@@ -24,15 +24,15 @@ from actviz.ui.training.settings import summary
 from actviz.ui.training.training_loop import TrainingLoop
 
 
-def transport(store: Store, runner: TrainingLoop) -> Row:
+def run_bar(store: Store, loop: TrainingLoop) -> Row:
     def can_run() -> bool:
         return not training_problem(store.work)
 
     return Row(
         store,
-        rewind_button(store, runner),
-        RunButton(store, runner, N_("Run")),
-        Button(store, N_("One epoch"), runner.one_epoch, enabled=can_run, icon="skip", quiet=True),
+        rewind_button(store, loop),
+        RunButton(store, loop, N_("Run")),
+        Button(store, N_("One epoch"), loop.one_epoch, enabled=can_run, icon="skip", quiet=True),
         EpochCounter(store),
         (_Timeline(store), 1),
         (Label(store, partial(summary, store)), int(store.look.bare)),
@@ -54,29 +54,29 @@ def failure_label(store: Store) -> Label:
     return Label(store, text, "error", bold=True, wraps=True).when(text)
 
 
-def rewind_button(store: Store, runner: TrainingLoop) -> Button:
+def rewind_button(store: Store, loop: TrainingLoop) -> Button:
     def has_run() -> bool:
         run = run_of(store.scene)
         return run is not None and run.now.place != (0, 0)
 
     text = N_("Rewind to the first weights")
-    return Button(store, text, runner.rewind, enabled=has_run, icon="rewind", quiet=True)
+    return Button(store, text, loop.rewind, enabled=has_run, icon="rewind", quiet=True)
 
 
 class RunButton(Button):
     """From a fitted network it starts with new weights, so that there is learning to see."""
 
-    def __init__(self, store: Store, runner: TrainingLoop, verb: str) -> None:
-        self._verb, self._runner = verb, runner
+    def __init__(self, store: Store, loop: TrainingLoop, verb: str) -> None:
+        self._verb, self._loop = verb, loop
         super().__init__(
             store,
-            lambda: _("Pause") if runner.running else self._start_text(),
+            lambda: _("Pause") if loop.running else self._start_text(),
             self._toggle,
-            icon=lambda: "pause" if runner.running else "play",
+            icon=lambda: "pause" if loop.running else "play",
             enabled=lambda: not training_problem(store.work),
             style="primary",
         )
-        runner.toggled.connect(self.sync)
+        loop.toggled.connect(self.sync)
 
     def _start_text(self) -> str:
         return _("Run from scratch") if is_fitted(self.store.work) else _(self._verb)
@@ -84,11 +84,11 @@ class RunButton(Button):
     def _toggle(self) -> None:
         store = self.store
         if not is_fitted(store.work):
-            self._runner.toggle()
+            self._loop.toggle()
             return
         with store.merge_edits(id(self)):
             store.edit(with_new_weights(store.scene))
-            self._runner.toggle()
+            self._loop.toggle()
         store.settle()
         store.notify(_("Learning from random weights. Undo brings back the trained ones."))
 

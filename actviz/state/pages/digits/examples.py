@@ -15,7 +15,7 @@ from actviz.core.training import Indices, classes_of, score
 from actviz.state.schema.model import Model, one_hot
 from actviz.state.schema.scaling import Scaling
 from actviz.state.schema.scene import Scene, Work
-from actviz.state.training.data import SAMPLE, Data, Task, row_of, task_of
+from actviz.state.training.data import MAX_MEASURED_ROWS, Data, Task, row_of, task_of
 from actviz.state.training.digits import DIGIT_NAMES, load_digits, pixel_names
 from actviz.state.training.edits import with_row
 from actviz.state.training.samples import has_rows
@@ -42,7 +42,7 @@ def examples_of(work: Work) -> Examples:
 @lru_cache(maxsize=2)
 def _own_examples(task: Task) -> Examples:
     tested = len(task.test_rows) > 0
-    return Examples(task.data, (task.test_rows if tested else task.train_rows)[:SAMPLE], tested)
+    return Examples(task.data, (task.test_rows if tested else task.train_rows)[:MAX_MEASURED_ROWS], tested)
 
 
 @lru_cache(maxsize=2)
@@ -55,7 +55,7 @@ def _built_in(pixels: int, ink: float) -> Examples:
 @cache
 def _shuffled_digits(pixels: int) -> tuple[Array, Array]:
     x, y = load_digits()
-    rows = np.random.default_rng(0).permutation(len(y))[: SAMPLE // 2]
+    rows = np.random.default_rng(0).permutation(len(y))[: MAX_MEASURED_ROWS // 2]
     return np.array([to_size(x[row].reshape(SIDE, SIDE), pixels) for row in rows]), y[rows]
 
 

@@ -122,8 +122,8 @@ class DataSliders(Row):
         self.when(lambda: store.shows("noise"))
 
     def sync(self) -> None:
-        self.box.setDirection((Row if is_wide(self.store) else Column).direction)
+        self.box.setDirection((Row if has_wide_window(self.store) else Column).direction)
 
 
-def is_wide(store: Store) -> bool:
+def has_wide_window(store: Store) -> bool:
     return store.size.width() > 1.5 * store.size.height()

@@ -17,14 +17,14 @@ from actviz.ui.kit.store import Store
 from actviz.ui.pages.train import bars
 from actviz.ui.pages.train.activation_plot import ActivationPlot
 from actviz.ui.pages.train.confusion import Confusion
-from actviz.ui.pages.train.data_bar import DataSliders, data_bar, is_wide, paste_table
+from actviz.ui.pages.train.data_bar import DataSliders, data_bar, has_wide_window, paste_table
 from actviz.ui.pages.train.decision_map import DecisionMap
 from actviz.ui.pages.train.picture_maps import EntrantPictures, RowPictures, has_pictures
 from actviz.ui.pages.train.race import EntrantMap, RaceLegend
 from actviz.ui.pages.train.unit_maps import UnitMaps
 from actviz.ui.training.loss_chart import LossChart
 from actviz.ui.training.map_legend import entrant_names
-from actviz.ui.training.run_controls import transport
+from actviz.ui.training.run_controls import run_bar
 from actviz.ui.training.settings import settings_bar, settings_button
 from actviz.ui.training.training_loop import TrainingLoop
 
@@ -32,19 +32,19 @@ from actviz.ui.training.training_loop import TrainingLoop
 class TrainPage(Page):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.runner = TrainingLoop(self)
+        self.loop = TrainingLoop(self)
         self.add(
-            _controls(store, self.runner),
+            _controls(store, self.loop),
             (Deferred(store, _single, lambda: not store.scene.train.rivals), 1),
-            (Deferred(store, partial(_Race, loop=self.runner), lambda: store.scene.train.rivals), 1),
+            (Deferred(store, partial(_Race, loop=self.loop), lambda: store.scene.train.rivals), 1),
         )
         QShortcut(QKeySequence.StandardKey.Paste, self, partial(paste_table, store, self))
 
     def advance(self, direction: int) -> bool:
-        return self.runner.step_plan(direction)
+        return self.loop.step_plan(direction)
 
     def ready(self) -> bool:
-        return self.runner.ready()
+        return self.loop.ready()
 
 
 def _problem_text(store: Store) -> str:
@@ -61,8 +61,8 @@ def _problem_text(store: Store) -> str:
     return ""
 
 
-def _controls(store: Store, runner: TrainingLoop) -> Card:
-    def misfits() -> bool:
+def _controls(store: Store, loop: TrainingLoop) -> Card:
+    def is_mismatched() -> bool:
         return bool(mismatch(store.scene.model, data_of(store.work)))
 
     fit = Button(
@@ -74,15 +74,15 @@ def _controls(store: Store, runner: TrainingLoop) -> Card:
     problem = partial(_problem_text, store)
     trouble = Row(
         store,
-        (Label(store, problem, "error", bold=True, wraps=True).when(lambda: not misfits()), 1),
-        (Label(store, problem, "ink", wraps=True).when(misfits), 1),  # no error: the button settles it
-        fit.when(misfits),
+        (Label(store, problem, "error", bold=True, wraps=True).when(lambda: not is_mismatched()), 1),
+        (Label(store, problem, "ink", wraps=True).when(is_mismatched), 1),  # no error: the button settles it
+        fit.when(is_mismatched),
     )
     reason = N_("Without a hidden layer the border is a straight line, which cannot separate this data.")
     add = Button(store, N_("Use a hidden layer"), lambda: store.edit(with_hidden_layer(store.work)))
     advice = Row(store, Label(store, reason, "ink"), add, None).editor_only()
     advice.when(lambda: needs_hidden_layer(store.work) and not problem())
-    row = transport(store, runner)
+    row = run_bar(store, loop)
     details = bars.details_menu(store)
     buttons = (*details.switches, details, bars.race_button(store), settings_button(store))
     row.add(*(each.editor_only() for each in buttons))
@@ -91,18 +91,18 @@ def _controls(store: Store, runner: TrainingLoop) -> Card:
 
 
 def _single(store: Store) -> Row:
-    def confusing() -> bool:
+    def shows_confusion() -> bool:
         return bool(data_of(store.work).classes) and (
             store.scene.train.confusion or not bars.has_hidden(store)
         )
 
     detail = Card(
         store,
-        lambda: _("Confusion matrix") if confusing() else _("Activation"),
-        (ActivationPlot(store).when(lambda: bars.has_hidden(store) and not confusing()), 1),
-        (Confusion(store).when(confusing), 1),
+        lambda: _("Confusion matrix") if shows_confusion() else _("Activation"),
+        (ActivationPlot(store).when(lambda: bars.has_hidden(store) and not shows_confusion()), 1),
+        (Confusion(store).when(shows_confusion), 1),
         key="detail",
-    ).when(lambda: bars.has_hidden(store) or confusing())
+    ).when(lambda: bars.has_hidden(store) or shows_confusion())
     data = Card(
         store,
         lambda: _("Pictures") if has_pictures(store.work) else _("Decision map"),
@@ -160,7 +160,7 @@ class _Race(Column):
 
     def _beside(self) -> bool:
         """Two maps would leave a wide window half empty, so there the chart stands beside them."""
-        return len(self.store.scene.train.rivals) == 1 and is_wide(self.store)
+        return len(self.store.scene.train.rivals) == 1 and has_wide_window(self.store)
 
     def sync(self) -> None:
         layout, share = (Row, 71) if self._beside() else (Column, 65)

@@ -20,7 +20,7 @@ from tests.ui.shell.test_documents import drop, hidden, open_file, talk
 
 
 def train_one_epoch(user):
-    user.window.scene_view.page.runner.one_epoch()
+    user.window.scene_view.page.loop.one_epoch()
     user.wait()
 
 

@@ -73,7 +73,7 @@ def test_a_run_gives_the_same_at_any_speed_and_is_one_undo_step(launch, speed):
 @pytest.mark.parametrize("stop", ["Pause", "Undo", "Explore", "Rewind to the first weights"])
 def test_a_run_stops_on(launch, stop):
     user = launch(fresh := with_new_weights(START), SMALL)
-    runner = user.window.scene_view.page.runner
+    runner = user.window.scene_view.page.loop
     user.click("Run")
     user.wait(lambda: epoch_of(user.scene) > 1)
     user.click(stop)

@@ -16,7 +16,7 @@ from actviz.state.pages.shape.space import MAX_SHOWN_UNITS, shown_units, turn_of
 from actviz.state.pages.shape.space_edits import line_of, with_line
 from actviz.state.schema.shape import MAX_TILT, Turn
 from actviz.state.training import health
-from actviz.state.training.data import SAMPLE, task_of
+from actviz.state.training.data import MAX_MEASURED_ROWS, task_of
 from actviz.state.training.map import plane_of
 from actviz.ui.kit.canvas import ARROW_MOVES
 from actviz.ui.kit.chips import LINE, Chip, draw_chips, wrap_chips
@@ -35,7 +35,7 @@ _HANDLE = N_("Drag this ring to turn the line. The weights follow.")
 
 
 class MainPlot(SpacePlot):
-    max_points = 2 * SAMPLE
+    max_points = 2 * MAX_MEASURED_ROWS
 
     def __init__(self, store: Store) -> None:
         self._drag: Callable[[QPointF], None] | None = None

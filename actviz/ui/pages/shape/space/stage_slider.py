@@ -22,7 +22,7 @@ from actviz.ui.pages.shape.space.headings import stage_name
 _FRAME = 0.016
 
 
-class Morph(JobRunner):
+class StageMover(JobRunner):
     """Moves the slider smoothly to a stage. It stops when anything else moves it."""
 
     def __init__(self, view: Column) -> None:
@@ -67,15 +67,15 @@ class Morph(JobRunner):
 class StageSlider(Slider):
     """The arrow keys go from stage to stage."""
 
-    def __init__(self, store: Store, morph: Morph) -> None:
-        self._morph = morph
+    def __init__(self, store: Store, mover: StageMover) -> None:
+        self._mover = mover
         self._names: tuple[str, ...] = ()
         quantity = Quantity(N_("Stage"), lambda: position_of(store.scene), self._put, 0.01)
         super().__init__(store, "stage", quantity, 0, 0)
 
     def _put(self, position: float) -> None:
-        self._morph.cancel()
-        self._morph.place(max(0, position))
+        self._mover.cancel()
+        self._mover.place(max(0, position))
 
     def sync(self) -> None:
         self.set_high(len(stages(self.store.scene.model)) - 1)
@@ -115,7 +115,7 @@ class StageSlider(Slider):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROW_MOVES:
             down, across = ARROW_MOVES[event.key()]
-            self._morph.step(across - down, 0, self.high)
+            self._mover.step(across - down, 0, self.high)
         elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
             super().keyPressEvent(event)
         else:

@@ -23,7 +23,7 @@ from actviz.ui.pages.shape.function_button import function_button
 from actviz.ui.pages.shape.space.equations import Equations
 from actviz.ui.pages.shape.space.main_plot import MainPlot
 from actviz.ui.pages.shape.space.plot import SpacePlot
-from actviz.ui.pages.shape.space.stage_slider import Morph, StageSlider
+from actviz.ui.pages.shape.space.stage_slider import StageMover, StageSlider
 from actviz.ui.pages.shape.space.truth_table import TruthTable
 from actviz.ui.pages.shape.views import ShapeView, view_bar
 from actviz.ui.training.run_controls import failure_label, training_controls
@@ -42,7 +42,7 @@ class SpaceView(ShapeView):
             return not is_deep() and data_of(store.work).source in GATES
 
         super().__init__(store, loop)
-        self.morph = Morph(self)
+        self.mover = StageMover(self)
         bar = view_bar(
             store,
             _data_button(store).editor_only(),
@@ -59,7 +59,7 @@ class SpaceView(ShapeView):
             gap=GUTTER,
         ).when(lambda: is_deep() or is_gate())
         slider = Row(
-            store, self._play_button(store), (StageSlider(store, self.morph), 1), _units_button(store)
+            store, self._play_button(store), (StageSlider(store, self.mover), 1), _units_button(store)
         )
         main = Card(
             store,
@@ -76,34 +76,34 @@ class SpaceView(ShapeView):
         self.add(bar, (Row(store, (left, 28), (right, 72), gap=GUTTER), 1))
 
     def _play_button(self, store: Store) -> Button:
-        morph = self.morph
+        mover = self.mover
 
         def toggle() -> None:
             last = len(stages(store.scene.model)) - 2
-            if morph.busy:
-                morph.cancel()
+            if mover.busy:
+                mover.cancel()
             else:
-                morph.place(position_of(store.scene) if position_of(store.scene) < last else 0)
-                morph.move_to(last)
+                mover.place(position_of(store.scene) if position_of(store.scene) < last else 0)
+                mover.move_to(last)
 
         text = N_("Play from the input to the last hidden layer")
-        button = Button(store, text, toggle, icon=lambda: "pause" if morph.busy else "play", quiet=True)
-        morph.toggled.connect(button.sync)
+        button = Button(store, text, toggle, icon=lambda: "pause" if mover.busy else "play", quiet=True)
+        mover.toggled.connect(button.sync)
         return button
 
     def advance(self, direction: int) -> bool:
         """First the planned training, then the stages from the scene's own on."""
         stored = self.store.work.stored
         first = stored.shape.space.stage if stored.caption else 0
-        step = partial(self.morph.step, direction, first, last_click_stage(self.store.scene))
+        step = partial(self.mover.step, direction, first, last_click_stage(self.store.scene))
         return (super().advance(1) or step()) if direction > 0 else (step() or super().advance(-1))
 
     def finish(self) -> None:
-        self.morph.cancel()
+        self.mover.cancel()
         self.store.view(at_last_stage(self.store.scene))
 
     def ready(self) -> bool:
-        return super().ready() and not self.morph.busy
+        return super().ready() and not self.mover.busy
 
 
 def _choose_data(store: Store, name: DataName) -> None:
