@@ -33,13 +33,13 @@ class UnitDetail(DigitsCanvas):
 
     def draw(self, sheet: Sheet) -> None:
         figures, em, cell = self.figures(), sheet.em, self.current()
-        hint = _("Click a unit or an output to see its sum.") if sheet.look.editing else ""
-        draw_heading(sheet, _title(figures.model, cell), hint)
         area = Rect(0, HEADING * em, sheet.rect.w, sheet.rect.h - HEADING * em)
         tall = area.h > 0.3 * area.w  # the card fills the page, and the sum goes under the pictures
+        hint = _("Click a unit or an output to see its sum.") if sheet.look.editing and not tall else ""
+        draw_heading(sheet, _title(figures.model, cell), hint)
         self.pictures = []
         width = min(_PICTURES * area.w, max(0.3 * area.w, area.w - _SUM * em))
-        part = area._replace(h=0.55 * area.h) if tall else area._replace(w=width)
+        part = area._replace(h=0.65 * area.h) if tall else area._replace(w=width)
         right = _draw_votes(sheet, figures, cell, part) if cell.layer else self._draw_products(sheet, part)
         top = 0 if sheet.look.presenting else area.y - 0.4 * em
         lines = Rect(right + 1.5 * em, top, area.w - right - 1.5 * em, sheet.rect.h - top)
