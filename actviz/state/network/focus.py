@@ -65,6 +65,7 @@ def network_view(scene: Scene) -> tuple[object, ...]:
         explore.selection,
         explore.selection_cleared,
         explore.all_weights,
+        explore.loss,
         stepping,
     )
 

@@ -33,14 +33,16 @@ def cell_key(cell: Cell) -> str:
 
 
 def stages(scene: Scene) -> tuple[Stage, ...]:
-    explore = scene.explore
+    explore, softmax = scene.explore, scene.model.output == "softmax"
     return _stages(
-        scene.model.sizes, scene.model.output == "softmax", explore.step_by == "unit", explore.backward
+        scene.model.sizes, softmax, explore.step_by == "unit", explore.shows_loss, explore.backward
     )
 
 
 @lru_cache(maxsize=8)
-def _stages(sizes: tuple[int, ...], softmax: bool, by_unit: bool, backward: bool) -> tuple[Stage, ...]:
+def _stages(
+    sizes: tuple[int, ...], softmax: bool, by_unit: bool, loss: bool, backward: bool
+) -> tuple[Stage, ...]:
     def each(kinds: tuple[Kind, ...], layer: int, by_unit: bool) -> list[Stage]:
         all_units = range(sizes[layer + 1])
         singly = by_unit and not is_wide(len(all_units))
@@ -54,8 +56,9 @@ def _stages(sizes: tuple[int, ...], softmax: bool, by_unit: bool, backward: bool
             order += each(("products", "u"), layer, by_unit) + each(("exp", "total", "z"), layer, False)
         else:
             order += each(("products", "u", "z"), layer, by_unit)
-    if backward:
+    if loss:
         order += each(("loss",), last, False)
+    if backward:
         for layer in range(last, -1, -1):
             order += each(("delta", "gradient"), layer, by_unit)
     return tuple(order)

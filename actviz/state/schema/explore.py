@@ -57,6 +57,8 @@ class ExploreState(Frozen, frozen=True):
     step: Index | None = None
     """An index into `stepper.stages`. None shows every value."""
     step_by: Literal["unit", "layer"] = "unit"
+    loss: bool = False
+    """The target and the loss without the gradients. `backward` shows them anyway."""
     backward: bool = False
     learning_rate: Annotated[float, Meta(ge=0, le=100)] = 0.01
     fixed_biases: bool = False
@@ -65,6 +67,10 @@ class ExploreState(Frozen, frozen=True):
     """The clicker takes one step of gradient descent before it leaves the scene."""
     last_step: tuple[float, float] | None = None
     """The loss before and after the last update."""
+
+    @property
+    def shows_loss(self) -> bool:
+        return self.loss or self.backward
 
     def linked_layer(self, model: Model) -> int | None:
         """The layer that the function panel sets: a hidden one, or a lone layer that is not softmax."""

@@ -37,7 +37,7 @@ class Diagram(NetworkCanvas):
 
     def keys(self) -> list[Hashable]:
         scene = self.store.scene
-        last, targets = len(scene.model.layers) - 1, range(len(scene.model.target) * scene.explore.backward)
+        last, targets = len(scene.model.layers) - 1, range(len(scene.model.target) * scene.explore.shows_loss)
         order: list[Hashable] = [
             *edits.editable_cells(scene.model, self.current()),
             *(Cell("target", last, k) for k in targets),

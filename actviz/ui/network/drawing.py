@@ -77,7 +77,7 @@ def _geometry(sheet: Sheet, scene: Scene, plain: bool = False) -> Geometry:
     model, measure, (layer, unit) = scene.model, target_units(scene), focus.selected_unit(scene)
     outputs = (Words(measure.name),) if measure else model.output_names
     selected = 0 if plain else layer + 1, unit, focus.selected_source(scene)
-    flags = scene.explore.backward, model.scaling is not None, measure is not None
+    flags = scene.explore.shows_loss, scene.explore.backward, model.scaling is not None, measure is not None
     widths = _name_widths(sheet.look, model.input_names, outputs)
     return arrange(
         GeometryRequest(sheet.look, sheet.rect.w, sheet.rect.h, model.sizes, *selected, *flags, widths)

@@ -44,6 +44,7 @@ class GeometryRequest(NamedTuple):
     column: int
     unit: int
     source: int
+    targets: bool
     backward: bool
     scaled: bool
     predicting: bool

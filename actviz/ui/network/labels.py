@@ -101,8 +101,9 @@ def _places(
 ) -> dict[Cell, Rect]:
     """A place for each label that has room. To label every weight, it drops gradients, then decimals."""
     selected, labelled = _selected(geometry), _labelled_cells(geometry, emphasis)
-    grids = (grid for grid in (*geometry.grids, geometry.weight_grid) if grid)
-    taken = [*biases, *(grid.rect.grow(0.3 * geometry.request.look.em) for grid in grids)]
+    grids = (grid.rect for grid in (*geometry.grids, geometry.weight_grid) if grid)
+    em = geometry.request.look.em
+    taken = [*biases, *(rect._replace(h=rect.h + em).grow(0.5 * em) for rect in grids)]  # with captions
     places: dict[Cell, Rect] = {}
     lit = [cell for cell in emphasised_cells(geometry, emphasis) if emphasis.backward]
     incoming = [cell for cell in lit if cell.layer == selected.layer]

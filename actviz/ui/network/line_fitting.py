@@ -84,7 +84,8 @@ def fit_lines(
         return fit_lines(sheet, area, write, index, 0)
     rows = rows[:room]
     pitch = min(area.h / max(1, len(rows)), 2.1 * size * sheet.em)
-    pieces = [(x, area.y + (k + 0.47) * pitch, runs) for k, row in enumerate(rows) for x, runs in row]
+    top = area.cy - len(rows) * pitch / 2
+    pieces = [(x, top + (k + 0.47) * pitch, runs) for k, row in enumerate(rows) for x, runs in row]
     return FittedLines(index, size, pitch, lines, pieces)
 
 

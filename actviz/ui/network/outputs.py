@@ -68,7 +68,7 @@ def draw_outputs(sheet: Sheet, geometry: Geometry, figures: Figures, selection: 
             sheet.figure(
                 place.x, place.cy, fit_number(sheet, z, place.w, " = "), place.w, size=size, bold=True
             )
-        if geometry.request.backward and _is_roomy(geometry):
+        if geometry.request.targets and _is_roomy(geometry):
             row = Rect(rect.x, rect.bottom + 2, rect.w, 1.3 * size * sheet.em)
             _draw_target(sheet, row, figures, unit, selection, size)
     if total_at:
@@ -95,7 +95,7 @@ def _draw_rows(
     names, rows = short_names(tuple(map(str, full_names))), []
     for unit, box in boxes.items():
         height = min(box.h, (3.2 if geometry.size > 1 else 2.8) * size * em) if roomy else pitch - 1
-        at_top = roomy and (percentages or geometry.request.backward)
+        at_top = roomy and (percentages or geometry.request.targets)
         rect = Rect(area.x, box.y if at_top else box.cy - height / 2, area.w, height)
         if percentages:
             rows.append(_draw_track(sheet, rect, names, unit, percentages, size, unit == best))
@@ -110,7 +110,7 @@ def _draw_rows(
         return rows, None
     bottom = box.bottom if roomy else box.cy + pitch / 2
     y = min(area.bottom - 0.65 * em, bottom + 3.3 * em)
-    if y - 1.1 * em > bottom + 1.4 * em * geometry.request.backward:
+    if y - 1.1 * em > bottom + 1.4 * em * geometry.request.targets:
         sheet.rule((area.x, y - em), (area.right, y - em))
     return rows, (area.right, y)
 
@@ -141,7 +141,7 @@ def draw_prediction(
         )
         sheet.figure(area.x, middle + 1.1 * line, text, area.w, "muted", size)
     sheet.spot(Cell("unit", last, 0), rect, measure.name, stepper.key("z", last, 0))
-    if geometry.request.backward:
+    if geometry.request.targets:
         _draw_target(sheet, Rect(area.x, rect.bottom + 2, area.w, line), figures, 0, selection, size)
 
 

@@ -33,7 +33,7 @@ def draw_prose(sheet: Sheet, x: float, y: float, prose: Prose, with_answer: bool
     elif start := prose.start_of(_ANSWER):
         middle, pixels = y + start[1], prose.pixels
         chip = Rect(x + start[0], middle - 0.58 * pixels, _CHIP * pixels, 1.16 * pixels)
-        sheet.box(chip, "well", radius=0.3)
+        sheet.box(chip, sheet.look.tint("accent", 0.18), radius=0.3)
         sheet.text(chip.cx, middle, "?", "accent", pixels / sheet.em, bold=True, align="centre")
         sheet.spot("answer", chip, _("Show the answer"))
 

@@ -25,7 +25,7 @@ def backward_lines(
     if cell.kind != "bias":
         cell = Cell("weight", layer, unit, focus.selected_source(scene))
     if layer == len(scene.model.layers) - 1:
-        lines = [_loss(figures, layer, unit, max_terms), _output_delta(figures, layer, unit)]
+        lines = [loss_line(figures, layer, unit, max_terms), _output_delta(figures, layer, unit)]
     else:
         lines = _hidden_delta(figures, layer, unit, max_terms, symbols)
     update = [_update(figures, cell, scene.explore)] if symbols else []
@@ -36,7 +36,7 @@ def _target(figures: Figures, unit: int) -> Figure:
     return figures.cell(Cell("target", len(figures.model.layers) - 1, unit))
 
 
-def _loss(figures: Figures, layer: int, unit: int, max_terms: int) -> WorkingLine:
+def loss_line(figures: Figures, layer: int, unit: int, max_terms: int) -> WorkingLine:
     model = figures.model
     pairs = [(figures.z(layer, k), _target(figures, k)) for k in range(len(model.target))]
     if model.network.uses_cross_entropy:

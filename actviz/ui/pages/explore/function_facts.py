@@ -137,20 +137,23 @@ class About(Canvas):
         super().__init__(store, N_("About this function"), interactive=False)
         self._height = 0
 
-    def depends(self) -> Activation:
-        return focus.function(self.store.scene).activation
+    def depends(self) -> tuple[Activation, bool]:
+        """The function, and whether the card has a whole column, in which each text stands under its name."""
+        scene = self.store.scene
+        return focus.function(scene).activation, scene.filling_card("explore") == "function"
 
     def draw(self, sheet: Sheet) -> None:
-        rows, pad = facts(self.depends()), 0.6 * sheet.em
-        left = 2 * pad + max(sheet.measure(name, bold=True) for name, _text in rows)
+        f, stacked = self.depends()
+        rows, pad, size = facts(f), 0.6 * sheet.em, 1.15 if stacked and sheet.rect.w > 20 * sheet.em else 1
+        left = pad if stacked else 2 * pad + max(sheet.measure(name, bold=True) for name, _text in rows)
         sheet.box(sheet.rect, "well")
         y = pad
         for name, text in rows:
             sheet.text(pad, y + LEADING * sheet.em / 2, name, "muted", bold=True)
-            y += sheet.paragraph(
-                Rect(left, y, max(sheet.rect.w - left - pad, 5 * sheet.em), 9 * sheet.em), text
-            )
-        self._height = round(y + pad)
+            y += LEADING * sheet.em * stacked
+            room = Rect(left, y, max(sheet.rect.w - left - pad, 5 * sheet.em), 9 * sheet.em)
+            y += sheet.paragraph(room, text, size=size) + pad * stacked
+        self._height = round(y + pad * (not stacked))
 
     def sizeHint(self) -> QSize:
         return QSize(0, self._height or self.store.look.px(9))

@@ -50,6 +50,7 @@ def network_bar(store: Store) -> Bar:
         N_("Details"),
         field("all_weights").switch(N_("Weights"), N_("Label every weight")),
         field("matrices").switch(N_("Matrices"), N_("The selected layer as matrices")),
+        field("loss").switch(N_("Loss"), N_("The target and the loss")),
         field("backward").switch(N_("Backward"), N_("The loss, δ and the gradients")),
         field("fixed_biases").switch(N_("Fixed biases"), N_("A step changes only the weights")),
     )
@@ -93,21 +94,26 @@ def _fill_network_menu(store: Store, menu: Menu) -> None:
 
 
 def pass_bar(store: Store, step: Callable[[int], bool]) -> Bar:
-    """The backward pass on the left and the stepper on the right, each while it is on."""
+    """The loss and the backward pass on the left and the stepper on the right, each while it is on."""
 
     def backward() -> bool:
         return store.scene.explore.backward
+
+    def loss() -> bool:
+        return store.scene.explore.shows_loss
 
     def stepping() -> bool:
         return store.scene.explore.step is not None
 
     return Bar(
         store,
-        *(control.when(backward) for control in _backward_controls(store)),
+        *(control.editor_only().when(loss) for control in _loss_controls(store)),
+        *(control.when(backward) for control in _update_controls(store)),
+        Label(store, partial(_loss_text, store), "ink", 1.1, bold=True).when(loss),
         None,
         Label(store, N_("∇ is the gradient"), "accent").when(backward),
         _stepper(store, step).editor_only().when(stepping),
-    ).when(lambda: backward() or stepping())
+    ).when(lambda: loss() or stepping())
 
 
 def _stepper(store: Store, step: Callable[[int], bool]) -> Row:
@@ -135,7 +141,7 @@ def _stepper(store: Store, step: Callable[[int], bool]) -> Row:
     )
 
 
-def _backward_controls(store: Store) -> tuple[Button | Label | NumberBox, ...]:
+def _loss_controls(store: Store) -> tuple[Button, ...]:
     def target_name() -> str:
         model = store.scene.model
         return _("Target: {unit}").format(unit=model.output_names[model.target.index(max(model.target))])
@@ -145,20 +151,22 @@ def _backward_controls(store: Store) -> tuple[Button | Label | NumberBox, ...]:
         targets = [(one_hot(k, len(model.target)), str(name)) for k, name in enumerate(model.output_names)]
         add_choices(menu, targets, model.target, lambda target: store.amend("model", target=target))
 
-    rate = Field(store, "explore", "learning_rate").quantity(N_("Learning rate"), 0.01, 0, 100)
     loss = Field(store, "model", "loss")
     losses: dict[Loss, str] = {"natural": N_("Cross-entropy"), "squared": N_("Squared error")}
     return (
-        MenuButton(store, target_name, list_targets)
-        .editor_only()
-        .when(lambda: store.scene.model.output == "softmax"),
-        choice(store, N_("Loss"), losses, loss.get, loss.set)
-        .editor_only()
-        .when(lambda: store.scene.model.output == "sigmoid"),
+        MenuButton(store, target_name, list_targets).when(lambda: store.scene.model.output == "softmax"),
+        choice(store, N_("Loss"), losses, loss.get, loss.set).when(
+            lambda: store.scene.model.output == "sigmoid"
+        ),
+    )
+
+
+def _update_controls(store: Store) -> tuple[Button | Label | NumberBox, ...]:
+    rate = Field(store, "explore", "learning_rate").quantity(N_("Learning rate"), 0.01, 0, 100)
+    return (
         Label(store, N_("Learning rate η")).editor_only(),
         NumberBox(store, rate).editor_only(),
         Button(store, N_("Take one step"), partial(_take_gradient_step, store), style="primary"),
-        Label(store, partial(_loss_text, store), "ink", 1.1, bold=True),
     )
 
 

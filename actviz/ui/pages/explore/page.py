@@ -14,8 +14,8 @@ from actviz.ui.pages.explore.network_bars import network_bar, pass_bar
 
 
 def _is_busy(store: Store) -> bool:
-    """The backward pass and the matrices need all the height that there is."""
-    return store.scene.explore.backward or store.scene.explore.matrices
+    """The loss, the backward pass and the matrices need all the height that there is."""
+    return store.scene.explore.shows_loss or store.scene.explore.matrices
 
 
 class ExplorePage(Page):
@@ -53,11 +53,11 @@ class ExplorePage(Page):
             height = 9.2 if look.presenting else 11
         elif widest <= 2:  # the diagram needs little room
             height = max(9.2, min(17.5, tall - (31 if scene.caption else 28) - 3 * (not look.presenting)))
+        elif look.presenting:
+            diagram = (26.8 if scene.explore.backward else 23.5) + (5 if scene.caption else 0)
+            height = max(9.2, min(12.4, tall - diagram))
         elif scene.explore.backward and scene.filling_card("explore") == "network" and widest <= 4:
             height = 9.2  # the lines stand in two columns, and the diagram's taller boxes need the room
-        elif look.presenting:
-            diagram = (28.5 if scene.explore.backward else 23.5) + (5 if scene.caption else 0)
-            height = max(9.2, min(12.4, tall - diagram))
         else:
             height = min(12 + 0.3 * max(0, widest - 6), 0.23 * tall + 0.2 * max(0, widest - 6), 16)
         self._working.setFixedHeight(look.px(height))

@@ -39,6 +39,7 @@ STATES = {
     "xor": samples.with_preset(START, "xor").amend("explore", backward=True),
     "neuron": samples.with_preset(START, "neuron"),
     "backward": START.amend("explore", backward=True),
+    "loss": focus.select(START, Cell("target", 1, 1)).amend("explore", loss=True),
     "stepping": stepper.go_to(WORKED, 23),
     "pins": START.amend("explore", pins=PINS, probe=0.0, shade=True),
     "squash": focus.pick_function(START, Function.named("sigmoid")).amend(
@@ -220,8 +221,42 @@ def drawn(user, kind):
     return {text.text: text for text in text_shapes(user.find(kind).shapes)}
 
 
+@pytest.mark.parametrize("number", range(1, 6))
+def test_backward_arithmetic_is_large_on_a_small_projector(launch, number):
+    user = at_scene(launch, "backpropagation", number, (1024, 768), True)
+    assert drawn(user, Arithmetic)["0.01"].size > 1.25 * user.store.look.floor
+
+
+@pytest.mark.parametrize("number", range(1, 4))
+def test_the_loss_is_taught_without_gradients(launch, number):
+    text = at_scene(launch, "loss", number).text()
+    assert "t = " in text and "Loss E: ?" in text and "E = " in text
+    assert not set("δ∇∂η") & set(text)
+
+
+def test_the_loss_alone_is_the_last_step(launch):
+    user = launch(START)
+    for name in ("Loss", "Step through"):
+        user.click(name)
+    assert "Loss E: ?" in user.text()
+    user.store.view(stepper.go_to(user.scene, len(stepper.stages(user.scene)) - 1))
+    user.settle()
+    assert "Loss E: 0.385" in user.text() and "≈ 0.385" in user.text(user.find(Arithmetic))
+
+
+@pytest.mark.parametrize("backward", [False, True])
+def test_every_weight_into_the_selected_output_has_a_label(launch, backward):
+    user = launch(
+        replace(START, caption=Words("Two\nlines")).amend("explore", backward=backward), (1024, 768), True
+    )
+    for filled, unit in product(("", "network"), range(3)):
+        user.store.view(focus.select(user.scene, Cell("unit", 1, unit)).with_filling_card("explore", filled))
+        user.settle()
+        assert {Cell("weight", 1, unit, i) for i in range(4)} <= {s.key for s in user.find(Diagram).spots}
+
+
 def test_backward_arithmetic_takes_two_columns_to_be_larger(launch):
-    user = at_scene(launch, "backpropagation", 4, (1024, 768), True)
+    user = at_scene(launch, "backpropagation", 4, (1024, 768))
     texts = drawn(user, Arithmetic)
     assert texts["0.385"].baseline == texts["−0.891"].baseline < texts["−0.191"].baseline
     assert texts["0.385"].size > user.store.look.floor
