@@ -107,8 +107,9 @@ class TrainingLoop(QObject):
                 per_epoch = math.ceil(len(task_of(work).train_rows) / train.batch_size)
                 whole, owed = divmod(owed + min(elapsed, 0.2) * train.speed * per_epoch, 1)
                 batches = int(whole)
-            # Training gets what the last frame left over, or gives up what it overran.
-            budget = max(_MIN_BUDGET, min(budget + _FRAME - elapsed, _MAX_BUDGET))
+            # Training gets what the last frame left over, or gives up what it overran, unless it hurries.
+            wanted = _MAX_BUDGET if self.hurrying else budget + _FRAME - elapsed
+            budget = max(_MIN_BUDGET, min(wanted, _MAX_BUDGET))
             if batches != 0:
                 store.view(advance(work, self.goal, batches, budget))
                 run = store.scene.train.run
