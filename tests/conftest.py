@@ -45,6 +45,12 @@ def one_blas_thread():
 
 
 @pytest.fixture(autouse=True)
+def screen_reader_running(monkeypatch):
+    """So that every description is written at once."""
+    monkeypatch.setattr("PySide6.QtGui.QAccessible.isActive", lambda: True)
+
+
+@pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
     """Every test has its own settings and recovery files, and starts in English."""
     home = tmp_path_factory.mktemp("home")

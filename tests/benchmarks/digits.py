@@ -21,7 +21,7 @@ from actviz.state.schema.scene import Lesson, Work
 from actviz.state.training.data import task_of
 from actviz.state.training.edits import with_data, with_rivals
 from actviz.state.training.run import advance, epoch_of
-from actviz.ui.pages.digits.layers import OutputBars
+from actviz.ui.pages.digits.layers import OutputBars, UnitPictures
 from actviz.ui.pages.digits.pad import Pad
 from tests.benchmarks.explore import clicking
 from tests.benchmarks.harness import gesture, job
@@ -56,6 +56,22 @@ def draw_with_an_output_selected(user):
 @gesture("digits")
 def pick_a_mistake(user):
     return clicking(user, "A mistake", "An example")
+
+
+@gesture("digits")
+def select_a_unit(user):
+    pictures = user.find(UnitPictures)
+    return lambda i: user.click(pictures, user.spot(pictures, Cell("unit", 0, i)))
+
+
+@gesture("digits")
+def clear_the_pad(user):
+    return clicking(user, "An example", "Clear")
+
+
+@gesture("explore")
+def open_digits(user):
+    return clicking(user, "Digits", "Explore")
 
 
 def _untrained(units):

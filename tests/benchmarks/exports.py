@@ -52,6 +52,11 @@ def export_preview_of_worksheets(user):
 
 
 @gesture("explore")
+def export_preview_of_a_web_page(user):
+    return _opening(user, "Web page for phones")
+
+
+@gesture("explore")
 def export_size(user):
     _pick(user, "Figure")
     user.click(user.find(NumberBox, "Width in pixels"))
@@ -96,8 +101,9 @@ def export_commands():
             Lesson(scenes=(start_scene(), replace(start_scene(), page="softmax")) * (MAX_SCENES // 2)), long
         )
         usual = ["a.png", "a.svg", "a.pdf", "a.gif", "a.gif --animate steps", "a.xlsx", "a.py", "a.csv"]
+        usual.append("a.html")
         more = ["a.png --size 8192", "a.gif --page train", "a.pdf --worksheets 40", "a.pdf --worksheets 400"]
-        for lesson, runs in (("start", usual + more), (largest, usual), (long, ["a.pdf"])):
+        for lesson, runs in (("start", usual + more), (largest, usual), (long, ["a.pdf", "a.html"])):
             for name, *options in map(str.split, runs):
                 out, start = Path(folder, name), time.perf_counter()
                 command = [sys.executable, "-m", "actviz", "export", lesson, out, *options]

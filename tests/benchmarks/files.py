@@ -30,7 +30,7 @@ from actviz.state.training.run import advance
 from actviz.ui.scene.page_table import PAGES
 from tests.benchmarks.harness import job, largest_scene
 from tests.benchmarks.lessons import numbered
-from tests.benchmarks.tables import previewed, write_table
+from tests.benchmarks.tables import previewed, write_pixels, write_table
 from tests.formats.test_released import CORPUS
 from tests.random_lessons import table
 from tests.ui.user import User
@@ -149,14 +149,6 @@ def lesson_pauses(lesson, folder):
     yield "save it", timed(documents.save)
     assert user.notice.startswith("Saved")
     user.quit()
-
-
-def write_pixels(path, rows):
-    x = (np.random.default_rng(0).normal(size=(100, 784)) * 150 - 120).clip(0, 255).astype(int)
-    lines = [",".join(map(str, [k % 10, *row])) + "\n" for k, row in enumerate(x.tolist())]
-    path.write_text(
-        ",".join(["label", *(f"pixel{k}" for k in range(784))]) + "\n" + "".join(lines) * (rows // 100)
-    )
 
 
 def write_texts(path):

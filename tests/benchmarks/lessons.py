@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from PySide6.QtTest import QTest
 from actviz.formats.lesson_file import built_in, built_in_names, load_lesson, save_lesson
 from actviz.state.schema.base import Words
 from actviz.state.schema.scene import MAX_SCENES, Lesson
+from actviz.ui.kit.controls import Button
 from actviz.ui.pages.lessons.fields import WordsBox
 from actviz.ui.pages.lessons.gallery import Gallery
 from actviz.ui.pages.lessons.scene_list import SceneList
@@ -80,6 +82,34 @@ def type_mathematics(user):
 def add_and_delete_a_scene(user):
     with_scenes(user)
     return clicking(user, "Add scene", "Delete the scene")
+
+
+@gesture("lessons")
+def open_the_editor(user):
+    return clicking(user, "Write this lesson", "The course")
+
+
+@gesture("lessons")
+def arrange_scenes(user):
+    with_scenes(user, MAX_SCENES - 20)
+    return clicking(user, "Duplicate", "Move the scene up", "Move the scene down", "Add text")
+
+
+@gesture("lessons")
+def write_the_other_language(user):
+    with_scenes(user)
+    return lambda _index: user.click(next(b for b in user.all(Button) if b.text().startswith("Write the ")))
+
+
+@gesture("explore")
+def add_and_keep_a_scene(user):
+    with_scenes(user)
+    steps = (
+        partial(user.press, "Ctrl+K"),
+        partial(user.click, "Randomise"),
+        partial(user.press, "Ctrl+Shift+K"),
+    )
+    return lambda index: steps[index % 3]()
 
 
 @gesture("explore")

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint
 
 from actviz.state.network import stepper
 from tests.benchmarks.harness import gesture
+from tests.benchmarks.lessons import with_scenes
 
 
 def present(user):
@@ -32,3 +33,34 @@ def fill_the_screen_with_a_card(user):
 def move_the_pointer_in_present(user):
     present(user)
     return lambda index: user.move(user.window, QPoint(300 + 10 * (index % 20), 300))
+
+
+@gesture("explore", continuous=True)
+def move_the_spotlight(user):
+    move = move_the_pointer_in_present(user)
+    user.press("S")
+    return move
+
+
+@gesture("explore")
+def blank_the_screen(user):
+    present(user)
+    return lambda _index: user.press("B")
+
+
+@gesture("explore")
+def list_the_keys(user):
+    present(user)
+    return lambda _index: user.press("F1")
+
+
+@gesture("explore")
+def skip_a_scene(user):
+    with_scenes(user)
+    present(user)
+    return lambda _index: user.press("Shift+Right")
+
+
+@gesture("explore")
+def enter_and_leave_present(user):
+    return lambda index: user.press("Esc" if index % 2 else "F5")

@@ -80,6 +80,13 @@ def remove_and_add_a_unit(user):
     return clicking(user, "Remove the unit", "Add a unit")
 
 
+@gesture("shape")
+def change_the_view_and_load_its_example(user):
+    return clicking(
+        user, "Load an example", "Space", "Load an example", "Landscape", "Load an example", "Curve"
+    )
+
+
 def training_rate(scene, button=RunButton):
     user, frames = User.launch(scene), []
     user.store.changed.connect(lambda: frames.append(None))

@@ -44,6 +44,14 @@ def write_table(path, rows, features):
     return path
 
 
+def write_pixels(path, rows):
+    x = (np.random.default_rng(0).normal(size=(100, 784)) * 150 - 120).clip(0, 255).astype(int)
+    lines = [",".join(map(str, [k % 10, *row])) + "\n" for k, row in enumerate(x.tolist())]
+    path.write_text(
+        ",".join(["label", *(f"pixel{k}" for k in range(784))]) + "\n" + "".join(lines) * (rows // 100)
+    )
+
+
 def command(*words):
     done = subprocess.run(
         [sys.executable, "-c", COMMAND, "train", *map(str, words)], capture_output=True, text=True
@@ -81,6 +89,18 @@ def tables_from_the_command_line():
             "actviz train --save, 100,000 × 64",
             command(Path(folder, "a.csv"), "--save", Path(folder, "a.json")),
         )
+
+
+@job
+def train_on_categories_and_pictures():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.csv")
+        for rows in (60, 100_000):
+            path.write_text(voyage_text(rows))
+            yield f"actviz train, {rows:,} rows with categories and gaps", command(path)
+        for rows in (100, 25_000):
+            write_pixels(path, rows)
+            yield f"actviz train, {rows:,} pictures of 784 pixels", command(path)
 
 
 @job

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QAccessible, QGuiApplication
 
 from actviz.ui.kit.live import Drawn
 
@@ -18,11 +18,13 @@ class Description(QTimer):
         self.timeout.connect(self._apply)
 
     def refresh(self) -> None:
-        """During a drag it waits until the drawing rests, so the reader does not speak every frame."""
-        if QGuiApplication.mouseButtons():
-            self.start()
-        elif not self._widget.store.look.bare:
+        """It waits until the drawing rests, in a drag or while no screen reader is running."""
+        if self._widget.store.look.bare:
+            return
+        if QAccessible.isActive() and not QGuiApplication.mouseButtons():
             self._apply()
+        else:
+            self.start()
 
     def _apply(self) -> None:
         if (text := self._describe()) != self._widget.accessibleDescription():

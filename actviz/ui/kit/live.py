@@ -267,5 +267,5 @@ def _merge(areas: list[QRect]) -> list[QRect]:
     if len(areas) < 2:
         return areas
     whole = reduce(QRect.united, areas)
-    covered = sum(map(mul, map(QRect.width, areas), map(QRect.height, areas)))
-    return [whole] if len(areas) > 120 or covered > whole.width() * whole.height() else areas
+    sizes = map(mul, map(QRect.width, areas), map(QRect.height, areas))
+    return [whole] if len(areas) > 120 or sum(sizes) > whole.width() * whole.height() else areas

@@ -112,20 +112,28 @@ class SceneRenderer:
         self._panel, self._theme = panel, theme
         self._single_panel: tuple[Card, QSize] | None = None
         self.resize(size)
+        with use_language(self._store.look.language):
+            self._scene_view.sync()  # makes the page, which the first rendering then shows
 
     def resize(self, size: QSize) -> None:
         self._size = size
         page = SLIDE if self._panel or not size.height() else _expand_to(_MIN_PAGE, size)
-        if not self._scene_view.isVisible() or page != self._scene_view.size():
+        if page != self._scene_view.maximumSize():
             with use_language(self._store.look.language), self._store.defer_drawing():
                 self._store.fit(page.boundedTo(QSize(page.width(), SLIDE.height())), presenting=True)
                 self._store.look = replace(self._store.look, theme=self._theme)
                 self._store.announce()
                 self._scene_view.setFixedSize(page)
+                self._lay_out()
+
+    def _show(self) -> None:
+        if not self._scene_view.isVisible():
+            with use_language(self._store.look.language), self._store.defer_drawing():
                 self._scene_view.show()
                 self._lay_out()
 
     def rendering(self, work: Work) -> Rendering:
+        self._show()
         with use_language(self._store.look.language):
             self._store.view(work)
             self._lay_out()
@@ -135,6 +143,7 @@ class SceneRenderer:
 
     def panel_names(self) -> dict[str, LazyText]:
         """By their English names, which `panel` takes in any language."""
+        self._show()
         self._lay_out()
         return {_english(card): card.name for card in panels(self._scene_view)}
 
@@ -187,9 +196,10 @@ def blank(size: QSize) -> Rendering:
 def render_picture(work: Work, settings: Settings, size: QSize, theme: ThemeName) -> Job[QImage]:
     """The scene's page under its caption, if any, in `size` pixels. Any size shows the same, scaled."""
     yield from in_thread(partial(_fill_caches, work))
-    while QApplication.activePopupWidget():  # showing a window, even off screen, would close the menu
-        yield Pause(100)
     with closing(SceneRenderer(work, settings, size, theme=theme)) as renderer:
+        yield Pause(1)
+        while QApplication.activePopupWidget():  # showing a window, even off screen, would close the menu
+            yield Pause(100)
         rendering = renderer.rendering(work)
     yield Pause(1)
     return rendering.image()

@@ -56,7 +56,8 @@ class UnitPictures(DigitsCanvas):
             digits -= 1
         blank = blank_units(model.network.layers[0])
         for unit, (rect, z, figure) in enumerate(zip(rects, zs, shown, strict=True)):
-            cell, whole = Cell("unit", 0, unit), rect._replace(h=rect.h + below).grow(0.2 * em)
+            cell, share = Cell("unit", 0, unit), float(shares[unit])
+            whole = Rect(rect.x, rect.y, rect.w, rect.h + below).grow(0.2 * em)
             if cell == selected:
                 sheet.box(whole, "selected", "ink", radius=0.25)
             silent = z.text != "?" and abs(z.exact) <= _SILENT * largest
@@ -64,11 +65,11 @@ class UnitPictures(DigitsCanvas):
             if blank[unit]:
                 sheet.box(rect, stroke="grid", width=0.05, radius=0)
                 sheet.text(rect.cx, rect.cy, "w ≈ 0" * labelled, "muted", 0.9, align="centre", fit=rect.w)
-            tone = sign_tone(shares[unit]) if votes or shares[unit] < 0 else "accent"
+            tone = sign_tone(share) if votes or share < 0 else "accent"
             bar = Rect(rect.x, rect.bottom + 0.1 * em, rect.w, (0.3 if labelled else 0.2) * em)
             sheet.box(bar, "well", radius=0)
-            if (width := abs(shares[unit]) * bar.w) >= 0.5:
-                sheet.box(bar._replace(w=width), tone, radius=0)
+            if width := round(abs(share) * bar.w):
+                sheet.box(Rect(bar.x, bar.y, width, bar.h), tone, radius=0)
             if labelled:
                 text = _shorten(figure, digits)
                 tone = "muted" if silent else tone if votes else "ink"

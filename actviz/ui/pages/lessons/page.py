@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from actviz.i18n import N_
 from actviz.state.authoring import leave_lessons_page
 from actviz.ui.kit.controls import Button, Label
+from actviz.ui.kit.deferred import Deferred
 from actviz.ui.kit.layout import Card, Page, Row
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.lessons.editor import LessonEditor, translation_button
@@ -27,7 +28,7 @@ class LessonsPage(Page):
 
             return Button(store, text, choose, checked=lambda: is_writing() == writing)
 
-        self._gallery, self._editor = Gallery(store), LessonEditor(store)
+        self._gallery = Gallery(store)
         views = switch(N_("The course"), False), switch(N_("Write this lesson"), True)
         translation = translation_button(store).when(is_writing)
         new = Button(store, N_("New lesson"), partial(store.file_chosen.emit, None), icon="plus")
@@ -40,7 +41,7 @@ class LessonsPage(Page):
             store,
             Row(store, *views, None, own, translation, new).editor_only(),
             (Card(store, N_("Built-in lessons"), self._gallery).when(lambda: not is_writing()), 1),
-            (self._editor.when(is_writing), 1),
+            (Deferred(store, LessonEditor, is_writing), 1),
         )
 
     def advance(self, direction: int) -> bool:
@@ -48,7 +49,8 @@ class LessonsPage(Page):
         return True
 
     def ready(self) -> bool:
-        return self._editor.ready() if self._editor.isVisible() else self._gallery.ready()
+        editor = self.findChild(LessonEditor)
+        return editor.ready() if editor and editor.isVisible() else self._gallery.ready()
 
 
 def _recent_button(store: Store, place: int) -> Button:

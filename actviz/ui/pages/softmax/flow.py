@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 
 from actviz.i18n import N_, _
 from actviz.state.pages.softmax import edits
-from actviz.state.schema.softmax import MIN_CLASSES
+from actviz.state.schema.softmax import MIN_CLASSES, Bag
 from actviz.state.softmax_values import network_problem
 from actviz.state.terms import Term
 from actviz.ui.kit.axes import Frame
@@ -42,6 +42,11 @@ class Flow(SoftmaxCanvas):
         self._kind = "u"
         self._tracks: dict[Rect, Frame] = {}
         self._held: _DragStart | None = None
+
+    def depends(self) -> object:
+        """Not the Jacobian's column or the draws from the bag, unless a mask may stand for one of them."""
+        scene, state = self.store.scene, self.store.scene.softmax
+        return scene.amend("softmax", column=0, bag=Bag(state.bag.counts)), scene.masked and state
 
     def draw(self, sheet: Sheet) -> None:
         figures = self.figures

@@ -10,7 +10,7 @@ from actviz.state.pages.softmax.terms import BANDS, MEANINGS
 from actviz.state.pages.softmax.working import C, M, T, exponent, exponent_symbol, logit_symbol, output_symbol
 from actviz.state.schema.softmax import Comparison
 from actviz.ui.kit.shapes import Point, Rect
-from actviz.ui.kit.sheet import Sheet
+from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.pages.softmax.cells import (
     ClassRow,
     bar_length,
@@ -118,15 +118,8 @@ class FlowPicture:
             sheet.spot(None, rect, _("Total"), self.figures.mask("total"))
 
     def _draw_ribbon(self, k: int, start: tuple[float, Rect], end: tuple[float, Rect]) -> None:
-        (x0, left), (x1, right) = start, end
-
-        def edge(y0: float, y1: float) -> list[Point]:
-            return [(x0 + (x1 - x0) * across, y0 + (y1 - y0) * down) for across, down in _EASE]
-
-        outline = edge(left.y, right.y) + edge(left.bottom, right.bottom)[::-1]
-        self.sheet.path(
-            outline, self.sheet.look.tint(self.tones[k], 0.36 if k == self.figures.selected else 0.2)
-        )
+        tone = self.sheet.look.tint(self.tones[k], 0.36 if k == self.figures.selected else 0.2)
+        _fill_ribbon(self.sheet, *start, *end, tone)
 
     def _draw_probabilities(self) -> None:
         column, total = self.geometry.probabilities, self.total
@@ -173,3 +166,11 @@ class FlowPicture:
         )
         sheet.rule((column.x, footer.y + 1), (column.right, footer.y + 1))
         sheet.runs(column.right, footer.cy, runs, size, "right")
+
+
+@part
+def _fill_ribbon(sheet: Sheet, x0: float, left: Rect, x1: float, right: Rect, tone: str) -> None:
+    def edge(y0: float, y1: float) -> list[Point]:
+        return [(x0 + (x1 - x0) * across, y0 + (y1 - y0) * down) for across, down in _EASE]
+
+    sheet.path(edge(left.y, right.y) + edge(left.bottom, right.bottom)[::-1], tone)
