@@ -14,7 +14,7 @@ from actviz.ui.kit.placer import Placer
 from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.network.edges import Emphasis, emphasised_cells, is_sparse
-from actviz.ui.network.geometry import Geometry
+from actviz.ui.network.geometry import Geometry, Place
 from actviz.ui.network.rounding import fit_number
 
 # How far along its edge a label may stand, best first.
@@ -30,6 +30,8 @@ class _Style(NamedTuple):
     characters: int
     gradients: Sequence[Cell]
     """The labels that have a second line, if the gap allows."""
+    level: bool = True
+    """Whether those stand level with their sources. On a steep edge they would stand beside another."""
 
 
 def draw_labels(
@@ -107,7 +109,8 @@ def _places(
     places: dict[Cell, Rect] = {}
     lit = [cell for cell in emphasised_cells(geometry, emphasis) if emphasis.backward]
     incoming = [cell for cell in lit if cell.layer == selected.layer]
-    styles = [_Style(characters, cells) for cells in (incoming, [selected] if lit else [])]
+    styles = [_Style(characters, incoming, level) for level in (True, False)]
+    styles.append(_Style(characters, [selected] if lit else []))
     if emphasis.everything:
         own = [cell for cell in lit if (cell.layer, cell.unit) == (selected.layer, selected.unit)]
         choices = (labelled, own, [selected]) if emphasis.backward else ([],)
@@ -174,6 +177,9 @@ def _place_layer(
         centres: Iterable[Point] = _along(edge, shares, placer.bounds, width, 0.8 * size - _MARGIN * em)
         if not emphasis.everything:
             centres = sorted(centres, key=partial(_count_covered, edges.values(), width, height))
+        if tall and style.level and not sparse:
+            centres = list(centres)
+            centres[:0] = _level_with_source(edge, centres, width, height, columns[0])
         others = [other for other in edges.values() if sparse and other != edge]
         plain = (
             (x, y) for x, y in centres if all(abs(_height(other, x) - y) > height / 2 for other in others)
@@ -201,6 +207,20 @@ def _along(
         for share in shares:
             x = min(max(x0 + share * (x1 - x0), gap.x + inset), gap.right - inset)
             yield x, _height(edge, x)
+
+
+def _level_with_source(
+    edge: tuple[Point, Point], centres: Sequence[Point], width: float, height: float, sources: Sequence[Place]
+) -> Iterator[Point]:
+    """`centres` moved towards the height of the edge's source, as long as the edge still enters the label."""
+    start = edge[0][1]
+    reach = 0.3 * min(
+        (abs(each.rect.cy - start) for each in sources if each.rect.cy != start), default=height
+    )
+    for x, y in centres:
+        level = min(max(y, start - reach), start + reach)
+        if level == y or abs(_height(edge, x - width / 2) - level) < 0.4 * height:
+            yield x, level
 
 
 def _crossings(edge: tuple[Point, Point], rect: Rect) -> list[Point]:

@@ -28,8 +28,8 @@ class ColourKey(Drawn, QWidget):
         colour, half = sheet.look.colour, round(0.5 * sheet.em)
         ends, square = ((-half, 0), (half, 0)), Rect(-half, -half, 2 * half, 2 * half)
         chips = (
-            Chip(_("positive weight"), key=Line(*ends, colour("positive"), 0.15 * sheet.em)),
-            Chip(_("negative weight"), key=Line(*ends, colour("negative"), 0.15 * sheet.em, dashed=True)),
+            Chip(_("positive weight"), key=Line(*ends, colour("positive"), 0.2 * sheet.em)),
+            Chip(_("negative weight"), key=Line(*ends, colour("negative"), 0.2 * sheet.em)),
             Chip(_("selected"), key=Box(square, colour("selected"), colour("selected_edge"), 1, half / 2)),
             Chip(_("Point at a symbol to see what it means"), tone="accent"),
         )

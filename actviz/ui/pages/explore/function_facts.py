@@ -94,8 +94,8 @@ class Formulas(Canvas):
         beside = size * (f.width + slope.width) + _APART <= room
         if not look.presenting:
             return QSize(0, look.px(4 if beside else max(4, min(stacked, 5.5))))
-        if beside:
-            return QSize(0, look.px(size * max(f.height, slope.height) + 0.3))
+        if beside:  # one line is drawn larger, and needs room for the tail of its f
+            return QSize(0, look.px(max(2, size * max(f.height, slope.height) + 0.3)))
         if size * max(f.width, slope.width) <= room and stacked < 6.5:
             return QSize(0, look.px(stacked))
         if size * f.width <= room:
