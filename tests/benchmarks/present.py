@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QCursor
 
 from actviz.state.network import stepper
 from tests.benchmarks.harness import gesture
@@ -37,8 +38,14 @@ def move_the_pointer_in_present(user):
 
 @gesture("explore", continuous=True)
 def move_the_spotlight(user):
-    move = move_the_pointer_in_present(user)
+    """Its timer would look at the cursor once a frame."""
+    present(user)
     user.press("S")
+
+    def move(index):
+        QCursor.setPos(user.window.mapToGlobal(QPoint(300 + 30 * (index % 40), 500)))
+        user.window.presenter.spotlight._follow_pointer()
+
     return move
 
 

@@ -23,6 +23,7 @@ from actviz.ui.network.diagram import Diagram
 from actviz.ui.pages.shape.landscape.contour_plot import ContourPlot
 from actviz.ui.pages.shape.landscape.slope_plot import SlopePlot
 from actviz.ui.pages.shape.landscape.update import NextStep
+from actviz.ui.pages.shape.landscape.zoomed import Zoomed
 from actviz.ui.scene.render import render_scene
 from tests.state.training.test_descent import BLANK, deep, one_unit, valley, work
 from tests.ui.audit import layout_faults, stale_pixels
@@ -111,6 +112,18 @@ def test_the_wheel_zooms_and_keeps_the_start_in_view(launch):
     user.wheel(plot, at(plot, 4, -2), 3)
     assert np.ptp(plot.frame.x) < 4
     assert plot.frame.contains(-1.5, 0.5)
+
+
+def test_the_last_map_stands_in_during_a_zoom_and_a_new_one_follows(launch):
+    user = launch(valley())
+    user.wait()
+    plot = user.find(ContourPlot)
+    before = plot.frame
+    user.wheel(plot, plot.rect().center(), -1, wait=False)
+    assert [(s.drawn_in, s.frame) for s in plot.shapes if isinstance(s, Zoomed)] == [(before, plot.frame)]
+    user.wait()
+    assert not any(isinstance(shape, Zoomed) for shape in plot.shapes)
+    assert not stale_pixels(user.window)
 
 
 def test_a_run_pauses_as_planned_and_is_one_undo_step(launch):
