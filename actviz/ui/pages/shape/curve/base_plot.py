@@ -15,7 +15,7 @@ from actviz.ui.kit.theme import series_tone
 
 MAX_COLOURED = 7
 """A layer of more units has them grey, but for the selected one."""
-_SERIES = (0, 2, 3, 4, 5, 6, 7)  # all but the accent's colour, which is the sum's
+_SERIES = (0, 2, 4, 5, 6, 7, 3)  # without the sum's colour, and last the one that is like the selection's
 
 
 def unit_tone(index: int, count: int) -> str:

@@ -158,7 +158,7 @@ def _draw_cube(sheet: Sheet, camera: Camera, names: tuple[Run, ...], strength: f
         for value in ticks(span, 2 * length, length / 1.5) if roomy else ():
             along, text = 2 * (value - span[0]) / (span[1] - span[0]) - 1, numbers.trimmed(value, 4)
             x, y = (middle + along * direction + 1.1 * outwards).tolist()
-            place = Rect.around(x, y, sheet.measure(text) + 0.4 * sheet.em, sheet.em)
+            place = Rect.around(x, y, sheet.measure(text) + sheet.em, sheet.em)
             if not any(map(place.overlaps, taken)):
                 sheet.text(x, y, text, look.tint("muted", strength), align="centre")
                 taken.append(place)

@@ -117,7 +117,7 @@ class SpacePlot(Canvas):
             draw_axes(sheet, camera, self._axis_names(stage), strength)
         if position <= 2:  # later layers fold the facets again
             self._draw_facets(sheet, facets, warp.units_off)
-        self._draw_lines(sheet, line_ends(grid) if position <= 1 else grid, look.tint("axis", 0.6), 0)
+        self._draw_lines(sheet, line_ends(grid) if position <= 1 else grid, look.tint("muted", 0.48), 0)
         self._draw_lines(sheet, creases, look.colour(CREASE_TONE), 0.11)
         if not (scores and strength == 1 and not camera.is_solid):
             self._draw_lines(sheet, border, look.colour("ink"), 0.13)
