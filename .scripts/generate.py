@@ -23,11 +23,30 @@ def messages() -> None:
         source.with_suffix(".mo").write_bytes(compiled.getvalue())
 
 
+def shipped_latex() -> list[str]:
+    """Of the catalogue, the editor's first formula, and the built-in lessons' typed formulas and captions."""
+    from actviz.core.catalogue import CATALOGUE
+    from actviz.core.formulas import formula as typed
+    from actviz.formats import lesson_file
+    from actviz.state.inline_math import split_math
+    from actviz.state.network import focus
+    from actviz.ui.kit.typeset import equations, inline_source
+
+    scenes = [scene for name in lesson_file.built_in_names() for scene in lesson_file.built_in(name).scenes]
+    shown = [typed.formula(typed.EXAMPLE), *(focus.function(scene).activation for scene in scenes)]
+    definitions = dict.fromkeys([*CATALOGUE.values(), *(f.definition for f in shown)])
+    texts = [text for s in scenes for words in (s.caption, s.answer) for text in (words.en, words.ja)]
+    inline = dict.fromkeys(
+        inline_source(each.latex) for text in texts for each in split_math(text) if each.latex
+    )
+    return [*(source for definition in definitions for source in equations(definition)), *inline]
+
+
 def formulas() -> None:
     """Typeset the built-in functions ahead of time, which spares each start the import of ziamath."""
     from actviz.ui.kit import typeset
 
-    drawn = {latex: typeset.render(latex) for latex in typeset.built_in()}
+    drawn = {latex: typeset.render(latex) for latex in shipped_latex()}
     typeset.SHIPPED.write_text(json.dumps(drawn, indent=0) + "\n", "utf-8")
 
 

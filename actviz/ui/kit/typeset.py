@@ -8,12 +8,8 @@ from typing import NamedTuple
 import msgspec
 
 from actviz.core.activation import Definition
-from actviz.core.catalogue import CATALOGUE
-from actviz.core.formulas import formula as typed
 from actviz.core.formulas.latex import to_latex
 from actviz.paths import RESOURCES
-from actviz.state.inline_math import split_math
-from actviz.state.network import focus
 
 SHIPPED = RESOURCES / "formulas.json"
 _SIZE = 24
@@ -41,18 +37,6 @@ def equations(definition: Definition) -> tuple[str, str]:
         to_latex(definition.typed) if definition.typed else (definition.latex, definition.slope_latex)
     )
     return f"f(x) = {value}", f"f'(x) = {slope}"
-
-
-def built_in() -> list[str]:
-    """Of the catalogue, the editor's first formula, and the built-in lessons' typed formulas and captions."""
-    from actviz.formats import lesson_file
-
-    scenes = [scene for name in lesson_file.built_in_names() for scene in lesson_file.built_in(name).scenes]
-    shown = [typed.formula(typed.EXAMPLE), *(focus.function(scene).activation for scene in scenes)]
-    definitions = dict.fromkeys([*CATALOGUE.values(), *(f.definition for f in shown)])
-    texts = [text for s in scenes for words in (s.caption, s.answer) for text in (words.en, words.ja)]
-    inline = dict.fromkeys(_inline(each.latex) for text in texts for each in split_math(text) if each.latex)
-    return [*(source for definition in definitions for source in equations(definition)), *inline]
 
 
 def render(source: str, max_depth: int = 0) -> str:
@@ -90,13 +74,13 @@ def inline_formula(latex: str) -> Formula | None:
     if _MACRO.search(latex):
         return None
     try:
-        found = _measure(_shipped().get(_inline(latex)) or render(_inline(latex), _MAX_DEPTH))
+        found = _measure(_shipped().get(inline_source(latex)) or render(inline_source(latex), _MAX_DEPTH))
     except Exception:  # the libraries raise all kinds, AssertionError among them
         return None
     return found if found.width > 0 and 0 < found.height <= _MAX_HEIGHT else None
 
 
-def _inline(latex: str) -> str:
+def inline_source(latex: str) -> str:
     """Its fractions are full size, which leaves room for a script in them to be smaller."""
     return _INLINE + latex.replace("\\frac", "\\dfrac")
 

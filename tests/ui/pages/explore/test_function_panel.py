@@ -1,3 +1,4 @@
+import runpy
 from itertools import combinations, product
 
 import numpy as np
@@ -56,8 +57,9 @@ def test_one_click_changes_the_curve_the_formula_and_the_network(user):
     assert {"Hidden · Sigmoid", "0.102"} <= set(user.texts(user.find(Diagram)))
 
 
-def test_the_shipped_formulas_are_those_of_the_catalogue():
-    assert set(typeset.built_in()) <= set(typeset._shipped()), "run: python .scripts/generate.py formulas"
+def test_the_shipped_formulas_are_those_of_the_catalogue(pytestconfig):
+    wanted = runpy.run_path(str(pytestconfig.rootpath / ".scripts" / "generate.py"))["shipped_latex"]()
+    assert set(wanted) <= set(typeset._shipped()), "run: python .scripts/generate.py formulas"
 
 
 def test_the_rest_are_grouped_and_searchable(user):
