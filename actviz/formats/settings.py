@@ -29,11 +29,25 @@ class Settings(msgspec.Struct, frozen=True):
 
 
 def load_settings() -> Settings:
-    """The saved settings, or the defaults if there are none or they are damaged."""
+    """The saved settings, with the default for each one that is missing or invalid."""
     try:
-        return msgspec.json.decode((user_folder() / "settings.json").read_bytes(), type=Settings)
+        saved = msgspec.json.decode((user_folder() / "settings.json").read_bytes())
     except (OSError, ValueError, RecursionError, msgspec.DecodeError):
         return Settings()
+    return msgspec.convert(_valid_fields(saved, Settings()), Settings)
+
+
+def _valid_fields(saved: object, defaults: msgspec.Struct) -> dict[str, object]:
+    valid = {}
+    for name, default in asdict(defaults).items():
+        if isinstance(saved, dict) and name in saved:
+            value = (
+                _valid_fields(saved[name], default) if isinstance(default, msgspec.Struct) else saved[name]
+            )
+            with suppress(msgspec.ValidationError):
+                msgspec.convert({name: value}, type(defaults))
+                valid[name] = value
+    return valid
 
 
 def save_settings(settings: Settings, since: Settings | None = None) -> None:
