@@ -12,8 +12,9 @@ from actviz.formats.models import import_model
 from actviz.formats.models.functions import shorten
 from actviz.formats.text import encodable
 from actviz.i18n import _
+from actviz.state.network.edits import with_function
 from actviz.state.pages.digits.network import first_scene
-from actviz.state.schema.base import Words
+from actviz.state.schema.base import Function, Words
 from actviz.state.schema.model import Model, one_hot
 from actviz.state.schema.scaling import Scaling
 from actviz.state.schema.scene import Lesson, Work
@@ -46,7 +47,9 @@ def import_work(source: object, x: ArrayLike | None = None) -> Work:
         scaling=scaling if any(scaling.mean) or set(scaling.spread) != {1} else None,
         seen=IMPORTED,
     )
-    scene = first_scene(model, keep_inputs=given)
-    return Work.at(
-        Lesson(title=Words(name), summary=Words("\n".join(imported.notes)[:2000]), scenes=(scene,))
-    )
+    scene, notes = first_scene(model, keep_inputs=given), list(imported.notes)
+    if scene.page == "digits" and model.output == "identity":  # it would train on the squared error of logits
+        softmax = with_function(scene.model, len(model.layers) - 1, Function.named("softmax"))
+        scene = replace(scene, model=softmax)
+        notes.append(_("Softmax is added after the model’s logits."))
+    return Work.at(Lesson(title=Words(name), summary=Words("\n".join(notes)[:2000]), scenes=(scene,)))

@@ -15,6 +15,7 @@ from actviz.state.schema.scene import Work
 from actviz.state.training.data import Task, task_of, training_problem
 
 Health = Literal["", "dead", "saturated"]
+MAX_DEAD_ROWS = 5000
 _SATURATED_SHARE = 0.9
 _FITTED_ACCURACY = 0.95
 
@@ -54,10 +55,32 @@ def states(network: Network, task: Task) -> tuple[tuple[Health, ...], ...]:
     """A hidden unit is dead if f and f′ are 0 on every row, saturated if f′ is near 0 on nine in ten."""
     us = training_pass(network, task)[0]
     with np.errstate(all="ignore"):
-        return tuple(_health(layer.activation, u) for layer, u in zip(network.layers[:-1], us, strict=False))
+        found = [_health(layer.activation, u) for layer, u in zip(network.layers[:-1], us, strict=False)]
+        _confirm_dead(network, task, found)
+    return tuple(map(tuple, found))
 
 
-def _health(f: Activation, u: Array) -> tuple[Health, ...]:
+def _confirm_dead(network: Network, task: Task, found: list[list[Health]]) -> None:
+    """A unit that is seldom active may be so only on a row outside the sample."""
+    depth = max((k + 1 for k, layer in enumerate(found) if "dead" in layer), default=0)
+    if not depth or not len(x := _other_inputs(task)):
+        return
+    for layer, marks in zip(network.layers[:depth], found, strict=False):
+        dead = np.flatnonzero([mark == "dead" for mark in marks])
+        u = layer.weighted_sum(x)
+        for unit in dead[~traits.inactive(layer.activation, u[:, dead]).all(axis=0)]:
+            marks[unit] = ""
+        x = layer.activate(u)
+
+
+@lru_cache(maxsize=1)
+def _other_inputs(task: Task) -> Array:
+    """Of the rows that the weights learn or learned from, but that are not in the sample."""
+    rows = np.concatenate([task.train_rows, task.spent_rows])
+    return task.inputs(task.data.x[rows[len(task.samples[0][0]) : MAX_DEAD_ROWS]])
+
+
+def _health(f: Activation, u: Array) -> list[Health]:
     found: list[Health] = [""] * u.shape[1]
     suspects, steep = np.arange(u.shape[1]), np.zeros(u.shape[1])
     for rows in np.split(u, [len(u) // 6 + 1]):  # a sixth of them is enough to rule out most units
@@ -69,7 +92,7 @@ def _health(f: Activation, u: Array) -> tuple[Health, ...]:
         saturated = ((inactive | flat).mean(axis=0) >= _SATURATED_SHARE) & flat.any(axis=0)
         for k, unit in enumerate(suspects.tolist()):
             found[unit] = "dead" if inactive[:, k].all() else "saturated" if saturated[k] else ""
-    return tuple(found)
+    return found
 
 
 def count(network: Network, task: Task, state: Health) -> int:

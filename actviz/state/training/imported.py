@@ -8,16 +8,20 @@ from msgspec.structs import replace
 from actviz.i18n import _
 from actviz.state.schema.base import Words
 from actviz.state.schema.model import Model, output_name
+from actviz.state.schema.scaling import Scaling
 from actviz.state.schema.scene import Work
 from actviz.state.schema.table import MAX_CLASSES, Table
-from actviz.state.training.data import data_of, mismatch, table_encoding
+from actviz.state.training.data import Data, data_of, mismatch, table_encoding
 from actviz.state.training.edits import attach_table, with_row
+from actviz.state.training.pixel_scaling import scaling_after
+from actviz.state.training.samples import has_rows
 
 
 def with_table_for_model(work: Work, table: Table) -> tuple[Work, str]:
     """And how the two were matched: by name where the model has names, and otherwise by order."""
     before = work.scene.model
     table = _order_classes(_order_features(table, before), before)
+    ink = data_of(work).full_ink if has_rows(work) else None
     work = attach_table(work, table)
     data = data_of(work)
     if cause := mismatch(before, data):
@@ -28,6 +32,7 @@ def with_table_for_model(work: Work, table: Table) -> tuple[Work, str]:
         input_names=data.features,
         output_names=outputs[-before.sizes[-1] :],  # one sigmoid stands for the second of two classes
         encoding=table_encoding(work),
+        scaling=_scaling_for(before, ink, data) if ink else before.scaling,
     )
     work = replace(work, scene=replace(work.scene, model=model).amend("train", run=None, unit=None))
     notes = [_("The model keeps its weights and its scaling.")]
@@ -36,6 +41,14 @@ def with_table_for_model(work: Work, table: Table) -> tuple[Work, str]:
     if data.classes and model.output_names != before.output_names:
         notes.append(_("Its outputs are taken to be: {names}").format(names=_join(model.output_names)))
     return replace(work, scene=with_row(work, 0)), "\n".join(notes)
+
+
+def _scaling_for(model: Model, ink: float, data: Data) -> Scaling | None:
+    """In place of one for pictures with this full ink. Pixels below 0 have been normalised already."""
+    if data.full_ink:
+        return scaling_after((0.0, data.full_ink / ink), len(model.inputs), model.scaling)
+    same_for_every_pixel = model.scaling and len(set(model.scaling.mean)) == 1
+    return None if same_for_every_pixel and data.x.min() < 0 else model.scaling
 
 
 def _order_features(table: Table, model: Model) -> Table:

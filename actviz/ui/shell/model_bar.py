@@ -1,5 +1,8 @@
-"""A bar above the page for a model that was just opened: how it was adapted, and the offer of a softmax."""
+"""A bar above the page for a model that was just opened: how it was adapted, and what it does not say."""
 
+from functools import partial
+
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QToolBar
@@ -7,9 +10,11 @@ from PySide6.QtWidgets import QMainWindow, QSizePolicy, QToolBar
 from actviz.i18n import N_, _
 from actviz.state.network.edits import with_function
 from actviz.state.schema.base import Function
-from actviz.ui.kit.controls import Button, Label
+from actviz.state.training.pixel_scaling import USUAL_STEPS, scaling_after, usual_step
+from actviz.ui.kit.controls import Button, Label, MenuButton
 from actviz.ui.kit.layout import Card, Column, Row
 from actviz.ui.kit.live import Live
+from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
 
 
@@ -19,7 +24,8 @@ class ModelBar(Live, QToolBar):
         self._document, self._dismissed = store.work.document, False
         add = Button(store, N_("Add softmax"), self._add_softmax, style="primary").when(self._ends_in_logits)
         text = Column(store, None, Label(store, self._text, tone="ink", wraps=True), None, gap=0)
-        row = Row(store, (text, 1), add, Button(store, N_("Close"), self._dismiss))
+        pixels = MenuButton(store, self._pixels_title, self._fill_pixels).when(self._asks_for_pixels)
+        row = Row(store, (text, 1), pixels, add, Button(store, N_("Close"), self._dismiss))
         self._content = Column(store, Card(store, "", row), margin=0.6)
         self._content.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.addWidget(self._content)
@@ -46,7 +52,22 @@ class ModelBar(Live, QToolBar):
     def _text(self) -> str:
         offer = _("If the outputs are class scores (logits), softmax turns them into probabilities.")
         notes = str(self.store.work.lesson.summary).splitlines()
-        return " ".join([*notes, offer] if self._ends_in_logits() else notes)
+        check = _("Check that the pixels are scaled as they were in training.")
+        return " ".join(notes + [offer] * self._ends_in_logits() + [check] * self._asks_for_pixels())
+
+    def _asks_for_pixels(self) -> bool:
+        scene = self.store.scene
+        return scene.train.data == "digits" and not scene.train.table and bool(usual_step(scene.model))
+
+    def _pixels_title(self) -> str:
+        step = usual_step(self.store.scene.model)
+        return _("Pixels: {scaling}").format(scaling=_(USUAL_STEPS[step])) if step else ""
+
+    def _fill_pixels(self, menu: Menu) -> None:
+        model = self.store.scene.model
+        for step, name in USUAL_STEPS.items():
+            scaled = replace(model, scaling=scaling_after(step, len(model.inputs)))
+            menu.add(_(name), partial(self.store.edit_model, scaled), checked=step == usual_step(model))
 
     def _add_softmax(self) -> None:
         model = self.store.scene.model

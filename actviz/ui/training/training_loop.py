@@ -89,7 +89,7 @@ class TrainingLoop(QObject):
         return not self.running or self.goal == MAX_EPOCHS
 
     def networks_to_measure(self) -> tuple[Network, ...]:
-        """The entrants. In a running race on pictures they lag, because measuring them would fill a frame."""
+        """The entrants. While they train on pictures they lag, because measuring them would fill a frame."""
         store, now = self._store, time.perf_counter()
         settings = replace(store.scene.train, run=None), store.scene.model.sizes
         may_lag = self.running and settings == self._measured_for and data_of(store.work).full_ink

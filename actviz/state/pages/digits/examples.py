@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from actviz.core.arrays import Array
-from actviz.core.catalogue import activation
 from actviz.core.handwriting import SIDE, to_eight_pixels
-from actviz.core.network import Layer, Network
-from actviz.core.training import Indices, classes_of, score
+from actviz.core.network import Network
+from actviz.core.training import Indices, classes_of
 from actviz.state.schema.model import Model, one_hot
 from actviz.state.schema.scaling import Scaling
 from actviz.state.schema.scene import Scene, Work
 from actviz.state.training.data import MAX_MEASURED_ROWS, Data, Task, row_of, task_of
 from actviz.state.training.digits import DIGIT_NAMES, load_digits, pixel_names
 from actviz.state.training.edits import with_row
+from actviz.state.training.pixel_scaling import score_as_classifier
 from actviz.state.training.samples import has_rows
 
 _GUESS_ROWS = 100
@@ -67,10 +67,7 @@ def _guess_ink(network: Network, scaling: Scaling | None) -> float:
     if outputs != len(DIGIT_NAMES):
         return levels[bool(scaling and max(scaling.spread) > 2)]
     x, y = (each[:_GUESS_ROWS] for each in _shuffled_digits(pixels))
-    *hidden, last = network.layers
-    softmax = Network([*hidden, Layer(last.weights, last.biases, activation("softmax"))])
-    targets = np.eye(outputs)[y.astype(np.intp)]
-    return min(levels, key=lambda ink: score(softmax, _scaled(scaling, ink * x), targets).loss)
+    return min(levels, key=lambda ink: score_as_classifier(network, scaling, ink * x, y).loss)
 
 
 def to_size(picture: Array, pixels: int) -> Array:

@@ -17,6 +17,7 @@ from actviz.state.schema.train import TrainState
 from actviz.state.training.data import data_of
 from actviz.state.training.digits import DIGIT_NAMES, PICTURE_UNITS, pixel_names, with_picture_settings
 from actviz.state.training.edits import with_data, with_new_weights
+from actviz.state.training.pixel_scaling import with_unit_pixels
 from actviz.state.training.samples import has_rows
 
 NETWORK_PATH = RESOURCES / "data" / "digits-network.npz"
@@ -46,18 +47,27 @@ def reads_pictures(work: Work) -> bool:
     return bool(picture_side(work.scene.model) and (not has_rows(work) or data_of(work).full_ink))
 
 
+def _digits_training() -> TrainState:
+    return with_picture_settings(TrainState(data="digits"))
+
+
 def with_trained_model(scene: Scene) -> Scene:
-    train = with_picture_settings(TrainState(data="digits"))
-    scene = replace(scene, model=trained_model(), train=train, masked=())
+    scene = replace(scene, model=trained_model(), train=_digits_training(), masked=())
     return scene.amend("explore", layer=0, step=None, axes=None)
 
 
 def first_scene(model: Model, keep_inputs: bool) -> Scene:
-    """For someone's own model. One with pixels in and ten unnamed outputs reads digits, on this page."""
+    """For someone's own model. One with pixels in and ten unnamed outputs reads digits, on this page.
+
+    If they have the built-in digits' size, those are its data.
+    """
     unnamed = tuple(map(output_name, range(len(DIGIT_NAMES))))
     if not (picture_side(model) and model.output_names in (unnamed, DIGIT_NAMES)):
         return Scene(model=model)
     scene = Scene(page="digits", model=replace(model, output_names=DIGIT_NAMES))
+    if len(model.inputs) == len(pixel_names()):
+        train = replace(_digits_training(), l2=0.0)  # L2 would erase a dead unit's weights, or revive it
+        scene = replace(scene, model=with_unit_pixels(scene.model), train=train)
     return scene if keep_inputs else next_example(Work.at(Lesson(scenes=(scene,)))) or scene
 
 

@@ -12,12 +12,16 @@ from actviz.state.pages.digits.working import product_figure, products_of
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.model import Model
 from actviz.state.schema.table import MAX_CLASSES
+from actviz.state.training import health
+from actviz.state.training.data import task_of
+from actviz.state.training.samples import has_rows
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.network.names import column_name, unit_name
 from actviz.ui.network.pictures import blank_units, picture_grid, square_picture, weight_pixels
 from actviz.ui.pages.digits.base import HEADING, DigitsCanvas, draw_heading
+from actviz.ui.training.training_loop import TrainingLoop
 
 _SILENT = 0.01  # of the layer's largest |z|
 _FADED = 0.22  # of the colours' full strength
@@ -30,8 +34,10 @@ def _title(model: Model, layer: int) -> str:
 class UnitPictures(DigitsCanvas):
     """Under each is its z; or, while a unit of the next layer is selected, what it adds to that one."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, loop: TrainingLoop) -> None:
+        self._loop = loop
         super().__init__(store, N_("Weight pictures"))
+        loop.toggled.connect(self.invalidate)
 
     def draw(self, sheet: Sheet) -> None:
         figures, em, look, selected = self.figures(), sheet.em, sheet.look, self.current()
@@ -43,7 +49,9 @@ class UnitPictures(DigitsCanvas):
         known = np.array([each.text != "?" for each in shown]) & np.isfinite(values)
         shares = np.where(known, values, 0) / (np.abs(values[known]).max(initial=0) or 1)
         largest = max((abs(z.exact) for z in zs if z.text != "?"), default=0)
-        draw_heading(sheet, _title(model, 0), *self._notes(figures, sum(z.text == "0" for z in zs)))
+        zeros = {unit for unit, z in enumerate(zs) if z.text == "0"}
+        dead = zeros and zeros & self._dead_units()
+        draw_heading(sheet, _title(model, 0), *self._notes(figures, len(zeros), len(dead)))
         area = Rect(0, HEADING * em, sheet.rect.w, sheet.rect.h - HEADING * em)
         below = 0.45 * em + 1.15 * sheet.font_size(1)
         rects = picture_grid(area, count, 0.45 * em, below)
@@ -73,12 +81,26 @@ class UnitPictures(DigitsCanvas):
             if labelled:
                 text = _shorten(figure, digits)
                 tone = "muted" if silent else tone if votes else "ink"
+                if unit in dead:
+                    text, tone = _("dead"), "error"
                 y = bar.bottom + 0.6 * sheet.font_size(1)
                 sheet.figure(rect.cx, y, text, rect.w + 0.2 * em, tone, 1, not silent, "centre")
             tip = f"{unit_name(model, 0, unit)}: {look.notation.output_letter} = {z.text}"
+            if unit in dead:
+                sheet.box(rect, stroke="error", width=0.05, radius=0)
+                tip += "\n" + _("Dead: f and f′ are 0 for every training point")
             sheet.spot(cell, whole, tip, "" if votes else self.mask_key(stepper.key("z", 0, unit)))
 
-    def _notes(self, figures: Figures, zeros: int) -> list[str]:
+    def _dead_units(self) -> set[int]:
+        work = self.work
+        if not has_rows(work) or len(work.scene.model.layers) == 1:
+            return set()
+        network = self._loop.networks_to_measure()[0] if self._loop.running else work.scene.model.network
+        return {
+            unit for unit, state in enumerate(health.states(network, task_of(work))[0]) if state == "dead"
+        }
+
+    def _notes(self, figures: Figures, zeros: int, dead: int) -> list[str]:
         """From the fullest to the shortest."""
         model, selected, z = figures.model, self.current(), figures.notation.output_letter
         if selected.layer == 1:
@@ -86,7 +108,8 @@ class UnitPictures(DigitsCanvas):
             return [_("What each unit adds to “{name}”: w × {z}").format(name=name, z=z), f"w × {z}"]
         what = _("Each unit’s weights, and its {z}").format(z=z)
         count = _("{count} of {total} are exactly 0").format(count=zeros, total=model.sizes[1])
-        return [f"{what} · {count}", count] if zeros else [what]
+        counts = [_("{zeros}, {dead} of them dead").format(zeros=count, dead=dead)] * bool(dead) + [count]
+        return [f"{what} · {counts[0]}", *counts] if zeros else [what]
 
 
 def _shorten(figure: Figure, digits: int) -> str:

@@ -39,7 +39,7 @@ class DigitsPage(Page):
         units = Card(
             store,
             N_("Weight pictures"),
-            (UnitPictures(store), 1),
+            (UnitPictures(store, self.loop), 1),
             failure_label(store).when(partial(_is_training, store)),
             _network_bar(store, self.loop),
         )

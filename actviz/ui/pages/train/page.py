@@ -35,7 +35,7 @@ class TrainPage(Page):
         self.loop = TrainingLoop(self)
         self.add(
             _controls(store, self.loop),
-            (Deferred(store, _single, lambda: not store.scene.train.rivals), 1),
+            (Deferred(store, partial(_single, loop=self.loop), lambda: not store.scene.train.rivals), 1),
             (Deferred(store, partial(_Race, loop=self.loop), lambda: store.scene.train.rivals), 1),
         )
         QShortcut(QKeySequence.StandardKey.Paste, self, partial(paste_table, store, self))
@@ -90,7 +90,7 @@ def _controls(store: Store, loop: TrainingLoop) -> Card:
     return Card(store, "", row, settings, trouble.when(problem), advice)
 
 
-def _single(store: Store) -> Row:
+def _single(store: Store, loop: TrainingLoop) -> Row:
     def shows_confusion() -> bool:
         return bool(data_of(store.work).classes) and (
             store.scene.train.confusion or not bars.has_hidden(store)
@@ -112,7 +112,7 @@ def _single(store: Store) -> Row:
         DataSliders(store),
         key="decision map",
     )
-    network = Card(store, N_("Network"), bars.network_bar(store).editor_only(), (UnitMaps(store), 1))
+    network = Card(store, N_("Network"), bars.network_bar(store).editor_only(), (UnitMaps(store, loop), 1))
     curves = Card(store, N_("Learning curves"), (LossChart(store), 1))
     return Row(store, (data, 42), (_NetworkAndCharts(store, network, curves, detail), 58), gap=GUTTER)
 

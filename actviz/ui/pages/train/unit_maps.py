@@ -43,6 +43,7 @@ from actviz.ui.pages.train import wide_tiles
 from actviz.ui.pages.train.picture_maps import has_pictures
 from actviz.ui.pages.train.unit_labels import Resize, UnitLabels, outline
 from actviz.ui.pages.train.unit_layout import MAX_HAIRLINES, Columns, around, draw_edges, middle
+from actviz.ui.training.training_loop import TrainingLoop
 
 _MAX_SPARKLINES = 64  # in a column. More are shaded like maps
 # The tone, label and tooltip of each.
@@ -60,10 +61,12 @@ _ZERO = tuple((0.32 * math.cos(k * math.pi / 8), 0.52 * math.sin(k * math.pi / 8
 class UnitMaps(Canvas):
     shows_focus = True
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, loop: TrainingLoop) -> None:
+        self._loop = loop
         self._cached_labels: dict[Hashable, UnitLabels] = {}
         self._columns: Columns = ()
         super().__init__(store, N_("Map of each unit"))
+        loop.toggled.connect(self.invalidate)
 
     def draw(self, sheet: Sheet) -> None:
         work, look, fits = self.store.work, sheet.look, not training_problem(self.store.work)
@@ -73,7 +76,7 @@ class UnitMaps(Canvas):
         held = frozenset(dict(plane_of(work).held) if fits and not is_wide(sizes[0]) else ())
         labels = self._labels(sheet, held, focused)
         self._columns = labels.columns
-        states = health.states(network, task_of(work)) if fits else ()
+        states = health.states(self._loop.networks_to_measure()[0], task_of(work)) if fits else ()
         weights = tuple(() if is_banded(sizes, k) else figures.weights(k) for k in range(len(network.layers)))
         wide_tiles.draw_bands(sheet, sizes, labels.columns)
         draw_edges(sheet, weights, labels.columns, labels.area)
@@ -165,9 +168,9 @@ class UnitMaps(Canvas):
                     tone, _label, tip = _STATES[state]
                     radius = min(0.6 * sheet.em, 0.32 * tile.w)
                     sheet.box(tile, stroke=tone, width=min(0.1, tile.w / 20 / sheet.em), radius=0)
-                    sheet.shapes.append(
-                        place_marks(_badge(sheet.look, state, radius), (tile.right, tile.y + radius / 2))
-                    )
+                    inset = radius * is_wide(len(tiles))  # in a grid, it would lie on the next unit too
+                    at = tile.right - inset, tile.y + (radius + inset) / 2
+                    sheet.shapes.append(place_marks(_badge(sheet.look, state, radius), at))
                     name = unit_name(self.store.scene.model, layer, unit)
                     sheet.spot(Cell("unit", layer, unit), tile, f"{name}. {_(tip)}")
 
