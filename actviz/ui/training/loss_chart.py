@@ -30,7 +30,7 @@ from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import LEADING, Sheet, part
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look
-from actviz.ui.training.map_legend import entrant_names, entrant_tone
+from actviz.ui.training.entrants import entrant_names, entrant_tone
 from actviz.ui.training.training_loop import TrainingLoop
 
 _NAME = 1.25

@@ -1,6 +1,5 @@
 """The figures above a decision map, and the legend under it."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -10,71 +9,25 @@ from actviz.i18n import _
 from actviz.state import numbers
 from actviz.state.names import short_names
 from actviz.state.network.arithmetic.prediction import amount
-from actviz.state.schema.base import Function
-from actviz.state.schema.model import Model
-from actviz.state.schema.scene import Scene, Work
-from actviz.state.schema.train import Rival
+from actviz.state.schema.scene import Work
 from actviz.state.training import health
 from actviz.state.training.baseline import baseline_of
 from actviz.state.training.data import MAX_MEASURED_ROWS, Task, row_of, table_of, task_of
-from actviz.state.training.edits import own_setting
 from actviz.state.training.map import Plane, plane_of, selected_unit
-from actviz.state.training.rivals import race_kind, rival_name, rival_network
-from actviz.state.training.run import learner_of, networks, run_of
 from actviz.ui.kit.chips import Chip, Lines, wrap_chips
 from actviz.ui.kit.markers import followed_ring, marker
 from actviz.ui.kit.sheet import Sheet
-from actviz.ui.kit.theme import Look, function_tones, series_tone
+from actviz.ui.kit.theme import Look, series_tone
 from actviz.ui.network.names import unit_name
 from actviz.ui.training.true_curve import true_curve_key
 
 LOW_HIGH = (series_tone(0), series_tone(2))
 """The colours of a low and a high quantity."""
-_SETTING_TONES = ("positive", "negative", "series0", "series2")
 
 
 def quantity_tone(look: Look, share: float) -> str:
     """Of a point whose quantity is `share` of the way from the lowest to the highest."""
     return look.tint(LOW_HIGH[1], share, LOW_HIGH[0])
-
-
-def entrant_tones(model: Model, rivals: Sequence[Rival]) -> list[str]:
-    """The model's, then each rival's. Activations have the colours that they have on every page."""
-    functions = [each for each in (model.layers[0].function, *rivals) if isinstance(each, Function)]
-    if rivals and len(functions) > len(rivals):
-        return function_tones([each.name for each in functions])
-    return list(_SETTING_TONES[: 1 + len(rivals)])
-
-
-def entrant_tone(scene: Scene, entrant: int) -> str:
-    return entrant_tones(scene.model, scene.train.rivals)[min(entrant, len(scene.train.rivals))]
-
-
-def entrant_names(scene: Scene, settings: bool = False) -> list[str]:
-    """Of the model and its rivals on Train: what they differ in."""
-    train, run, kind = scene.train, run_of(scene), race_kind(scene.train.rivals) or "activation"
-    pairs = zip((own_setting(scene, kind), *train.rivals), networks(scene), strict=True)
-    names = [
-        entrant_name(network, settings) if isinstance(setting, Function) else rival_name(setting)
-        for setting, network in pairs
-    ]
-    if kind == "initialisation":
-        first = (
-            run.checkpoints[0].learners[0]
-            if run and run.now.place != (0, 0)
-            else learner_of(scene.model.network)
-        )
-        drawn = learner_of(rival_network(scene.model.network, train.initialisation, train.seed))
-        if first.values != drawn.values:
-            names[0] = _("Own weights")
-    return names
-
-
-def entrant_name(network: Network, settings: bool = False) -> str:
-    hidden = [Function.of(layer.activation) for layer in network.layers[:-1]]
-    if len({function.title for function in hidden}) != 1:
-        return _("Mixed") if hidden else _("No hidden layer")
-    return hidden[0].label() if settings else hidden[0].title
 
 
 def lines(sheet: Sheet, work: Work, network: Network | None) -> tuple[Lines, Lines]:

@@ -11,7 +11,7 @@ from actviz.state.schema.scene import Scene
 from actviz.ui.kit.controls import MenuButton
 from actviz.ui.kit.store import Store
 from actviz.ui.network.function_menu import list_functions
-from actviz.ui.training.map_legend import entrant_name
+from actviz.ui.training.entrants import entrant_name
 
 
 def function_button(store: Store, edit: Callable[[Scene], object]) -> MenuButton:

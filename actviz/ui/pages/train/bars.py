@@ -25,8 +25,7 @@ from actviz.ui.kit.store import Store
 from actviz.ui.network.layer_menu import fill_layer_menu
 from actviz.ui.network.names import column_name
 from actviz.ui.pages.train.data_bar import data_button
-from actviz.ui.training.map_legend import entrant_names
-from actviz.ui.training.race_menu import list_races, list_settings, race_title
+from actviz.ui.training.entrants import entrant_names, list_races, list_settings, race_title
 
 
 def details_menu(store: Store) -> Overflow:

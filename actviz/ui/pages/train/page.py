@@ -22,8 +22,8 @@ from actviz.ui.pages.train.decision_map import DecisionMap
 from actviz.ui.pages.train.picture_maps import EntrantPictures, RowPictures, has_pictures
 from actviz.ui.pages.train.race import EntrantMap, RaceLegend
 from actviz.ui.pages.train.unit_maps import UnitMaps
+from actviz.ui.training.entrants import entrant_names
 from actviz.ui.training.loss_chart import LossChart
-from actviz.ui.training.map_legend import entrant_names
 from actviz.ui.training.run_controls import run_bar
 from actviz.ui.training.settings import settings_bar, settings_button
 from actviz.ui.training.training_loop import TrainingLoop

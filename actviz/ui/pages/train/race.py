@@ -20,7 +20,8 @@ from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.train.decision_map import DecisionMap
 from actviz.ui.pages.train.figure_table import FigureTable, lay_out_columns, lay_out_stacked
-from actviz.ui.training.map_legend import entrant_names, entrant_tone, key_chips, note_lines
+from actviz.ui.training.entrants import entrant_names, entrant_tone
+from actviz.ui.training.map_legend import key_chips, note_lines
 
 
 class EntrantMap(DecisionMap):

@@ -29,7 +29,7 @@ from actviz.ui.pages.shape.landscape.base_plot import LandscapePlot, draw_arrow,
 from actviz.ui.pages.shape.landscape.controls import entrant_labels
 from actviz.ui.pages.shape.landscape.zoomed import Zoomed
 from actviz.ui.pages.shape.views import HEADING_SIZE, HEADING_Y
-from actviz.ui.training.map_legend import entrant_tones
+from actviz.ui.training.entrants import entrant_tones
 
 _DELAY = 30  # ms, in which the window shows the rough map
 _ZOOM_REST = 70  # ms more, in which the wheel may turn on

@@ -24,8 +24,7 @@ from actviz.ui.kit.quantity import NumberBox, Quantity
 from actviz.ui.kit.slider import SliderRow
 from actviz.ui.kit.store import Store
 from actviz.ui.network.names import cell_name, unit_name
-from actviz.ui.training.map_legend import entrant_name
-from actviz.ui.training.race_menu import list_races, list_settings, race_title
+from actviz.ui.training.entrants import entrant_name, list_races, list_settings, race_title
 
 _ROWS: dict[Rows, str] = {
     "all": N_("All training points"),

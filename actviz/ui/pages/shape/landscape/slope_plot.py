@@ -22,7 +22,7 @@ from actviz.ui.pages.shape.landscape.base_plot import (
     edge_point,
 )
 from actviz.ui.pages.shape.views import draw_heading
-from actviz.ui.training.map_legend import entrant_tones
+from actviz.ui.training.entrants import entrant_tones
 
 _TANGENT = 0.3  # of the plot, to each side of the point
 _LANDING = N_("Where one step leads, if only this weight changes.")
