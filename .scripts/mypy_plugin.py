@@ -7,6 +7,7 @@ from mypy.plugin import FunctionSigContext, MethodSigContext, Plugin
 from mypy.types import AnyType, CallableType, Instance, LiteralType, Type, TypeOfAny, get_proper_type
 
 _SCENE = "actviz.state.schema.scene.Scene"
+_WINDOW = "actviz.ui.kit.window_state.WindowState"
 
 
 def _with_fields(context: FunctionSigContext | MethodSigContext, struct: TypeInfo) -> CallableType:
@@ -19,9 +20,9 @@ def _with_fields(context: FunctionSigContext | MethodSigContext, struct: TypeInf
     if not fields or ArgKind.ARG_STAR2 in context.context.arg_kinds:
         return signature
     return signature.copy_modified(
-        arg_names=[None, *fields],
-        arg_types=[signature.arg_types[0], *fields.values()],
-        arg_kinds=[ArgKind.ARG_POS, *[ArgKind.ARG_NAMED_OPT] * len(fields)],
+        arg_names=[*signature.arg_names[:-1], *fields],
+        arg_types=[*signature.arg_types[:-1], *fields.values()],
+        arg_kinds=[*signature.arg_kinds[:-1], *[ArgKind.ARG_NAMED_OPT] * len(fields)],
     )
 
 
@@ -34,6 +35,8 @@ class StructPlugin(Plugin):
         return self._check_replace if fullname == "msgspec.structs.replace" else None
 
     def get_method_signature_hook(self, fullname: str) -> Callable | None:
+        if fullname.endswith("Store.amend_window"):
+            return self._check_amend_window
         amends = fullname.startswith("actviz.") and fullname.endswith((".amend", ".amend_view"))
         return self._check_amend if amends else None
 
@@ -42,6 +45,9 @@ class StructPlugin(Plugin):
             case Instance(type=struct):
                 return _with_fields(context, struct)
         return context.default_signature
+
+    def _check_amend_window(self, context: MethodSigContext) -> CallableType:
+        return _with_fields(context, self.lookup_fully_qualified(_WINDOW).node)
 
     def _check_amend(self, context: MethodSigContext) -> CallableType:
         match _first_argument(context):

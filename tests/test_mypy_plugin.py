@@ -10,14 +10,17 @@ from tests.needs import needs_module
 PROGRAM = """
 from msgspec.structs import replace
 from actviz.state.schema.scene import Scene
+from actviz.ui.kit.store import Store
 
-def change(scene: Scene) -> None:
+def change(scene: Scene, store: Store) -> None:
     scene.amend("train", rate=0.1)
     scene.amend("train", rait=0.1)  # call-arg
     scene.amend("explore", rate=0.1)  # call-arg
     scene.amend("train", rate="fast")  # arg-type
     replace(scene.train, rate=0.1)
     replace(scene.train, rait=0.1)  # call-arg
+    store.amend_window(writing=True)
+    store.amend_window(righting=True)  # call-arg
 """
 
 

@@ -5,7 +5,6 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
@@ -82,7 +81,7 @@ class ExportPreview(Page):
 
     def _choose(self, field: str, value: object) -> None:
         choices = {**self.store.window.export_choices, self._name: {**self._chosen(), field: value}}
-        self.store.set_window(replace(self.store.window, export_choices=choices))
+        self.store.amend_window(export_choices=choices)
 
     def _choices(self) -> Iterator[QWidget]:
         store, options = self.store, self._format.options
@@ -119,7 +118,7 @@ class ExportPreview(Page):
 
     def _actions(self) -> Iterator[QWidget]:
         def set_suffix(suffix: str) -> None:
-            store.set_window(replace(store.window, figure_suffix=suffix))
+            store.amend_window(figure_suffix=suffix)
 
         def possible() -> bool:
             return not isinstance(self._preview.renderings(), str)

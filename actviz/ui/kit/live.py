@@ -172,7 +172,7 @@ class Drawn(Live):
         self.surface().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def draw(self, sheet: Sheet) -> None:
-        raise NotImplementedError
+        """Without any shapes, it is only its background."""
 
     def depends(self) -> object:
         """What `draw` reads, besides the look and the size. Narrow it to skip work."""

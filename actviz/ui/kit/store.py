@@ -92,14 +92,14 @@ class Store(QObject):
     def amend_view(self, part: Part, /, **changes: object) -> None:
         self.view(self.scene.amend(part, **changes))
 
-    def set_window(self, window: WindowState) -> None:
+    def amend_window(self, /, **changes: object) -> None:
         """Change what is neither saved nor undone."""
-        if window != self.window:
+        if (window := replace(self.window, **changes)) != self.window:
             self.window, self._work_behind_page = window, self.work
             self.announce()
 
     def open_temporary_page(self, name: str) -> None:
-        self.set_window(replace(self.window, temporary_page=name))
+        self.amend_window(temporary_page=name)
 
     def close_temporary_page(self) -> None:
         self.open_temporary_page("")

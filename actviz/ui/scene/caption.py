@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt
 
 from actviz.i18n import N_, _
@@ -123,7 +122,7 @@ class _TitleControls(Row):
     def __init__(self, store: Store) -> None:
         def toggle() -> None:
             closed = None if _is_closed(store) else _caption_key(store.work)
-            store.set_window(replace(store.window, closed_caption=closed))
+            store.amend_window(closed_caption=closed)
 
         def changed() -> bool:
             return is_changed(store.work)

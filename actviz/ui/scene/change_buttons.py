@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from actviz.i18n import N_, _
@@ -25,7 +24,7 @@ def add_scene(store: Store) -> None:
     commit_typing()
     with store.report_errors():
         store.edit(authoring.add_scene(store.work))
-        store.set_window(replace(store.window, writing=True))
+        store.amend_window(writing=True)
         if store.scene.page != "lessons":
             message = _("Added as scene {number}. Give it a caption on the Lessons page.")
             store.notify(message.format(number=store.work.index + 1))

@@ -42,7 +42,7 @@ def open_next_lesson(store: Store) -> None:
     if following := _following(_ending_lesson(store.work)):
         store.built_in_chosen.emit(following)
     else:
-        store.set_window(replace(store.window, writing=False))
+        store.amend_window(writing=False)
         store.view(replace(store.scene, page="lessons"))
 
 

@@ -80,7 +80,7 @@ class SceneView(Column):
                 break
         else:
             self._mention_end(direction)
-            store.set_window(replace(store.window, ended=store.work if direction > 0 else None))
+            store.amend_window(ended=store.work if direction > 0 else None)
         tick_if_finished(store)
 
     def skip(self, direction: int) -> None:
@@ -146,4 +146,4 @@ class SceneView(Column):
         return bookmark if bookmark and bookmark.leads_back(self.store.work) else None
 
     def _set_bookmark(self, bookmark: clicker.Bookmark | None) -> None:
-        self.store.set_window(replace(self.store.window, bookmark=bookmark))
+        self.store.amend_window(bookmark=bookmark)

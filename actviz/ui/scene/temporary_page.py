@@ -1,7 +1,5 @@
 """Practice and the export previews take the scene's place until Esc, Close or any change to the work."""
 
-from msgspec.structs import replace
-
 from actviz.i18n import N_
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.store import Store
@@ -17,7 +15,7 @@ def open_practice(store: Store) -> None:
         seed, number = (earlier.exercise.seed, earlier.exercise.number) if earlier else (1, 1)
         backward = scene.explore.backward or bool(earlier and earlier.exercise.backward)
         attempt = resume_attempt(earlier, make_exercise(scene, seed, number, backward))
-        store.set_window(replace(store.window, temporary_page="practice", attempt=attempt))
+        store.amend_window(temporary_page="practice", attempt=attempt)
 
 
 def close_button(store: Store) -> Button:

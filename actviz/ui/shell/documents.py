@@ -104,7 +104,7 @@ class Documents(QObject):
     def new(self) -> None:
         def start_writing() -> None:
             self._switch(new_document(start_scene()))
-            self._store.set_window(replace(self._store.window, writing=True))
+            self._store.amend_window(writing=True)
 
         self._jobs.after_saving(start_writing)
 
@@ -171,7 +171,7 @@ class Documents(QObject):
         key = keys.get(document.token, document.token)
         self._documents.setdefault(key, document)
         (store.edit if undoable else store.view)(replace(work, document=key))
-        store.set_window(replace(store.window, writing=bool(document.path) or not document.lesson))
+        store.amend_window(writing=bool(document.path) or not document.lesson)
         reachable = {"", key, *(each.document for each in (*store.history.past, *store.history.future))}
         self._documents = {key: each for key, each in self._documents.items() if key in reachable}
         self._remember(self.current)

@@ -11,7 +11,6 @@ from actviz.ui.kit.controls import Button
 from actviz.ui.kit.fonts import has_japanese
 from actviz.ui.kit.layout import Row
 from actviz.ui.kit.live import Drawn
-from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.scene.caption import has_caption, scene_menu
 from actviz.ui.scene.page_table import PAGES
@@ -50,9 +49,6 @@ class Header(Drawn, Row):
 
     def depends(self) -> None:
         return None
-
-    def draw(self, sheet: Sheet) -> None:
-        """Only its background."""
 
     def restyle(self) -> None:
         px = self.store.look.px

@@ -14,7 +14,6 @@ from actviz.ui.kit.controls import Button, MenuButton, add_choices
 from actviz.ui.kit.layout import GUTTER, Row
 from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.menu import Menu
-from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.network.function_menu import add_functions
 from actviz.ui.scene.caption import has_caption, scene_position
@@ -98,9 +97,6 @@ class QuestionBar(Drawn, Row):
         self.box.setContentsMargins(px(GUTTER), px(_PADDING), px(GUTTER), px(_PADDING))
         for button in self.findChildren(Button):
             button.setFixedHeight(px(_HEIGHT) - 2 * px(_PADDING))
-
-    def draw(self, sheet: Sheet) -> None:
-        """Only its background."""
 
 
 def _function_button(store: Store) -> MenuButton:

@@ -4,7 +4,6 @@ import dataclasses
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QPalette
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
@@ -245,9 +244,7 @@ class TablePreview(QDialog):
 
     def _set_draft(self, draft: TableDraft | None) -> None:
         drafts = {key: other for key, other in self.store.window.table_drafts.items() if key != id(self)}
-        self.store.set_window(
-            replace(self.store.window, table_drafts=drafts | ({id(self): draft} if draft else {}))
-        )
+        self.store.amend_window(table_drafts=drafts | ({id(self): draft} if draft else {}))
 
     def _accept(self) -> None:
         if self.busy:  # the last change is still being worked out

@@ -7,7 +7,6 @@ import time
 from collections import Counter
 from contextlib import contextmanager
 
-from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
@@ -221,7 +220,7 @@ class Errands:
         """It is small, and is left to run beside the next actions if it takes long."""
         name = name or self.random.choice(list(FORMATS))
         choices = {**self.store.window.export_choices, name: _SMALL_EXPORT}
-        self.store.set_window(replace(self.store.window, export_choices=choices))
+        self.store.amend_window(export_choices=choices)
         yield from self.leave_present()
         yield from self._click("Cancel the export")
         yield self.do.open_menu_bar(_("Export"))
@@ -229,7 +228,7 @@ class Errands:
         yield from self._choose(*submenu, _(FORMATS[name].title))
         if name == "figure" and self.store.window.temporary_page:
             suffix = self.random.choice(FORMATS[name].suffixes)
-            self.store.set_window(replace(self.store.window, figure_suffix=suffix))
+            self.store.amend_window(figure_suffix=suffix)
         yield from self._click("Save the file")
         deadline = time.monotonic() + MAX_EXPORT_SECONDS
         self.user.wait(lambda: time.monotonic() > deadline or not children(self.user.window, ProgressBar))

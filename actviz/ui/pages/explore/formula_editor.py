@@ -1,7 +1,5 @@
 """The row in which an activation's formula is typed."""
 
-from msgspec.structs import replace
-
 from actviz.core.formulas.formula import EXAMPLE, formula
 from actviz.i18n import N_
 from actviz.state.network import focus
@@ -43,9 +41,9 @@ class _ActivationBox(FormulaBox):
         return Function.of(f.with_parameters(**{k: v for k, v in known.items() if k in f.parameters}))
 
     def use(self, function: Function) -> None:
-        window = replace(self.store.window, formula_parameters=self._known_parameters())
+        known = self._known_parameters()
         self.store.edit(focus.pick_function(self.store.scene, function))
-        self.store.set_window(window)
+        self.store.amend_window(formula_parameters=known)
 
     def _known_parameters(self) -> dict[str, float]:
         function = focus.function(self.store.scene)

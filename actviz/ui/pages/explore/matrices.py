@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 
-from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
 
@@ -27,7 +26,7 @@ class Matrices(NetworkCanvas):
         return super().depends(), self.store.window.matrix_block
 
     def _mark(self, corners: tuple[Cell, Cell] | None) -> None:
-        self.store.set_window(replace(self.store.window, matrix_block=corners))
+        self.store.amend_window(matrix_block=corners)
 
     def _block(self) -> tuple[range, range] | None:
         """The marked rows and columns. The mark lasts while the selection is at one of its corners."""

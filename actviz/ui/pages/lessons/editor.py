@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from msgspec.structs import replace
-
 from actviz.i18n import N_, _
 from actviz.state import authoring
 from actviz.state.authoring import Field
@@ -118,7 +116,7 @@ def translation_button(store: Store) -> Button:
     return Button(
         store,
         text,
-        lambda: store.set_window(replace(store.window, translating=not store.window.translating)),
+        lambda: store.amend_window(translating=not store.window.translating),
         checked=lambda: store.window.translating,
         tip=N_("Edit the titles and captions in the other language"),
     )

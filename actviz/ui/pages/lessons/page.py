@@ -3,8 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from actviz.i18n import N_
 from actviz.state.authoring import leave_lessons_page
 from actviz.ui.kit.controls import Button, Label
@@ -24,7 +22,7 @@ class LessonsPage(Page):
 
         def switch(text: str, writing: bool) -> Button:
             def choose() -> None:
-                store.set_window(replace(store.window, writing=writing))
+                store.amend_window(writing=writing)
 
             return Button(store, text, choose, checked=lambda: is_writing() == writing)
 

@@ -1,6 +1,5 @@
 """The practice view: the diagram and the given numbers above, the question and its marking below."""
 
-from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSizePolicy
@@ -100,7 +99,7 @@ class Practice(Page):
         )
 
     def _set_attempt(self, attempt: Attempt, focus: bool = True) -> None:
-        self.store.set_window(replace(self.store.window, attempt=attempt))
+        self.store.amend_window(attempt=attempt)
         self._box.selectAll()
         if focus:
             self.setFocus()
