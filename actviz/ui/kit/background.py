@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from actviz.ui.kit.jobs import Job, Pause, Progress
 
 _T = TypeVar("_T")
-_TURN = 0.003  # seconds of steps, before the window has its turn
+_TURN = 0.002  # seconds of steps, before the window has its turn
 _GAP, _POLL = 1, 4  # milliseconds between turns, and between looks at a thread
 
 
