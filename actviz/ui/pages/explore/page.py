@@ -47,17 +47,18 @@ class ExplorePage(Page):
         """The lower card grows with the widest layer, never with the selection or the numbers."""
         scene, look = self.store.scene, self.store.look
         widest, tall = max(scene.model.sizes), self.store.size.height() / look.em
+        broad = scene.filling_card("explore") == "network" and self.store.size.width() > look.px(70)
         if scene.explore.matrices:
             height = min(4.4 + 1.85 * widest, 0.42 * tall)
         elif is_wide(widest):  # its sums are cut short
             height = 9.2 if look.presenting else 11
         elif widest <= 2:  # the diagram needs little room
             height = max(9.2, min(17.5, tall - (31 if scene.caption else 28) - 3 * (not look.presenting)))
+        elif scene.explore.backward and broad and widest <= 4:
+            height = 9.2  # the lines stand in two columns, and the diagram's taller boxes need the room
         elif look.presenting:
             diagram = (26.8 if scene.explore.backward else 23.5) + (5 if scene.caption else 0)
             height = max(9.2, min(12.4, tall - diagram))
-        elif scene.explore.backward and scene.filling_card("explore") == "network" and widest <= 4:
-            height = 9.2  # the lines stand in two columns, and the diagram's taller boxes need the room
         else:
             height = min(12 + 0.3 * max(0, widest - 6), 0.23 * tall + 0.2 * max(0, widest - 6), 16)
         self._working.setFixedHeight(look.px(height))
