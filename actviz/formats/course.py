@@ -13,7 +13,7 @@ class CourseUnit(NamedTuple):
 
 # A lesson uses only the terms that it or an earlier one defines, which tests/lessons checks.
 COURSE = (
-    CourseUnit(N_("A network's arithmetic"), ("start", "forward-pass")),
+    CourseUnit(N_("A network’s arithmetic"), ("start", "forward-pass")),
     CourseUnit(N_("Activation functions"), ("squashing", "tanh", "relu-family", "detector")),
     CourseUnit(N_("The output layer"), ("softmax-shares", "soft-argmax", "output-layers", "loss")),
     CourseUnit(N_("How a network learns"), ("training", "gradient-descent", "backpropagation", "step")),

@@ -53,7 +53,7 @@ TERMS = [
     ("L2", "L2", "overfitting", "pulls every weight towards 0"),
     ("vanish", "勾配消失", "vanishing-gradients", "This is the vanishing gradient"),
     (r"\bHe\b", "He ", "vanishing-gradients", "scales the first weights to suit ReLU"),
-    (r"\bgain\b", "ゲイン", "vanishing-gradients", "makes the first weights 4 times as large"),
+    (r"\bgain\b", "ゲイン", "vanishing-gradients", "makes every weight 4 times as large"),
     (r"\bdead\b", "死", "dying-relu", "below 0 for every point: it is dead"),
 ]
 

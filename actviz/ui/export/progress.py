@@ -7,13 +7,13 @@ from actviz.i18n import N_, _
 from actviz.ui.kit.background import JobRunner
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.jobs import Job
-from actviz.ui.kit.layout import GUTTER
+from actviz.ui.kit.layout import GUTTER, page_margin
 from actviz.ui.kit.overlay import Overlay
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
-_WIDTH, _HEIGHT = 24, 1.5  # em
+_WIDTH = 24  # em
 
 
 class ProgressBar(Overlay):
@@ -55,8 +55,8 @@ class ProgressBar(Overlay):
 
     def sync(self) -> None:
         px, window = self.store.look.px, self.window()
-        width, height = px(_WIDTH), px(_HEIGHT)
-        self.setGeometry(window.width() - width - px(GUTTER), window.height() - height - 1, width, height)
+        width, height = px(_WIDTH), page_margin(self.store.look)
+        self.setGeometry(window.width() - width - px(GUTTER), window.height() - height, width, height)
         self._cancel.setGeometry(width - height, 0, height, height)
         super(Overlay, self).sync()
 

@@ -10,6 +10,7 @@ from actviz.ui.kit.live import Drawn, LazyText, Live, translate
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
+from actviz.ui.kit.theme import Look
 
 Child = QWidget | tuple[QWidget, int] | None
 """A widget; a widget with its share of the spare room; or None for empty room."""
@@ -81,9 +82,17 @@ class Column(Live, QWidget):
 
     def _space(self) -> None:
         look = self.store.look
-        tight = 0.7 if look.presenting else 1
-        self.box.setSpacing(look.px(self._gap * tight))
-        self.box.setContentsMargins(*[look.px(self._margin * tight)] * 4)
+        self.box.setSpacing(_spacing(look, self._gap))
+        self.box.setContentsMargins(*[_spacing(look, self._margin)] * 4)
+
+
+def _spacing(look: Look, ems: float) -> int:
+    return look.px(ems * (0.7 if look.presenting else 1))
+
+
+def page_margin(look: Look) -> int:
+    """The pixels from the window's edge to what a card holds."""
+    return 2 * _spacing(look, GUTTER)
 
 
 class Row(Column):
@@ -104,7 +113,7 @@ class Card(Drawn, Column):
     def __init__(
         self, store: Store, name: LazyText, *children: Child, gap: float = 0.5, key: str = ""
     ) -> None:
-        super().__init__(store, *children, gap=gap, margin=0.8)
+        super().__init__(store, *children, gap=gap, margin=GUTTER)
         self.name, self.key = name, key if callable(name) else key or name.lower()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
@@ -152,7 +161,7 @@ class Page(Column):
 
 
 GUTTER = 0.8
-"""Between cards, in em."""
+"""Between cards and inside their edges, in em."""
 
 
 class Bar(Live, QWidget):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import _
 from actviz.state.schema.scene import PAGES
+from actviz.ui.kit.layout import page_margin
 from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.menu import Action, key_name
 from actviz.ui.kit.overlay import Overlay
@@ -17,7 +18,7 @@ from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import LEADING, Sheet
 from actviz.ui.kit.store import Store
 
-_PADDING = 0.1  # em, above and below a notice's text. One line then fits the page's margin.
+_PADDING = 0.1  # em, above and below a notice's text
 
 
 class Notice(Overlay):
@@ -50,13 +51,14 @@ class Notice(Overlay):
 
     def sync(self) -> None:
         sheet, anchor = Sheet(self.store.look), self._anchor
-        room = Rect(4, 1, self.window().width() - 8, self.window().height() - 2)
+        room = Rect(4, 1, self.window().width() - 8, self.window().height() - 1)
         lines = sheet.wrap(
             self._one_paragraph(), (room.w if anchor.isNull() else 40 * sheet.em) - 1.5 * sheet.em
         )
         width = max(map(sheet.measure, lines)) + 1.2 * sheet.em + 2
         height = (len(lines) * LEADING + 2 * _PADDING) * sheet.em
         if anchor.isNull():
+            height = page_margin(sheet.look) + (len(lines) - 1) * LEADING * sheet.em
             x, y = room.cx, room.bottom
         elif anchor.bottom() + height + sheet.em < room.bottom:
             x, y = anchor.center().x(), anchor.bottom() + height / 2 + 4

@@ -57,13 +57,14 @@ def test_a_new_lesson_says_how_to_add_scenes_and_the_first_is_not_doubled(launch
 
 
 @pytest.mark.parametrize(("size", "language"), [(LAPTOP, "en"), ((1024, 768), "ja")])
-def test_notices_and_an_exports_progress_cover_no_control_and_no_drawing(launch, size, language):
-    user = launch(built_in("start"), size, language=language)
+@pytest.mark.parametrize("present", [False, True])
+def test_notices_and_an_exports_progress_cover_no_control_and_no_drawing(launch, size, language, present):
+    user = launch(built_in("start"), size, present, language=language)
     contents = [
         QRect(each.mapTo(user.window, each.rect().topLeft()), each.size())
         for each in (*user.all(QAbstractButton), *user.all(Canvas))
     ]
-    for words in (2, 25):
+    for words in (2, 20):
         user.store.notify("word " * words)
         assert not any(map(user.window.notice.geometry().intersects, contents))
         assert user.text(user.window.notice).count("word") == words

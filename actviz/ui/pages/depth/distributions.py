@@ -28,7 +28,7 @@ from actviz.ui.pages.depth.terms import MEANINGS, dot_cloud, shape_term
 _LEFT, _RIGHT, _NAME, _BOTTOM = 2.4, 0.8, 2.1, 1.9  # em
 _DOT = 0.2  # its radius
 _NARROW = 1.2  # in a narrower column, a bar's length becomes a shade
-_SLICES = 4  # rows of the picture for each bin
+_MAX_SLICES = 120  # rows of the picture; more are slow, and hardly smoother
 
 
 class Distributions(Canvas):
@@ -158,7 +158,7 @@ def _row(
     _draw_axis(sheet, frame, function.activation)
     _draw_means(sheet, frame, profile.mean)
     first = _bins_under(frame.y[0], output_range(function.activation))
-    coverage = _coverage(profile.histograms[:, first:], int(frame.rect.w), look.em)
+    coverage = _coverage(profile.histograms[:, first:], int(frame.rect.w), int(frame.rect.h), look.em)
     return coverage, _bars_picture(frame.rect, coverage, "card", tone, look), sheet.shapes
 
 
@@ -185,7 +185,7 @@ def _draw_means(sheet: Sheet, frame: Frame, means: Array) -> None:
         sheet.text(rect.right - 0.7 * em, rect.cy, text, "error", bold=True, align="right")
 
 
-def _coverage(histograms: Array, width: int, em: int) -> Array:
+def _coverage(histograms: Array, width: int, height: int, em: int) -> Array:
     """A bar's length follows the square root of its share, so that a spike at 0 leaves the rest visible."""
     shares = histograms[:, ::-1]
     lengths: Array = np.sqrt(shares / np.maximum(shares.max(axis=1, keepdims=True), 1e-9))
@@ -193,14 +193,15 @@ def _coverage(histograms: Array, width: int, em: int) -> Array:
     layers, within = np.divmod((np.arange(width) + 0.5) / pitch, 1)
     if pitch <= _NARROW * em:
         return lengths.T.take(layers.astype(np.intp), axis=1)
-    halves = (0.43 * pitch * _taper(lengths.T)).astype(np.float32).take(layers.astype(np.intp), axis=1)
+    slices = _taper(lengths.T, min(height, _MAX_SLICES)).astype(np.float32)
+    halves = (0.43 * pitch * slices).take(layers.astype(np.intp), axis=1)
     coverage: Array = np.minimum(halves - (pitch * np.abs(within - 0.5) - 0.5).astype(np.float32), 2 * halves)
     return coverage.clip(0, 1, out=coverage)
 
 
-def _taper(lengths: Array) -> Array:
-    """Slices that lead from one bin's length to the next. Nothing spills into an empty bin."""
-    places = (np.arange(len(lengths) * _SLICES) + 0.5) / _SLICES
+def _taper(lengths: Array, count: int) -> Array:
+    """`count` slices that lead from one bin's length to the next. Nothing spills into an empty bin."""
+    places = (np.arange(count) + 0.5) * len(lengths) / count
     bins, offsets = places.astype(np.intp), places % 1 - 0.5
     own, beside = lengths[bins], lengths[(bins + np.where(offsets > 0, 1, -1)).clip(0, len(lengths) - 1)]
     slices: Array = np.where(own * beside > 0, own + np.abs(offsets)[:, None] * (beside - own), own)

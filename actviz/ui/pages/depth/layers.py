@@ -46,10 +46,11 @@ class LayersView(Column):
             gain = f" × {numbers.trimmed(stack.gain)}" * (stack.gain != 1)
             return _weights(stack.initialisation) + gain + f" · {_('normalised')}" * stack.normalised
 
-        title = Row(store, Label(store, heading, "ink", 1.1, bold=True), None, Label(store, weights))
+        settings = Label(store, weights).when(lambda: not store.look.editing)  # the controls say the same
+        title = Row(store, Label(store, heading, "ink", 1.1, bold=True), None, settings)
         note = Label(
             store,
-            N_("Each shape is widest, or darkest, at the values that the layer outputs most often."),
+            N_("Each shape is widest, or its colour strongest, at the commonest outputs."),
             size=0.9,
             wraps=True,
         )

@@ -20,7 +20,7 @@ MEANINGS: dict[Measure, str] = {
     "zeros": N_("The share of this layer’s outputs that are exactly 0."),
     "saturated": N_("The share of this layer’s outputs on a flat end of f, where little gradient passes."),
 }
-_SHAPE = N_("This layer’s outputs. The shape is widest, or darkest, at the commonest values.")
+_SHAPE = N_("This layer’s outputs. The shape is widest, or its colour strongest, at the commonest values.")
 _LAYER = N_("{function}, hidden layer {layer}")
 _FIGURE = N_("{function}, hidden layer {layer}: {value}")
 

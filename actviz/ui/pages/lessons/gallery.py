@@ -19,6 +19,7 @@ from actviz.ui.pages.lessons.frame import ASPECT, Thumbnail, draw_framed, pictur
 from actviz.ui.pages.lessons.tiles import Tiles
 
 _GAP, _BELOW = 1, 0.7  # em, beside and below a lesson
+_MIN_PICTURE = 3  # em high. A lower one shows nothing, so the title takes its place.
 _PLACES = [(column, row) for column, unit in enumerate(COURSE) for row in range(len(unit.lessons))]
 
 
@@ -118,15 +119,19 @@ class Gallery(Tiles):
         for (_column, row), title in zip(_PLACES, titles, strict=True):
             words[row] = max(words[row], pitch * len(sheet.wrap(title, first.w, size)))
         tall = max(em, min((first.h - sum(words)) / len(words) - _BELOW * em, first.w / ASPECT + 1.5 * em))
+        pictured = tall >= _MIN_PICTURE * em
+        if not pictured:
+            tall, words = tall + sum(words) / len(words), [0] * len(words)
         for index, (column, row) in enumerate(_PLACES):
             x, y = column * (first.w + _GAP * em), first.y + row * (tall + _BELOW * em) + sum(words[:row])
-            thumbnail = self._thumbnails[index] if index < len(self._thumbnails) else None
+            thumbnail = self._thumbnails[index] if pictured and index < len(self._thumbnails) else None
             frame = Rect(x, y, first.w, tall)
             draw_framed(sheet, frame, thumbnail, self.devicePixelRatioF(), index == lit)
             under = Rect(x, frame.bottom + 0.15 * em, first.w, words[row])
-            sheet.paragraph(under, titles[index], "accent" if index == lit else "ink", size)
+            place = under if pictured else frame.grow(-0.4 * em)
+            sheet.paragraph(place, titles[index], "accent" if index == lit else "ink", size)
             finished = self._names[index] in self.store.settings.finished
             if finished:
-                sheet.disc(frame.right - em, y + em, 0.75 * em, "accent", "card", 0.1)
-                sheet.icon(frame.right - em, y + em, "tick", "on_accent", 1)
+                sheet.disc(frame.right - em, frame.bottom - em, 0.75 * em, "accent", "card", 0.1)
+                sheet.icon(frame.right - em, frame.bottom - em, "tick", "on_accent", 1)
             sheet.spot(index, frame._replace(h=tall + words[row]), _("Finished") if finished else "")

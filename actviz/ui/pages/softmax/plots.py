@@ -114,3 +114,4 @@ class LossCurve(Plot):
             _draw_label(
                 sheet, placer, runs, [(x + offset, y + rows * 1.6 * em) for rows in (-1, 1, 2)], "selected"
             )
+        _draw_label(sheet, placer, (output_symbol(figures, true),), [frame.point(1, 0.8)], "")

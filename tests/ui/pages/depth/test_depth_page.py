@@ -78,8 +78,21 @@ def test_every_control_changes_the_figures(launch):
         assert_figures_are_fresh(user)
         seen.add(user.text(user.find(LayerFigures)))
     assert len(seen) == 10
-    assert "Weights: Xavier × 2 · normalised" in user.texts()
     assert "Step: exactly 0" in user.texts(user.find(Chart))
+    assert "Weights: Xavier × 2 · normalised" not in user.texts()
+
+
+def test_present_names_the_settings_whose_controls_it_hides(launch):
+    user = launch(depth_scene(initialisation="xavier", gain=2, normalised=True), (1366, 768), True)
+    user.wait()
+    assert "Weights: Xavier × 2 · normalised" in user.texts()
+
+
+def test_the_shapes_are_drawn_at_the_screens_resolution(launch):
+    user = launch(depth_scene(), (1366, 768))
+    user.wait()
+    pictures = [shape for shape in user.find(Distributions).shapes if isinstance(shape, Picture)]
+    assert pictures and all(len(each.rgba) == 4 * each.rect.w * each.rect.h for each in pictures)
 
 
 def test_a_layer_is_picked_in_either_plot_or_by_key(launch):

@@ -1,5 +1,6 @@
 """The built-in lessons as a course: its units, the next lesson, and the ticks."""
 
+import pytest
 from msgspec.structs import replace
 
 from actviz.formats.course import COURSE
@@ -7,6 +8,7 @@ from actviz.formats.lesson_file import BUILT_IN_FOLDER, built_in, built_in_names
 from actviz.formats.settings import load_settings
 from actviz.state.network.presets import start_scene
 from actviz.state.schema.base import Words
+from actviz.ui.kit.shapes import Picture
 from actviz.ui.pages.lessons.gallery import Gallery
 
 
@@ -28,6 +30,15 @@ def test_the_gallery_numbers_units_and_lessons_and_arrows_move_between_units(use
     gallery.setFocus()
     user.press("Down", "Right", "Return")
     assert user.store.work.lesson == lesson
+
+
+@pytest.mark.parametrize(("size", "pictured"), [((1024, 768), False), ((1366, 768), True)])
+def test_titles_take_the_place_of_pictures_too_small_to_read(launch, size, pictured):
+    user = launch(built_in("start"), size, True)
+    user.press("Ctrl+7")
+    user.wait()
+    assert any(isinstance(shape, Picture) for shape in user.find(Gallery).shapes) == pictured
+    assert user.shows_wrapped(f"6.2 {built_in(COURSE[5].lessons[1]).title}")
 
 
 def test_the_end_offers_the_next_lesson_and_ticks_this_one(launch):
