@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from actviz.api import Activation, Gradients, Layer, Network, Trace, activation, formula, load, show
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Activation", "Gradients", "Layer", "Network", "Trace", "activation", "formula", "load", "show"]
 
 
