@@ -117,7 +117,7 @@ class DataSliders(Row):
     def __init__(self, store: Store) -> None:
         noise = Field(store, "train", "noise").slider(N_("Noise"), 0.01, 0, 1, (0, 0.6))
         size = Field(store, "train", "size").slider(N_("Points"), 10, 10, MAX_SIZE)
-        super().__init__(store, (noise, 1), (size, 1), gap=0.6)
+        super().__init__(store, (noise, 1), (size, 1), gap=1.1)
         self.hide_in_figures().when(lambda: data_name(store.scene) in SHAPES and not table_of(store.work))
         self.when(lambda: store.shows("noise"))
 
