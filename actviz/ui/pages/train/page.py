@@ -129,7 +129,7 @@ class _NetworkAndCharts(Column):
         learned = any(
             layer.activation.definition.learned for layer in self.store.scene.model.network.layers[:-1]
         )
-        down, across = (56, 48) if learned else (63, 54) if data_of(self.store.work).classes else (50, 64)
+        down, across = (56, 48) if learned else (60, 54) if data_of(self.store.work).classes else (50, 64)
         _share(self, down)
         _share(self._charts, across)
 
@@ -163,6 +163,6 @@ class _Race(Column):
         return len(self.store.scene.train.rivals) == 1 and has_wide_window(self.store)
 
     def sync(self) -> None:
-        layout, share = (Row, 71) if self._beside() else (Column, 65)
+        layout, share = (Row, 66) if self._beside() else (Column, 65)
         self.box.setDirection(layout.direction)
         _share(self, share)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Container, Hashable
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from actviz.i18n import _
 from actviz.state.names import short_names
 from actviz.state.network.arithmetic.prediction import target_units
@@ -11,6 +13,7 @@ from actviz.state.schema.cell import Cell
 from actviz.state.schema.model import MAX_UNITS, is_wide
 from actviz.state.schema.scaling import scaled_text
 from actviz.state.schema.scene import Scene
+from actviz.state.terms import NetworkTerm
 from actviz.ui.kit.chips import LINE
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Align, Sheet
@@ -167,7 +170,7 @@ class UnitLabels:
                         "muted" if index else "ink",
                     )
                     align: Align = "right" if inputs else "left"
-                    if symbol := as_symbol(text):
-                        sheet.runs(x, y, [symbol], size, align)
+                    if inputs and (symbol := as_symbol(text)):
+                        sheet.runs(x, y, [replace(symbol, term=NetworkTerm("z", -1, (unit,)))], size, align)
                     else:
                         sheet.text(x, y, text, tone, size, align=align, fit=room - 0.4 * em)

@@ -83,6 +83,7 @@ class UnitMaps(Canvas):
         self._draw_selection(sheet, labels.columns, focused)
         sheet.shapes += labels.sheet.shapes
         sheet.spots += labels.sheet.spots
+        sheet.terms += labels.sheet.terms
         if is_wide(sizes[0]):
             wide_tiles.draw_inputs(sheet, figures, labels.columns[0][0])
         if pictures:
@@ -199,7 +200,7 @@ class UnitMaps(Canvas):
             chips.append(Chip(_("Drawn: each layer’s {count} strongest weights").format(count=MAX_HAIRLINES)))
         if pictures:
             chips.append(Chip(_("The first layer shows its weights, and later ones their z")))
-        elif states and sheet.look.editing:
+        elif states and sheet.look.editing and not scene.filling_card("train"):
             back, hint = (
                 _("Click the unit again for the decision map"),
                 _("Click a hidden unit for its map, or drag a weight")
