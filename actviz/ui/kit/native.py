@@ -36,6 +36,7 @@ def scroll_bar_style(look: Look) -> str:
         f"QScrollBar:vertical {{ width: {px(0.6)}px }} QScrollBar:horizontal {{ height: {px(0.6)}px }}"
         f"QScrollBar::handle {{ background: {colour('axis')}; border-radius: {px(0.25)}px;"
         f" min-height: {px(1.5)}px }}"
+        "QScrollBar:disabled, QScrollBar::handle:disabled { background: transparent }"
         f"QScrollBar::handle:horizontal {{ min-height: 0; min-width: {px(1.5)}px }}"
         "QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0 }"
         "QScrollBar::add-page, QScrollBar::sub-page { background: none }"

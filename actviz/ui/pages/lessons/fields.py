@@ -32,6 +32,11 @@ class WordsBox(Live, QPlainTextEdit):
             self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        else:  # a bar that came and went would rewrap the text, which can make it come and go for ever
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+            bar = self.verticalScrollBar()
+            bar.setEnabled(False)
+            bar.rangeChanged.connect(lambda _first, last: bar.setEnabled(last > 0))
         self.textChanged.connect(self._take_text)
 
     def restyle(self) -> None:

@@ -316,3 +316,15 @@ def test_drawing_a_scene_s_picture_leaves_an_open_menu_alone(author):
     assert QApplication.activePopupWidget() is menu is not None
     author.press("Esc")
     author.wait()
+
+
+def test_a_scroll_bar_never_rewraps_a_caption(author):
+    """Narrower text can be less tall, since Japanese lines are taller. The bar then came and went for ever."""
+    box = author.find(WordsBox, CAPTION)
+    author.click(box)
+    bar, width = box.verticalScrollBar(), box.viewport().width()
+    assert not bar.isEnabled()
+    author.press(*["Return"] * 8)
+    assert bar.isEnabled() and bar.value() > 0 and box.viewport().width() == width
+    author.press("Ctrl+A", "Backspace")
+    assert not bar.isEnabled() and box.viewport().width() == width
