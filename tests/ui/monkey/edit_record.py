@@ -1,6 +1,7 @@
 """The random user's own note of what each scene last showed, to notice an edit that is lost."""
 
 from actviz.i18n import _
+from actviz.state.training.timeline import with_short_timeline
 
 
 def content(scene, stored, tables):
@@ -34,7 +35,14 @@ class EditRecord:
     def compare(self, index, scene, noted):
         lesson = self._store.work.lesson
         found = content(scene, lesson.scenes[index], lesson.tables)
-        self.lost += [(index, part) for part in noted if found[part] != noted[part]]
+        for part in (part for part in noted if found[part] != noted[part]):
+            self.lost.append(f"{part} of scene {index} was {noted[part]!r:.400} and is {found[part]!r:.400}")
+
+    def compare_saved(self, index, scene, noted):
+        """A file keeps only the ends of a large network's timeline, as docs/digits.md says."""
+        saved = with_short_timeline(scene.amend("train", run=noted["run"]))
+        self.compare(index, scene, noted := noted | {"run": saved.train.run})
+        self.scenes.setdefault(index, noted)
 
     def _hear(self, message, _about):
         self.at_last_notice = dict(self.scenes)  # a slider may play on after a save

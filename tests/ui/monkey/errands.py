@@ -211,8 +211,7 @@ class Errands:
         user.name_file(path)
         user.wait(lambda: self.store.work.document != document, seconds=20)
         for index, content in noted.items():
-            self.record.compare(index, self.store.work.shown(index), content)
-        self.record.scenes = noted | self.record.scenes
+            self.record.compare_saved(index, self.store.work.shown(index), content)
         self.done["saved and reopened"] += 1
         yield
 

@@ -67,13 +67,30 @@ def read_bar(name, widget, rect, share):
         yield Reading(name, sum(fills), Answer(*(track.rect.w * each for each in share)), 1.1)
 
 
+def is_prediction(model, spot):
+    """Whether the spot holds a regression's named output, which is in the units of the data."""
+    scaled = model.target_scaling and model.sizes[-1] == 1 and not model.network.uses_cross_entropy
+    return scaled and spot.tip and spot.mask == f"z:{len(model.layers) - 1}:0"
+
+
+def read_prediction(name, widget, spot, z, model):
+    """It is the bold text, between its name and the actual value."""
+    texts = (text for text in text_shapes(widget.shapes) if spot.rect.contains(text.x + 1, text.baseline))
+    shown = next(text.text for text in texts if text.face == "bold").replace(",", "")
+    (mean,), (spread,) = model.target_scaling.mean, model.target_scaling.spread
+    return Reading(name, shown, Answer(z.value * spread + mean, z.doubt * spread))
+
+
 def read_network(name, widget, work):
     """Each u, z, δ, gradient and loss that can be hidden, and so has a spot with its key."""
-    values, read = values_of(work.scene.model), set()
+    values, read = values_of(model := work.scene.model), set()
     hidden = (stepper.hidden_keys if work.scene.page == "explore" else masks_of)(work.scene).keys
     for spot in widget.spots:
         kind, *place = spot.mask.split(":")
-        if (key := ":".join([kind, *place[:1]])) in values and spot.mask not in read:
+        key = ":".join([kind, *place[:1]])
+        if is_prediction(model, spot):
+            yield read_prediction(f"{name} prediction", widget, spot, values[key].at(0), model)
+        elif key in values and spot.mask not in read:
             shown, index = last_text_in(widget, spot.rect), tuple(map(int, place[1:]))
             assert not (spot.mask in hidden and _NUMBER.search(shown)), f"{spot.mask} should be hidden"
             if kind != "gradient":

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from actviz.state import numbers
 from actviz.state.network.presets import start_scene
 from actviz.state.pages.shape.curve import NetworkCurves
+from actviz.state.schema.model import Scaling
 from actviz.state.schema.scene import Lesson, Work
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.pages.shape.space.plot import SpacePlot
@@ -64,6 +65,15 @@ def test_a_number_that_is_a_little_off_is_found(break_drawings, launch, scene, p
     break_drawings()
     describe_again(widgets)
     assert names <= {*check_numbers(widgets, user.store.work)[1]}
+
+
+def test_a_prediction_is_read_in_the_units_of_the_data(launch):
+    scene = shape("curve").amend("model", target_scaling=Scaling((97_000.0,), (2_500.0,)))
+    user = launch(replace(scene, page="explore"), (1024, 768))
+    checked, wrong = check_numbers(widgets := visible_widgets(user.window), user.store.work)
+    assert checked["Explore prediction"] and not wrong
+    other = user.scene.amend("model", target_scaling=Scaling((97_002.0,), (2_500.0,)))
+    assert {*check_numbers(widgets, replace(user.store.work, scene=other))[1]} == {"Explore prediction"}
 
 
 @pytest.mark.parametrize(

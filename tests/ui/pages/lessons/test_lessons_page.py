@@ -319,7 +319,7 @@ def test_drawing_a_scene_s_picture_leaves_an_open_menu_alone(author):
 
 
 def test_a_scroll_bar_never_rewraps_a_caption(author):
-    """Narrower text can be less tall, since Japanese lines are taller. The bar then came and went for ever."""
+    """Japanese lines are taller, so narrower text can be less tall. The bar came and went for ever."""
     box = author.find(WordsBox, CAPTION)
     author.click(box)
     bar, width = box.verticalScrollBar(), box.viewport().width()
