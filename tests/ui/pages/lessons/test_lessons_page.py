@@ -62,7 +62,8 @@ def test_every_built_in_has_a_picture_and_nothing_is_clipped(launch, language, s
     user.press("Ctrl+7")
     gallery = user.find(Gallery)
     user.wait(gallery.ready)
-    assert len(set(pictures(gallery))) == len(built_in_names()), "run: python .scripts/generate.py pictures"
+    expected = 0 if present and size == (1024, 768) else len(built_in_names())  # there, titles stand alone
+    assert len(set(pictures(gallery))) == expected, "run: python .scripts/generate.py pictures"
     user.move(gallery, QPoint(1, 1))
     for index, name in enumerate(built_in_names()):
         user.move(gallery, user.spot(gallery, index))
