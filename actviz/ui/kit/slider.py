@@ -70,7 +70,7 @@ class Slider(Drawn, QSlider):
     def _track(self) -> Rect:
         look = self.store.look
         return Rect.around(
-            self.width() / 2, self.height() / 2, self.width() - 2 * look.px(_KNOB), 2 * look.px(0.2)
+            self.width() / 2, self.height() / 2, self.width() - 2 * look.px(_KNOB) - 2, 2 * look.px(0.2)
         )
 
     def _knob_x(self) -> float:

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+import actviz
 from actviz.core.catalogue import CATALOGUE
 from actviz.state.network import edits, focus, stepper
 from actviz.state.network.arithmetic.backward import backward_lines
@@ -16,6 +17,8 @@ from actviz.state.network.presets import start_scene
 from actviz.state.notation import Notation
 from actviz.state.schema.base import Function
 from actviz.state.schema.cell import Cell
+from actviz.state.schema.model import Model
+from actviz.state.schema.scene import Scene
 from actviz.state.training import samples
 
 CALCULATOR = {name: getattr(math, name) for name in ("exp", "tanh", "sin", "pi", "sqrt")}
@@ -122,3 +125,9 @@ def test_soft_targets_show_every_term_of_the_cross_entropy():
     scene = samples.with_preset(start_scene(), "textbook").amend("model", loss="natural", target=(0.1, 0.9))
     lines = backward_lines(focus.select(scene, Cell("unit", 1, 0)), Notation())
     assert written(lines[0]).count("× ln(") == 4 and "more" not in written(lines[0]) and check_by_hand(lines)
+
+
+def test_one_squared_error_has_one_pair_of_brackets():
+    network = actviz.Network([actviz.Layer([[1.0]], [0.5], actviz.activation("identity"))])
+    scene = Scene(model=Model.of(network, [2.0])).amend("explore", backward=True)
+    assert any("½ × (2.500 − 1.0)" in written(line) for line in backward_lines(scene, Notation()))

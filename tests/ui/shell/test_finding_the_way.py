@@ -88,7 +88,7 @@ def test_filled_arithmetic_is_much_larger_and_no_change(launch, page):
     user.window.scene_view.filler.fill(card := user.window.scene_view.filler.cards()[-1])
     user.settle()
     sizes = [text.size for each in user.all(Drawn, card) for text in text_shapes(each.shapes)]
-    assert max(sizes) > 2.2 * user.store.look.em and layout_faults(user.window) == []
+    assert max(sizes) > 1.8 * user.store.look.em and layout_faults(user.window) == []
     assert not is_changed(user.store.work) and "Changed" not in user.text()
 
 

@@ -40,7 +40,7 @@ def loss_line(figures: Figures, layer: int, unit: int, max_terms: int) -> Workin
     model = figures.model
     pairs = [(figures.z(layer, k), _target(figures, k)) for k in range(len(model.target))]
     if model.network.uses_cross_entropy:
-        lead = "−("
+        lead, end = "−(", ")"
         logs = _logarithms(pairs, model.output == "sigmoid", figures.notation.digits)
         terms = [
             (Figure(figures.notation.short(t), t).operand, TIMES, *call("ln", *inside))
@@ -50,7 +50,7 @@ def loss_line(figures: Figures, layer: int, unit: int, max_terms: int) -> Workin
             values, factor = [t * float(np.log(z)) for t, _inside, z in logs], -1.0
         kept = kept_terms(len(terms), max(max_terms, 2), 0)
     else:
-        lead = "½ × ("
+        lead, end = ("½ × (", ")") if len(pairs) > 1 else ("½ × ", "")
         terms = [(Run("("), z.run, MINUS, t.operand, Run(")", sup="2")) for z, t in pairs]
         values, factor = [(z.value - t.value) * (z.value - t.value) for z, t in pairs], 0.5
         kept = kept_terms(len(terms), max_terms, unit)
@@ -60,7 +60,7 @@ def loss_line(figures: Figures, layer: int, unit: int, max_terms: int) -> Workin
         (
             rules.loss_rule(model, figures.notation),
             *chunks,
-            (*last, Run(")")),
+            (*last, Run(end)) if end else last,
             result(factor * total, figures.loss()),
         ),
         mask=stepper.key("loss", layer),
