@@ -24,6 +24,8 @@ class Settings(msgspec.Struct, frozen=True):
     recent: tuple[str, ...] = ()
     left_open: str = ""
     """The file that was open when the last window closed."""
+    course_place: tuple[str, Annotated[int, Meta(ge=0)]] = ("start", 0)
+    """The built-in lesson that a window was last closed in, and the index of its scene."""
     finished: tuple[str, ...] = ()
     """The built-in lessons that were followed to their last scene."""
 

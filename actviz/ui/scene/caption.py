@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from actviz.i18n import N_, _
 from actviz.state.answers import shows_answer
 from actviz.state.changes import changed_scenes, is_changed
-from actviz.state.clicker import has_words, show_scene
+from actviz.state.clicker import has_words, show_scene, skip_scene
 from actviz.state.schema.scene import Work
 from actviz.ui.kit.controls import Button, Label, MenuButton, add_choices
 from actviz.ui.kit.layout import GUTTER, Row
@@ -72,9 +72,15 @@ def _is_closed(store: Store) -> bool:
     return store.look.editing and store.window.closed_caption == _caption_key(store.work)
 
 
-def _is_taking_course(store: Store) -> bool:
+def is_taking_course(store: Store) -> bool:
     """A student changes a scene because its caption says so, and has no reason to store that."""
     return not store.window.writing and built_in_name(store.work.lesson.title) is not None
+
+
+def _has_steps_to_skip(work: Work) -> bool:
+    """Next takes dozens of clicks through a pass."""
+    stepping = work.scene.page == "explore" and work.scene.explore.step is not None
+    return stepping and work.index < len(work.lesson.scenes) - 1
 
 
 class Strip(Row):
@@ -130,10 +136,12 @@ class _TitleControls(Row):
         keep, restore = change_buttons(store, lambda: store.work.index)
         reopen = Button(store, N_("Show the caption"), toggle)
         close = Button(store, N_("Close the caption"), toggle, icon="close", quiet=True)
+        skip = Button(store, N_("Skip the steps"), lambda: store.edit(skip_scene(store.work, 1)))
         self._parts = (
             Label(store, N_("Changed")).when(changed),
-            keep.when(lambda: changed() and not _is_taking_course(store)),
+            keep.when(lambda: changed() and not is_taking_course(store)),
             restore.when(changed),
+            skip.when(lambda: _has_steps_to_skip(store.work)),
             reopen.when(lambda: _has_text(store.work) and _is_closed(store)),
             close.when(lambda: _has_text(store.work) and not _is_closed(store)),
             scene_menu(store),
@@ -167,7 +175,7 @@ class _CaptionText(SceneWords):
     def depends(self) -> object:
         store, scene = self.store, self.store.scene
         marked = store.look.editing and is_changed(store.work), store.window.writing
-        words = scene.title, scene.caption, scene.answer, scene.page
+        words = scene.title, scene.caption, scene.answer, scene.page, _has_steps_to_skip(store.work)
         return words, shows_answer(store.work), _is_closed(store), scene_position(store.work), marked
 
     def _prose(self, sheet: Sheet) -> Prose | None:

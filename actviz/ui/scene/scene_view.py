@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import _
 from actviz.state import clicker
+from actviz.state.changes import is_changed
 from actviz.state.schema.scene import PageName
 from actviz.ui.kit.deferred import Deferred
 from actviz.ui.kit.filling import CardFiller
@@ -15,7 +16,8 @@ from actviz.ui.kit.layout import Column, Page
 from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.shapes import Shape
 from actviz.ui.kit.store import Store
-from actviz.ui.scene.caption import Caption, has_caption
+from actviz.ui.scene.caption import Caption, has_caption, is_taking_course
+from actviz.ui.scene.change_buttons import restore
 from actviz.ui.scene.lesson_end import tick_if_finished
 from actviz.ui.scene.page_table import page_entry
 from actviz.ui.scene.scene_bar import SceneBar, has_scene_bar
@@ -58,6 +60,8 @@ class SceneView(Column):
     def sync(self) -> None:
         if self._shown != self.store.scene.page:
             if self._shown:
+                if self._pages[self._shown].isAncestorOf(self.window().focusWidget() or self):
+                    self.window().setFocus()  # or Qt would pass it on to the first tab
                 self._pages[self._shown].hide()
             self._shown = self.store.scene.page
             self.page.setGeometry(self.rect())
@@ -138,6 +142,8 @@ class SceneView(Column):
         if bookmark := self._bookmark():
             store.edit(bookmark.follow(store.work))
             self._set_bookmark(None)
+        elif store.look.editing and is_taking_course(store) and is_changed(store.work):
+            restore(store, store.work.index)  # the caption is about the scene's own network
         else:
             store.view(clicker.on_own_page(store.work))
 

@@ -18,12 +18,20 @@ _SLIDE_SIZES = (1.8, 1.5, 1.25, 1)  # the first that fits is used
 
 
 def strip_prose(sheet: Sheet, scene: Scene, width: float, size: float) -> Prose:
-    """The answer has its room from the start, so that the page holds still when it appears."""
+    """The answer has its room from the start, so that the page holds still when it appears.
+
+    It starts a line of its own where that adds no line.
+    """
     pixels, lines = sheet.font_size(size), MAX_LINES + 2 * bool(scene.answer)
     if not (scene.caption and scene.answer):
         return set_prose(_parts(scene, ""), pixels, width, lines * LEADING * pixels, sheet.look.floor)
-    parts = f"{str(scene.caption).rstrip()}\u00a0", f" {scene.answer}"  # the "?" stays with the last word
-    return set_prose(parts, pixels, width, lines * LEADING * pixels, sheet.look.floor, _CHIP)
+    caption = f"{str(scene.caption).rstrip()}\u00a0"  # the "?" stays with the last word
+    below, beside = (
+        set_prose((caption, answer), pixels, width, lines * LEADING * pixels, sheet.look.floor, _CHIP)
+        for answer in (f"\n{scene.answer}", f" {scene.answer}")
+    )
+    is_free = not below.is_cut and below.height < beside.height + pixels / 2
+    return below if is_free else beside
 
 
 def draw_prose(sheet: Sheet, x: float, y: float, prose: Prose, with_answer: bool) -> None:

@@ -94,7 +94,7 @@ def run(
 ) -> None:
     """Show a window until it is closed. Qt's objects die inside this call, which keeps the exit clean.
 
-    Without `opened` it shows the work that was left unsaved, or else the lesson "start".
+    Without `opened` it shows what was left open, or else the lesson "start".
     """
     app = application()
     window = open_window(opened[1] if opened else find_work("start"), settings)

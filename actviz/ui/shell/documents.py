@@ -21,7 +21,14 @@ from actviz.formats.document import (
     use_table,
     work_to_save,
 )
-from actviz.formats.lesson_file import LESSON_SUFFIXES, is_built_in, is_lesson, lesson_path
+from actviz.formats.lesson_file import (
+    LESSON_SUFFIXES,
+    built_in_names,
+    built_in_titled,
+    is_built_in,
+    is_lesson,
+    lesson_path,
+)
 from actviz.formats.models import MODEL_SUFFIX, is_model
 from actviz.formats.recovery import Draft
 from actviz.formats.settings import load_settings
@@ -84,7 +91,7 @@ class Documents(QObject):
     # Opening
 
     def start(self, opened: Opened | None) -> None:
-        """Give a new window its first lesson: `opened`, or else the work or the file that was left."""
+        """Give a new window its first lesson: `opened`, or else the work, file or scene that was left."""
         if opened:
             self._switch(opened, undoable=False)
             return
@@ -100,6 +107,20 @@ class Documents(QObject):
                 self._switch(opened := open_document(path), undoable=False)
                 reopened = _("Reopened {name}.").format(name=path.name)
                 self._store.notify(f"{reopened} {self._opening_remark(*opened)}".strip())
+                return
+        self._resume_course()
+
+    def _resume_course(self) -> None:
+        name, index = place = self._store.settings.course_place
+        if name in built_in_names() and place != self._course_place():
+            document, work = open_document(lesson_path(name))
+            work = work.at_scene(min(index, len(work.lesson.scenes) - 1))
+            self._switch((document, work), undoable=False, remark=_("This is where you left off."))
+
+    def _course_place(self) -> tuple[str, int] | None:
+        work = self._store.work
+        name = None if self.current.path else built_in_titled(work.lesson.title)
+        return (name, work.index) if name else None
 
     def new(self) -> None:
         def start_writing() -> None:
@@ -240,8 +261,10 @@ class Documents(QObject):
         if self._jobs.saving:
             self._jobs.after_saving(self._window.close)
             return False
-        if (path := str(self.current.path or "")) != self._store.settings.left_open:
-            self._store.configure(left_open=path)
+        settings = self._store.settings
+        path, place = str(self.current.path or ""), self._course_place() or settings.course_place
+        if (path, place) != (settings.left_open, settings.course_place):
+            self._store.configure(left_open=path, course_place=place)
         if not self._autosave.flush() and not self._may_close:
             self._may_close = True
             self._store.notify(_("Unsaved work cannot be kept. Save it now, or close again to lose it."))

@@ -179,6 +179,14 @@ def test_show_works_again_and_again_also_inside_a_running_loop():
     assert done.returncode == 0
 
 
+def test_the_course_goes_on_at_the_scene_that_was_left(start):
+    program = start("squashing")
+    program.ask("user.press('Shift+PgDown', 'Shift+PgDown')")
+    program.quit()
+    title, index, notice = start().ask("[user.window.windowTitle(), user.store.work.index, user.notice]")
+    assert title.startswith("Squashing") and (index, notice) == (2, "This is where you left off.")
+
+
 def test_the_lesson_that_was_left_open_comes_back_unless_it_is_gone(start, tmp_path):
     path, title = tmp_path / "mine.actviz", "user.window.windowTitle()"
     program = start()
