@@ -134,6 +134,7 @@ class _Visibility(QObject):
         super().__init__(widget)
         self._widget, self._shown, self.covered = widget, True, False
         self._conditions: list[Callable[[], object]] = []
+        widget.store.changing.connect(self._hide_if_unwanted)
 
     def add(self, condition: Callable[[], object], signal: FastSignal | SignalInstance) -> None:
         signal.connect(self.apply)
@@ -142,6 +143,10 @@ class _Visibility(QObject):
 
     def holds(self) -> bool:
         return all(map(call, self._conditions))
+
+    def _hide_if_unwanted(self) -> None:
+        if self._shown:
+            self.apply()
 
     def apply(self) -> None:
         shown = not self.covered and self.holds()

@@ -39,6 +39,8 @@ class Store(QObject):
 
     def __init__(self, work: Work, settings: Settings, bare: bool = False) -> None:
         super().__init__()
+        self.changing = FastSignal()
+        """Comes first, to hide what does not suit the new state. Showing a widget redraws its neighbours."""
         self.changed = FastSignal()
         self.dragged = FastSignal()
         """Comes instead of `changed` while a drag changes only numbers. Only what draws them follows it.
@@ -132,6 +134,7 @@ class Store(QObject):
             self.window = replace(self.window, temporary_page="")
         self._behind = False
         with self.defer_drawing():
+            self.changing.emit()
             self.changed.emit()
 
     def _announce_since(self, before: Work) -> None:

@@ -10,7 +10,8 @@ from actviz.state.network import edits, focus
 from actviz.state.network.presets import start_scene
 from actviz.state.schema.base import Function
 from actviz.state.schema.cell import Cell
-from actviz.ui.kit.controls import Button
+from actviz.ui.kit.controls import Button, Label
+from actviz.ui.kit.layout import Row
 from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.kit.slider import Slider
 from actviz.ui.kit.theme import Look
@@ -102,3 +103,22 @@ def test_text_on_the_screen_is_the_text_of_an_export(user, text):
             for shape in sheet.shapes:
                 getattr(shape, method)(painter)
     assert images[0] == images[1]
+
+
+def test_a_widget_never_reads_a_state_that_its_condition_rules_out(launch):
+    """Showing its neighbour resizes it, so it must be hidden first."""
+    user, read = launch(size=(1024, 768)), set()
+    store = user.store
+
+    def page():
+        read.add(store.scene.page)
+        return store.scene.page
+
+    neighbour = Label(store, lambda: "neighbour").when(lambda: store.scene.page != "explore")
+    label = Label(store, page).when(lambda: store.scene.page == "explore")
+    row = Row(store, (neighbour, 1), (label, 1))
+    row.setParent(user.window)
+    row.resize(400, 40)
+    row.show()
+    user.press("Ctrl+2")
+    assert user.texts(row) == ["neighbour"] and read == {"explore"}
