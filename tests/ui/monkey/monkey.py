@@ -1,6 +1,5 @@
 """A seeded random user: what it does next, and what it checks after each action."""
 
-import math
 import random
 import re
 from collections import Counter
@@ -12,7 +11,6 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QSlider
 
 from actviz.paths import user_folder
 from actviz.state.schema.seen import IMPORTED
-from actviz.state.training.data import data_of
 from actviz.ui.export.progress import ProgressBar
 from actviz.ui.pages.depth.chart import Chart
 from actviz.ui.training import training_loop
@@ -33,6 +31,8 @@ from tests.ui.monkey.readings import check_numbers
 _ENDED = object()
 _PAINTED_SHARE = 0.05
 _MAX_ODD_VALUES = 12  # a line's edge is smoothed otherwise where it is clipped
+_without_lag = patch.object(training_loop, "_MEASURE_SECONDS", 0)
+"""A run on pictures is then measured in every frame, so that its figures can be checked too."""
 
 
 class Monkey:
@@ -48,6 +48,7 @@ class Monkey:
     def _note_change(self):
         self._changed = True
 
+    @_without_lag
     def act(self):
         """One click, drag, key, text or answer to a dialog."""
         if not (QApplication.activePopupWidget() or self.do.top().isActiveWindow()):
@@ -112,7 +113,7 @@ class Monkey:
         }
         return [page if top is self.user.window else type(top).__name__, *filter(also.get, also)]
 
-    @patch.object(training_loop, "_MEASURE_SECONDS", math.inf)  # so that a race's figures hold still
+    @_without_lag
     def check(self):
         """No edit is lost, every number that is read is right, and nothing on screen is stale."""
         window, store = self.user.window, self.user.store
@@ -138,15 +139,9 @@ class Monkey:
         self._changed = False
 
     def _settled_widgets(self):
-        """Once what may lag has caught up.
-
-        That is Depth's axis, a running race on pictures, and in Present a notice or a slider just left.
-        """
+        """Once what may lag has caught up: Depth's axis, and in Present a notice or a slider just left."""
         user, focus = self.user, QApplication.focusWidget()
         if user.store.look.presenting and self._slider not in (None, focus):
-            user.store.announce()
-        racing = user.scene.train.rivals and data_of(user.store.work).full_ink
-        if racing and any(loop.running for loop in children(user.window, training_loop.TrainingLoop)):
             user.store.announce()
         if user.store.look.presenting and user.notice:
             user.window.notice.sync()
