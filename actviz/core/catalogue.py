@@ -8,7 +8,7 @@ MAIN = N_("Main")
 SMOOTH = N_("Smooth relatives of ReLU")
 PIECEWISE = N_("Piecewise")
 SHRINKING = N_("Shrinking")
-OTHER = N_("Others")
+OTHER = N_("Identity and others")
 
 # 1 + tanh(g) = 2σ(2g), which keeps its precision in the left tail.
 _GELU = "sqrt(8 / pi) * x * (1 + 0.044715 * x**2)"

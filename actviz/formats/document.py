@@ -131,7 +131,7 @@ def work_to_save(work: Work) -> Work:
 
 def describe_changes(work: Work) -> str:
     numbers = ", ".join(str(index + 1) for index in sorted(changed_scenes(work)))
-    message = _("The file holds changes to scene {numbers}, until you keep them or restore the scene.")
+    message = _("There are changes to scene {numbers}. A talk shows them until you press Restore.")
     return message.format(numbers=numbers) if numbers else ""
 
 

@@ -11,9 +11,12 @@ from actviz.state.clicker import show_scene
 from actviz.state.network.presets import start_scene
 from actviz.state.schema.base import Words
 from actviz.state.schema.scene import MAX_SCENES, Lesson, Scene, Work
+from actviz.state.training.data import training_problem
+from actviz.state.training.run import epoch_of
 
 Field = Literal["lesson_title", "summary", "title", "caption", "answer"]
 _OF_LESSON: dict[Field, str] = {"lesson_title": "title", "summary": "summary"}
+_USUAL_EPOCHS = 100
 
 
 def selected_index(work: Work) -> int:
@@ -64,6 +67,14 @@ def leave_lessons_page(work: Work) -> Work:
     if work.scene.page == "lessons" and selected_index(work) != work.index:
         return show_scene(work, selected_index(work))
     return replace(work, scene=work.view)
+
+
+def with_planned_run(work: Work) -> Work:
+    """An untrained network on the Train page is there to be trained, so a clicker will do that."""
+    view = work.view
+    if view.page != "train" or view.train.planned or view.model.seen or epoch_of(view):
+        return work
+    return work if training_problem(work) else with_view(work, view.amend("train", planned=_USUAL_EPOCHS))
 
 
 def add_scene(work: Work) -> Work:

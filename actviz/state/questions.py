@@ -1,10 +1,14 @@
-"""What a question from the class may change, on whichever page is showing."""
+"""What a question from the class may change, on whichever page is showing.
+
+"What if…?" asks about the whole of a training run, so a change takes it back to its first weights.
+"""
 
 from actviz.state.network import focus
 from actviz.state.schema.base import Function
 from actviz.state.schema.scene import Scene
 from actviz.state.training.descent import amend_landscape
 from actviz.state.training.edits import with_own_setting, with_rivals
+from actviz.state.training.timeline import to_first_weights
 
 USUAL_RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 
@@ -29,7 +33,7 @@ def with_function(scene: Scene, new: Function) -> Scene:
             return scene.amend("depth", function=new)
         case "depth":
             return scene.amend("depth", functions=tuple(dict.fromkeys((new, *scene.depth.functions[1:]))))
-    scene = with_own_setting(scene, new)
+    scene = with_own_setting(to_first_weights(scene) if scene.shows_training else scene, new)
     return with_rivals(scene, scene.train.rivals) if scene.train.rivals and scene.shows_training else scene
 
 
@@ -45,4 +49,6 @@ def learning_rate(scene: Scene) -> float | None:
 def with_learning_rate(scene: Scene, rate: float) -> Scene:
     if scene.page == "explore":
         return scene.amend("explore", learning_rate=rate)
-    return amend_landscape(scene, rate=rate) if scene.shows_landscape else scene.amend("train", rate=rate)
+    if scene.shows_landscape:
+        return amend_landscape(scene, rate=rate)
+    return to_first_weights(scene).amend("train", rate=rate)

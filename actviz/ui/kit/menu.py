@@ -74,14 +74,18 @@ class Menu(QMenu):
             submenu.deleteLater()
         fill(self)
 
-    def open_at(self, point: QPoint) -> None:
+    def open_at(self, point: QPoint, clearance: int = 0) -> None:
+        """Without room below `point`, it ends `clearance` pixels above it, to leave its button in view."""
         if self.isEmpty():
             self.deleteLater()
             return
         self.prepare_to_show()
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         lowest = (QGuiApplication.screenAt(point) or self.screen()).availableGeometry().bottom()
-        self.popup(QPoint(point.x(), min(point.y(), lowest)))  # from below the screen, Qt would show nothing
+        top, height = point.y(), self.sizeHint().height()
+        if clearance and top + height > lowest and top - clearance >= height:
+            top -= clearance + height
+        self.popup(QPoint(point.x(), min(top, lowest)))  # from below the screen, Qt would show nothing
 
     def prepare_to_show(self) -> None:
         for action in self.actions():
@@ -95,7 +99,7 @@ class Menu(QMenu):
             f" border: 1px solid {colour('axis')}; menu-scrollable: 1 }}"
             f"QMenu::item {{ padding: {px(0.2)}px {px(1.4)}px {px(0.2)}px {px(0.6)}px }}"
             f"QMenu::item:selected {{ background: {colour('accent')}; color: {colour('on_accent')} }}"
-            f"QMenu::item:disabled {{ color: {colour('axis')} }}"
+            f"QMenu::item:disabled {{ color: {colour('disabled')} }}"
             f"QMenu::indicator {{ width: {px(0.7)}px; height: {px(0.7)}px; left: {px(0.3)}px }}"
             f"QMenu::separator {{ height: 1px; background: {colour('line')}; margin: {px(0.25)}px }}"
         )

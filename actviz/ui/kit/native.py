@@ -25,7 +25,7 @@ def palette(look: Look) -> QPalette:
         for role in roles:
             result.setColor(role, QColor(look.colour(tone)))
     for role in _TONES["ink"]:
-        result.setColor(QPalette.ColorGroup.Disabled, role, QColor(look.colour("axis")))
+        result.setColor(QPalette.ColorGroup.Disabled, role, QColor(look.colour("disabled")))
     return result
 
 

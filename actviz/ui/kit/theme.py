@@ -20,6 +20,7 @@ _LIGHT = {
     "grid": "#e7eaef",
     "line": "#d3d9e2",
     "axis": "#8792a3",
+    "disabled": "#8792a3",
     "ink": "#141c2b",
     "muted": "#4f5d73",
     "accent": "#5b34c4",
@@ -40,6 +41,7 @@ _DARK = {
     "grid": "#272e3d",
     "line": "#3d475b",
     "axis": "#6f7c92",
+    "disabled": "#6f7c92",
     "ink": "#eef1f6",
     "muted": "#aab5c7",
     "accent": "#b49cff",
@@ -58,6 +60,7 @@ _PROJECTOR = _LIGHT | {
     "grid": "#dde1e8",
     "line": "#aab3c2",
     "axis": "#4f5d73",
+    "disabled": "#aab3c2",
     "ink": "#000000",
     "muted": "#2f3a4b",
 }

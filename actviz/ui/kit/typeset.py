@@ -52,6 +52,9 @@ def render(source: str, max_depth: int = 0) -> str:
         math = ElementTree.fromstring(ziamath.tex.tex2mml(_SIGN.sub(r"\1{-}", source)))
         if max_depth and math.find("/".join("*" * (max_depth + 1))) is not None:
             raise ValueError("nested too deeply")
+        for each in math.iter() if source.startswith(_INLINE) else ():  # as in TeX, limits go beside a sum
+            if len(each) > 1 and each[0].text in ("∑", "∏"):
+                each.tag = each.tag.replace("munderover", "msubsup").replace("munder", "msub")
         if len(math) == 1:  # ziamath lays every row out twice, so the row inside <math> doubles its time
             math[:] = math[0]
         math.set("mathcolor", "currentColor")

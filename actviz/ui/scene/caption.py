@@ -17,7 +17,7 @@ from actviz.ui.kit.menu import Action, Menu
 from actviz.ui.kit.prose import Prose
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
-from actviz.ui.scene.change_buttons import change_buttons
+from actviz.ui.scene.change_buttons import add_scene, change_buttons
 from actviz.ui.scene.lesson_end import built_in_name, has_ended, next_lesson_title, open_next_lesson
 from actviz.ui.scene.scene_words import SceneWords, draw_prose, strip_prose
 
@@ -134,11 +134,13 @@ class _TitleControls(Row):
             return is_changed(store.work)
 
         keep, restore = change_buttons(store, lambda: store.work.index)
+        add = Button(store, N_("Add scene"), partial(add_scene, store), tip=N_("Add the view as a scene"))
         reopen = Button(store, N_("Show the caption"), toggle)
         close = Button(store, N_("Close the caption"), toggle, icon="close", quiet=True)
         skip = Button(store, N_("Skip the steps"), lambda: store.edit(skip_scene(store.work, 1)))
         self._parts = (
             Label(store, N_("Changed")).when(changed),
+            add.when(lambda: changed() and store.window.writing),
             keep.when(lambda: changed() and not is_taking_course(store)),
             restore.when(changed),
             skip.when(lambda: _has_steps_to_skip(store.work)),

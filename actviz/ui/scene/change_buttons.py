@@ -23,7 +23,7 @@ def commit_typing() -> None:
 def add_scene(store: Store) -> None:
     commit_typing()
     with store.report_errors():
-        store.edit(authoring.add_scene(store.work))
+        store.edit(authoring.add_scene(authoring.with_planned_run(store.work)))
         store.amend_window(writing=True)
         if store.scene.page != "lessons":
             message = _("Added as scene {number}. Give it a caption on the Lessons page.")

@@ -96,6 +96,10 @@ class SceneView(Column):
             self._set_bookmark(None)
             tick_if_finished(self.store)
 
+    def restart(self) -> None:
+        self.store.edit(clicker.show_scene(self.store.work, 0))
+        self._set_bookmark(None)
+
     def _click(self, direction: int) -> bool:
         """False at either end of the lesson."""
         store, before = self.store, self.store.work

@@ -55,6 +55,7 @@ class Actions:
             click(N_("Back"), -1),
             click(N_("Next scene"), 1, whole_scene=True),
             click(N_("Previous scene"), -1, whole_scene=True),
+            in_present(N_("First scene"), presenter.restart, "Home"),
             in_present(N_("Blank the screen, in Present"), presenter.blank.toggle, "B", "."),
             in_present(N_("Spotlight on the pointer, in Present"), presenter.spotlight.toggle, "S"),
             in_present(N_("Fill the window with the next panel"), fill_next, "F"),

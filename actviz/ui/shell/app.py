@@ -25,7 +25,7 @@ from actviz.ui.kit import fonts
 from actviz.ui.kit.guard import guarded
 from actviz.ui.kit.store import Store
 from actviz.ui.scene.scene_view import go_to_page
-from actviz.ui.shell.header import mention_missing_font
+from actviz.ui.shell.language import mention_missing_font
 from actviz.ui.shell.preload import Preloader
 from actviz.ui.shell.wayland import is_wayland
 from actviz.ui.shell.window import Window

@@ -26,7 +26,7 @@ class Notice(Overlay):
 
     def __init__(self, store: Store, window: QWidget) -> None:
         super().__init__(store, window)
-        self.text, self._anchor = "", QRect()
+        self.text, self._anchor, self._covered = "", QRect(), 0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         store.noticed.connect(self._show_text)
@@ -46,12 +46,19 @@ class Notice(Overlay):
             self.toggle()
             self._timer.start(2500 + 60 * len(self.text))
 
+    def keep_above(self, covered: int) -> None:
+        """Stay out of this many pixels at the foot of the window."""
+        if covered != self._covered:
+            self._covered = covered
+            if self.isVisible():
+                self.sync()
+
     def depends(self) -> str:
         return self.text
 
     def sync(self) -> None:
         sheet, anchor = Sheet(self.store.look), self._anchor
-        room = Rect(4, 1, self.window().width() - 8, self.window().height() - 1)
+        room = Rect(4, 1, self.window().width() - 8, self.window().height() - 1 - self._covered)
         lines = sheet.wrap(
             self._one_paragraph(), (room.w if anchor.isNull() else 40 * sheet.em) - 1.5 * sheet.em
         )

@@ -19,11 +19,13 @@ from actviz.ui.shell.screen_saver import hold_off_screen_saver
 
 CLICKER_KEYS = {1: ("PgDown", "Space"), -1: ("PgUp", "Backspace")}
 ARROW_KEYS = {1: ("Right", "Down"), -1: ("Left", "Up")}
-"""Other clickers send these. Outside Present they belong to the controls."""
+"""Other clickers send these. Outside Present they belong to the control that has the focus, if any."""
 
 
 class Presenter(QObject):
     toggled = Signal(bool)
+    foot_covered = Signal(int)
+    """As `QuestionBar.foot_covered`."""
 
     def __init__(self, store: Store, window: QWidget, scene_view: SceneView) -> None:
         super().__init__(window)
@@ -51,13 +53,14 @@ class Presenter(QObject):
             self._watch_pointer()
             self._talk_over = hold_off_screen_saver()
             window.destroyed.connect(self._talk_over.set)
-            store.notify(_("→ goes on · ← goes back · ? lists the keys · Esc leaves"))
+            store.notify(_("→ goes on · ← goes back · Home starts again · ? lists the keys · Esc leaves"))
 
     def _watch_pointer(self) -> None:
         """The bar is made for the first talk, which keeps start-up short."""
         if not self._bar:
             self._bar = QuestionBar(self._store, self._window, self._scene_view)
             self._bar.stackUnder(self.spotlight)
+            self._bar.foot_covered.connect(self.foot_covered)
         self._window.windowHandle().installEventFilter(self._bar)
 
     def _fill_screen(self) -> None:
@@ -113,6 +116,11 @@ class Presenter(QObject):
         if self._bar:  # after a detour that changed the scene, it offers to restore it
             offer = returning and not view.is_on_detour() and is_changed(self._store.work)
             (self._bar.appear if offer else self._bar.leave)()
+
+    def restart(self) -> None:
+        self.hide_overlays()
+        self._store.notify("")
+        self._scene_view.restart()
 
     def hide_overlays(self) -> bool:
         shown = [overlay for overlay in (self.blank, self.key_list) if overlay.isVisible()]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -21,6 +21,7 @@ from actviz.ui.scene.change_buttons import RESTORE, restore
 from actviz.ui.scene.page_table import PAGES, page_entry
 from actviz.ui.scene.scene_bar import has_left_words
 from actviz.ui.scene.scene_view import SceneView, go_to_page
+from actviz.ui.shell.language import other_language, switch_language
 from actviz.ui.shell.view_menus import add_cards, add_extras
 
 _LINGER_MS = 2500
@@ -32,6 +33,8 @@ class QuestionBar(Drawn, Row):
     """It covers the scene's title, or the foot of a page that has none. On another page it stays on top."""
 
     background = "window"
+    foot_covered = Signal(int)
+    """How many pixels it takes at the foot of the window."""
 
     def __init__(self, store: Store, window: QWidget, scene_view: SceneView) -> None:
         back = Button(store, N_("Back to the scene"), scene_view.return_to_scene, style="primary")
@@ -82,10 +85,11 @@ class QuestionBar(Drawn, Row):
         docked = store.look.presenting and (has_left_words(store) or store.scene.page == "lessons")
         shown = docked or (store.look.presenting and self._timer.isActive())
         window.setContentsMargins(0, height * docked, 0, 0)
+        at_foot = shown and not (docked or has_caption(store))
         if shown:
-            top = 0 if docked or has_caption(store) else window.height() - height
-            self.setGeometry(0, top, window.width(), height)
+            self.setGeometry(0, window.height() - height if at_foot else 0, window.width(), height)
         self.setVisible(shown)
+        self.foot_covered.emit(height + store.look.px(_PADDING) if at_foot else 0)
 
     def depends(self) -> None:
         return None
@@ -132,6 +136,8 @@ def _fill_show_menu(store: Store, scene_view: SceneView, menu: Menu) -> None:
     add_cards(menu, scene_view.filler)
     menu.addSeparator()
     add_extras(menu, store)
+    menu.addSeparator()
+    menu.add(other_language(store), partial(switch_language, store))
 
 
 def _page_button(store: Store) -> MenuButton:

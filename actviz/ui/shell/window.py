@@ -25,7 +25,7 @@ from actviz.ui.shell.header import Header
 from actviz.ui.shell.menu_bar import MenuBar
 from actviz.ui.shell.overlays import Notice
 from actviz.ui.shell.page_area import PageArea
-from actviz.ui.shell.presenter import CLICKER_KEYS, Presenter
+from actviz.ui.shell.presenter import ARROW_KEYS, CLICKER_KEYS, Presenter
 
 
 class Window(Live, QMainWindow):
@@ -41,6 +41,7 @@ class Window(Live, QMainWindow):
         page_area.lower()
         self.explainer = Explainer(store, self, explain_term)
         self.notice = Notice(store, self)
+        self.presenter.foot_covered.connect(self.notice.keep_above)
         # The look shrinks to the window, so the content never dictates the window's size.
         page_area.setMinimumSize(1, 1)
         self.setMinimumSize(760, 480)
@@ -69,7 +70,8 @@ class Window(Live, QMainWindow):
         key = QKeySequence(event.key()).toString()
         shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         for direction, keys in CLICKER_KEYS.items():
-            if key in keys and not self.store.window.temporary_page:
+            sideways = key == ARROW_KEYS[direction][0] and self.focusWidget() in (self, None)
+            if (key in keys or sideways) and not self.store.window.temporary_page:
                 (self.scene_view.skip if shifted else self.scene_view.advance)(direction)
         if key == "Esc" and not self.presenter.hide_overlays():
             self.store.close_temporary_page()

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from actviz.i18n import N_, _
 from actviz.state import authoring
+from actviz.state.inline_math import split_math
 from actviz.state.schema.base import Words
 from actviz.state.schema.scene import Scene
 from actviz.ui.kit.canvas import Canvas
@@ -40,8 +41,9 @@ class ScenePreview(Canvas):
         else:
             self._draw_page(sheet, frame.grow(-0.7 * em), scene)
             prose = strip_prose(sheet, scene, _NARROWEST_STRIP * em, 1)
-        if problem := _problem(scene, prose):
-            sheet.text(0, frame.bottom + 0.85 * em, problem, "error", 0.9, fit=frame.w)
+        problem = _problem(scene, prose)
+        tone = "error" if problem else "muted"
+        sheet.text(0, frame.bottom + 0.85 * em, problem or _hint(scene), tone, 0.9, fit=frame.w)
 
     def _draw_page(self, sheet: Sheet, rect: Rect, scene: Scene) -> None:
         em, prose = sheet.em, strip_prose(sheet, scene, rect.w, 1)
@@ -62,7 +64,21 @@ def _in_other_language(scene: Scene) -> Scene:
     return replace(scene, title=swap(scene.title), caption=swap(scene.caption), answer=swap(scene.answer))
 
 
+def _hint(scene: Scene) -> str:
+    """What a clicker will do in the scene, or how to give it something to do."""
+    if scene.shows_training and scene.train.planned:
+        message = _("The clicker trains to epoch {count:,}. Change that in Train → Settings.")
+        return message.format(count=scene.train.planned)
+    if scene.page == "train":
+        return _("For the clicker to train, set Train → Settings → Pause at epoch.")
+    if scene.page == "explore" and not scene.masked:
+        return _("To hide a value as “?”, go to the scene and right-click it.")
+    return ""
+
+
 def _problem(scene: Scene, prose: Prose) -> str:
+    if any(each.latex for each in split_math(str(scene.title))):
+        return _("A title is plain text. Put the mathematics in the caption.")
     if unreadable := unreadable_math(str(scene.caption)) + unreadable_math(str(scene.answer)):
         return _("This cannot be typeset, so it stays text: {latex}").format(latex=unreadable[0])
     return _("This is too long for a small screen. Split it between scenes.") if prose.is_cut else ""

@@ -38,15 +38,20 @@ class StageMover(JobRunner):
         self.start(self._move(goal))
 
     def step(self, direction: int, low: float, high: float) -> bool:
-        """Go to the next stage from `low` to `high`, if there is one. If it is under way, hurry."""
+        """Go to the next stage from `low` to `high`, if there is one. If it is under way, hurry.
+
+        Going back takes no time, so that each press counts.
+        """
         position = position_of(self._store.scene)
         if self.busy and (self._goal - position) * direction > 0:
             self.cancel()
             self.place(self._goal)
             return True
         goal = math.floor(position) + 1 if direction > 0 else math.ceil(position) - 1
-        if allowed := goal <= high if direction > 0 else goal >= low:
-            self.move_to(goal)
+        allowed = goal <= high if direction > 0 else goal >= low
+        if allowed:
+            self.cancel()
+            (self.move_to if direction > 0 else self.place)(goal)
         return allowed
 
     def _move(self, goal: int) -> Job[None]:
