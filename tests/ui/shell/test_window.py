@@ -92,7 +92,7 @@ def test_the_language_switches_live_and_keeps_the_state(user):
 
 
 def test_without_a_japanese_font_it_names_the_package(launch, monkeypatch):
-    for module in ("kit.store", "shell.header"):
+    for module in ("kit.store", "shell.language"):
         monkeypatch.setattr(f"actviz.ui.{module}.has_japanese", lambda: False)
     user = launch()
     user.click("Japanese")
