@@ -42,12 +42,15 @@ def main():
     monkey = Monkey(User.launch(built_in("start"), (1024, 768)), options.seed)
 
     def fault(text, summary):
-        if not faults[summary := re.sub(r"[-−\d.]+", "#", summary)[:60]]:
+        if not faults[summary := re.sub(r"[-−\d.]+", "#", summary)[:80]]:
             print(f"action {done}, after {list(monkey.do.recent)}:\n{text}", flush=True)
         faults[summary] += 1
 
     def report_error(kind, error, stack):
-        fault("".join(traceback.format_exception(kind, error, stack, limit=-6)), f"{kind.__name__}: {error}")
+        """With its callers too, since an error in an event handler is caught in that handler."""
+        callers, trace = traceback.format_stack(limit=12)[:-1], traceback.format_exception(kind, error, stack)
+        place = traceback.extract_tb(stack)[-1].name if stack else ""
+        fault("".join(callers + trace), f"{kind.__name__} in {place}: {error}")
 
     slowest = 0.0, ""
     faulthandler.enable()
