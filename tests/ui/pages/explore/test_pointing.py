@@ -34,7 +34,7 @@ def is_highlighting(user, widget):
 
 def test_the_opening_screen_says_what_to_try_and_rare_switches_show_only_while_on(launch):
     user = launch(built_in("start"), (800, 600))
-    assert user.shows_wrapped("Try it: click Sigmoid") and user.find(Button, "Next")
+    assert user.shows_wrapped("Try it: drag the slider a") and user.find(Button, "Next")
     assert "positive weight negative weight selected" in user.text()
     assert not {"Pin", "Shade", "Matrices", "Backward"} & set(user.texts())
     user.click("Details")
