@@ -137,11 +137,13 @@ def ticks(span: Span, pixels: float, apart: float, whole: bool = False) -> list[
 def grid(
     look: Look, size: Rect, frame: Frame, log: bool, whole_x: bool
 ) -> tuple[tuple[Shape, ...], tuple[Shape, ...]]:
-    """The grid lines, and the tick labels that fit inside `size`."""
-    lines, labels, (rect, x_span, y_span) = Sheet(look), Sheet(look), frame
+    """The grid lines with the axes over them, and the tick labels that fit inside `size`."""
+    lines, axes, labels = Sheet(look), Sheet(look), Sheet(look)
+    rect, x_span, y_span = frame
     em, last = look.em, -math.inf
     for x in ticks(x_span, rect.w, min(3.6 * em, rect.w / 4.1), whole_x):
-        lines.rule((frame.px(x), rect.y), (frame.px(x), rect.bottom), "grid" if x else "axis")
+        layer, tone = (lines, "grid") if x else (axes, "axis")
+        layer.rule((frame.px(x), rect.y), (frame.px(x), rect.bottom), tone)
         text = numbers.trimmed(x, 6)
         width = labels.measure(text)
         left = min(frame.px(x) - width / 2, size.w - width)
@@ -150,9 +152,10 @@ def grid(
             last = left + width + 0.4 * em
     ys = ticks(y_span, rect.h, max(2 * em, rect.h / 6.5) if rect.h > 7 * em else 1.3 * em, log)
     for y in ys:
-        lines.rule((rect.x, frame.py(y)), (rect.right, frame.py(y)), "grid" if y or log else "axis")
+        layer, tone = (lines, "grid") if y or log else (axes, "axis")
+        layer.rule((rect.x, frame.py(y)), (rect.right, frame.py(y)), tone)
     _draw_y_labels(labels, frame, ys, log)
-    return tuple(lines.shapes), tuple(labels.shapes)
+    return (*lines.shapes, *axes.shapes), tuple(labels.shapes)
 
 
 def _draw_y_labels(sheet: Sheet, frame: Frame, ys: list[float], log: bool) -> None:

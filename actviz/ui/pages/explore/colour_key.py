@@ -27,9 +27,12 @@ class ColourKey(Drawn, QWidget):
     def draw(self, sheet: Sheet) -> None:
         colour, half = sheet.look.colour, round(0.5 * sheet.em)
         ends, square = ((-half, 0), (half, 0)), Rect(-half, -half, 2 * half, 2 * half)
+        dashes = Sheet(sheet.look)
+        for side in (-half, half):
+            dashes.line((0.2 * side, 0), (1.1 * side, 0), "negative", 0.2)
         chips = (
             Chip(_("positive weight"), key=Line(*ends, colour("positive"), 0.2 * sheet.em)),
-            Chip(_("negative weight"), key=Line(*ends, colour("negative"), 0.2 * sheet.em)),
+            Chip(_("negative weight"), key=dashes.group(square.grow(2))),
             Chip(_("selected"), key=Box(square, colour("selected"), colour("selected_edge"), 1, half / 2)),
             Chip(_("Point at a symbol to see what it means"), tone="accent"),
         )

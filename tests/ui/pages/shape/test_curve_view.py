@@ -10,7 +10,7 @@ from PySide6.QtCore import QPoint
 
 from actviz.core.catalogue import CATALOGUE
 from actviz.core.formulas.formula import formula
-from actviz.formats.lesson_file import load_work, save_work
+from actviz.formats.lesson_file import built_in, load_work, save_work
 from actviz.state.animation import animate
 from actviz.state.changes import is_changed
 from actviz.state.network.edits import resize, with_activation
@@ -149,6 +149,15 @@ def test_the_end_a_height_and_a_slope_can_be_dragged(user):
     assert drawn(user, SharePlot)(-0.5) == pytest.approx(2, abs=0.05)
     user.drag(line, user.spot(line, "knob"), pixel(line, -0.5, -2))
     assert drawn(user, LinePlot)([-1.5, -0.5]) == pytest.approx([0, -2], abs=0.05)
+
+
+def test_the_shares_of_a_zigzag_fit_their_plot_whose_axes_hold_still_in_a_drag(launch):
+    user = launch(built_in("sum-of-units").scenes[7])
+    share = user.find(SharePlot)
+    frame = share.frame
+    assert frame.y[1] > np.abs(share.curves.shares).max() == pytest.approx(18, abs=0.01)
+    user.drag(share, user.spot(share, "knob"), pixel(share, 0, -15))
+    assert is_changed(user.store.work) and share.frame == frame
 
 
 def test_a_click_on_a_line_follows_that_unit_and_is_no_change(user):

@@ -1,5 +1,6 @@
 """The three small plots: each unit's line, that line bent, and its weighted share."""
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,8 +10,9 @@ from PySide6.QtGui import QMouseEvent
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
 from actviz.state.notation import Runs, math
-from actviz.state.pages.shape.curve import Joint, Unit, followed_unit, shown_layer
+from actviz.state.pages.shape.curve import Joint, Unit, curves_of, draws_curve, followed_unit, shown_layer
 from actviz.state.pages.shape.curve_edits import tilt_line, with_share
+from actviz.state.schema.model import Model
 from actviz.state.schema.train import FIELD
 from actviz.state.terms import Term, unit_term
 from actviz.state.training.map import plane_of
@@ -22,6 +24,7 @@ from actviz.ui.pages.shape.curve_bundle import curve_bundle
 from actviz.ui.pages.shape.views import HEADING_Y, draw_heading
 
 _U_REACH = 5.5
+_MAX_SHARE_REACH = 50
 _LINE = N_("A unit’s sum is a straight line. The weight w is its slope, and the bias b its height at 0.")
 _SUM = N_("A unit’s sum: each output of the layer before times its weight w, plus the bias b.")
 _BEND = N_("A unit’s output: its sum after the activation function f.")
@@ -38,7 +41,7 @@ class _Values(NamedTuple):
 
 
 class _UnitPlot(CurvePlot):
-    """Its axes do not depend on the weights, so they hold still in a drag and in training."""
+    """Its axes do not follow the weights, so they hold still in a drag and in training."""
 
     def values(self) -> _Values:
         raise NotImplementedError
@@ -151,6 +154,16 @@ class BendPlot(_UnitPlot):
         return (-FIELD, FIELD), (low - 0.08 * (high - low), high + 0.08 * (high - low))
 
 
+@lru_cache(maxsize=2)
+def _highest_peak(model: Model) -> float:
+    """Of the shares that turn back within the plot. A ramp may run out of it."""
+    if not draws_curve(model):
+        return 0
+    sizes = np.abs(curves_of(model.network).shares)
+    peaks = sizes.max(axis=0)
+    return float(peaks[peaks > np.maximum(sizes[0], sizes[-1])].max(initial=0))
+
+
 class SharePlot(_UnitPlot):
     def __init__(self, store: Store) -> None:
         self._held: tuple[int, float] | None = None
@@ -163,8 +176,15 @@ class SharePlot(_UnitPlot):
             return _Values(_("The next layer"), symbols, layer + 1, self.curves.trace.u[layer + 1])
         return _Values(_("Its weight scales it"), (math(f"v {z}", term=_SHARE),), layer, self.curves.shares)
 
+    def depends(self) -> object:
+        return super().depends(), self.store.work.stored.model
+
     def spans(self) -> tuple[Span, Span]:
-        reach = 2.2 * max(map(abs, plane_of(self.store.work).y))
+        """With room for the peaks that the scene opens with."""
+        work = self.store.work
+        reach = 2.2 * max(map(abs, plane_of(work).y))
+        if shown_layer(work.scene) == len(work.stored.model.layers) - 2:
+            reach = max(reach, min(1.1 * _highest_peak(work.stored.model), _MAX_SHARE_REACH))
         return (-FIELD, FIELD), (-reach, reach)
 
     def _knob_place(self) -> tuple[int, int] | None:

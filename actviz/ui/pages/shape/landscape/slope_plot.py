@@ -107,11 +107,12 @@ class SlopePlot(LandscapePlot):
         rects = [Rect.around(*centre, width, 1.3 * em).move_inside(frame.rect) for centre in centres]
 
         def is_clear(rect: Rect) -> bool:
-            xs = np.linspace(frame.data(rect.x, 0)[0], frame.data(rect.right, 0)[0], 9)
+            room = rect.grow(0.3 * em)
+            xs = np.linspace(frame.data(room.x, 0)[0], frame.data(room.right, 0)[0], 9)
             ys = frame.pys(np.interp(xs, self._x, self._losses))
             covers = rect.grow(POINT_RADIUS * em).contains(*at) or rect.contains(middle, at[1])
             covers = covers or any(map(rect.overlaps, self._taken))
-            return not covers and bool((ys < rect.y).all() or (ys > rect.bottom).all())
+            return not covers and bool((ys < room.y).all() or (ys > room.bottom).all())
 
         if rect := next(filter(is_clear, rects), None):
             sheet.box(rect, "card", radius=0)
