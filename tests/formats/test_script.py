@@ -31,6 +31,8 @@ def printed_numbers(output):
 def run(path, capsys):
     with np.errstate():
         runpy.run_path(str(path))
+    if torch := sys.modules.get("torch"):
+        torch.set_default_dtype(torch.float32)  # the script changed it for the whole process
     return capsys.readouterr().out
 
 

@@ -26,6 +26,7 @@ def trained(mean, spread):
     """The model, and the digits as it takes them."""
     x, y = torch.tensor((load_digits()[0] - mean) / spread).float(), torch.tensor(load_digits()[1]).long()
     torch.manual_seed(0)
+    torch.set_num_threads(1)
     nn = torch.nn
     model = nn.Sequential(nn.Linear(784, 64), nn.ReLU(), nn.Linear(64, 32), nn.ReLU(), nn.Linear(32, 10))
     optimiser = torch.optim.Adam(model.parameters(), 0.02 if (mean, spread) == MNIST else 0.003)
