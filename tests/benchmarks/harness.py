@@ -24,10 +24,11 @@ JOBS: list[Callable] = []
 
 
 def gesture(page, continuous=False):
-    """Register `prepare(user)`, which sets the scene_view and returns `act(i)`: the i-th input event.
+    """Register `prepare(user)`, which sets up the scene and returns `act(i)`: the i-th input event.
 
     It runs on the start network and on the largest, already on `page`. A continuous gesture must change
     something at every i. The clock runs from the event to the finished pixels.
+    `prepare` may return `(lead_in, act)` instead, where `lead_in(i)` comes first and is not timed.
     """
 
     def register(prepare):

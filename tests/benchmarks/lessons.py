@@ -32,7 +32,7 @@ def numbered(scene, count):
 def with_scenes(user, count=MAX_SCENES - 10):
     work = user.store.work
     user.store.view(replace(work, lesson=Lesson(scenes=numbered(work.view, count))))
-    user.store.amend_window(writing=True)
+    user.store.amend_window(writing=user.scene.page == "lessons")
     user.wait()
     return user.find(SceneList) if user.scene.page == "lessons" else None
 

@@ -92,8 +92,15 @@ def reveal_a_column(user):
 
 @gesture("softmax")
 def open_a_detail(user):
+    """Three of them are in a menu. Opening it is a click of its own."""
     _scene_view(user)
-    return lambda i: user.click(("Curves", "Jacobian", "Cross-entropy", "Fruit bag")[i % 4])
+    entries = ("Curves", "Jacobian", "Cross-entropy", "")
+
+    def open_menu(i):
+        if entries[i % 4]:
+            user.click("Details")
+
+    return open_menu, lambda i: user.choose(entries[i % 4]) if entries[i % 4] else user.click("Fruit bag")
 
 
 @gesture("softmax")

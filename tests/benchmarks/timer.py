@@ -52,11 +52,13 @@ def time_gesture(gesture, network, size, cpu, frames=FRAMES):
     try:
         user.wait()
         act = gesture.prepare(user)
+        lead_in, act = act if isinstance(act, tuple) else (lambda _index: None, act)
         user.settle()
         gc.collect()
         gc.freeze()  # as the application does
         times, searches = [], time_searches(user, clock)
         for index in range(frames if gesture.continuous else CLICKS):
+            lead_in(index)
             start = clock()
             searches.clear()
             act(index)

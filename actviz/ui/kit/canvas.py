@@ -69,6 +69,7 @@ class Canvas(Drawn, QWidget):
         self._edited: Hashable = None
         self._press: _Press | None = None
         self._dragging = False
+        self._cursor = Qt.CursorShape.ArrowCursor
         self._notches = Notches()
         self.editor: NumberBox | None = None
         self.setMouseTracking(True)
@@ -93,8 +94,9 @@ class Canvas(Drawn, QWidget):
         return self._current
 
     def select(self, key: Hashable) -> None:
-        self._current = key
-        self.redraw()
+        if key != self._current:
+            self._current = key
+            self.redraw()
 
     def keys(self) -> list[Hashable]:
         """The order in which Tab, Left and Right visit."""
@@ -202,11 +204,14 @@ class Canvas(Drawn, QWidget):
         return self.spot_at(event.position().x(), event.position().y())
 
     def _show_cursor(self, spot: Spot | None) -> None:
-        if spot is None or (spot.key is None and not is_hidden(self.store, spot.mask)):
-            self.unsetCursor()
-        else:
-            shape = Qt.CursorShape
-            self.setCursor(shape.SizeAllCursor if self.quantity(spot.key) else shape.PointingHandCursor)
+        shape = Qt.CursorShape.ArrowCursor
+        if spot and (spot.key is not None or is_hidden(self.store, spot.mask)):
+            shape = (
+                Qt.CursorShape.SizeAllCursor if self.quantity(spot.key) else Qt.CursorShape.PointingHandCursor
+            )
+        if shape != self._cursor:  # setting it is slow
+            self._cursor = shape
+            self.unsetCursor() if shape == Qt.CursorShape.ArrowCursor else self.setCursor(shape)
 
     # The keyboard
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from actviz.i18n import _
@@ -19,7 +19,6 @@ HEIGHT = 2.0
 """Of every control, in em."""
 
 _T = TypeVar("_T", bound=Hashable)
-_RESTYLING = (QEvent.Type.Enter, QEvent.Type.Leave, QEvent.Type.FocusIn, QEvent.Type.FocusOut)
 
 
 def plain_tip(text: str) -> str:
@@ -48,7 +47,7 @@ class Button(Drawn, QAbstractButton):
         super().__init__(store)
         self._text, self._checked, self._enabled, self._tip = text, checked, enabled, tip
         self._icon, self._quiet, self._style = icon, quiet, style
-        self._label = ""
+        self._label, self._held = "", False
         self.setCheckable(checked is not None)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -145,11 +144,28 @@ class Button(Drawn, QAbstractButton):
         else:
             super().keyPressEvent(event)
 
-    def event(self, event: QEvent) -> bool:
-        handled = super().event(event)
-        if event.type() in _RESTYLING:
-            self.invalidate()
-        return handled
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Qt's handlers would paint the window twice in each click, although a press does not show."""
+        self._held = event.button() == Qt.MouseButton.LeftButton
+        event.setAccepted(self._held)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        held, self._held = self._held, False
+        if held and self.rect().contains(event.position().toPoint()):
+            self.clicked.emit()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.invalidate()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.invalidate()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.invalidate()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.setDown(False)  # Space may be held
+        self.invalidate()
 
 
 class MenuButton(Button):

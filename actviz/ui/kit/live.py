@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import reduce
 from inspect import isfunction
-from itertools import compress
+from itertools import compress, repeat
 from operator import call, mul
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -240,13 +240,12 @@ class Drawn(Live):
         self._repaint_changes(sheet.shapes)
 
     def _repaint_changes(self, drawn: list[Shape]) -> None:
-        """Python handles only the shapes that came or went, which are few of all."""
-        shapes: dict[Shape, Any] = dict.fromkeys(drawn)
-        dirty = [self.shapes.pop(gone) for gone in set(self.shapes).difference(shapes)]
-        added = {shape: shape.area() for shape in set(shapes).difference(self.shapes)}
-        shapes |= self.shapes
+        """Comparing two shapes is slow, so each is looked up only once."""
+        before, surface, unique = self.shapes, self.surface(), dict.fromkeys(drawn)
+        shapes: dict[Shape, Any] = dict(zip(unique, map(before.pop, unique, repeat(None)), strict=True))
+        added = {shape: shape.area() for shape, area in shapes.items() if area is None}
         shapes |= added
-        self.shapes, surface = shapes, self.surface()
+        self.shapes, dirty = shapes, before.values()
         for area in _merge(list({id(area): area for area in (*dirty, *added.values())}.values())):
             surface.update(area)
 

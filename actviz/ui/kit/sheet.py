@@ -63,7 +63,7 @@ class Sheet:
     def follow_with(self, look: Look, width: float, height: float) -> "Sheet":
         """An empty sheet for the next frame, which can repeat this one's parts."""
         sheet = Sheet(look, width, height)
-        if look is self.look and sheet.rect == self.rect:
+        if look == self.look and sheet.rect == self.rect:
             sheet._last_parts = self._parts
         return sheet
 

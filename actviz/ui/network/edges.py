@@ -1,11 +1,10 @@
 """The diagram's edges. Width shows size; colour and dashes show sign."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
-
-import numpy as np
 
 from actviz.state.network import focus, stepper
 from actviz.state.network.arithmetic.working import Figures, Weights
@@ -155,10 +154,12 @@ def edge_near(columns: Sequence[Sequence[Rect]], x: float, y: float, em: int) ->
     """The edge under the pointer, if any. `columns` holds the units' boxes."""
     for layer, (sources, units) in enumerate(pairwise(columns)):
         if min(rect.right for rect in sources) <= x <= max(rect.x for rect in units):
-            x0, y0 = np.array([(rect.right, rect.cy) for rect in sources]).T
-            x1, y1 = np.array([(rect.x, rect.cy) for rect in units]).T[:, :, None]
-            distances = np.abs((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)) / np.hypot(x1 - x0, y1 - y0)
-            unit, source = np.unravel_index(distances.argmin(), distances.shape)
-            if distances[unit, source] < 0.4 * em:
-                return Cell("weight", layer, int(unit), int(source))
+            starts, ends = [(rect.right, rect.cy) for rect in sources], [(rect.x, rect.cy) for rect in units]
+            distance, unit, source = min(
+                (abs((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)) / (math.hypot(x1 - x0, y1 - y0) or 1), j, i)
+                for j, (x1, y1) in enumerate(ends)
+                for i, (x0, y0) in enumerate(starts)
+            )
+            if distance < 0.4 * em:
+                return Cell("weight", layer, unit, source)
     return None

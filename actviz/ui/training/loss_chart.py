@@ -5,11 +5,13 @@ from functools import lru_cache
 from itertools import product
 
 import numpy as np
+from msgspec.structs import replace
 from PySide6.QtGui import QMouseEvent
 
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
 from actviz.state import numbers
+from actviz.state.schema.explore import ExploreState
 from actviz.state.schema.scene import Work
 from actviz.state.schema.seen import Seen
 from actviz.state.schema.train import Record
@@ -63,6 +65,11 @@ class LossChart(Plot):
         super().__init__(store, N_("Learning curves"))
         if race_loop:
             race_loop.toggled.connect(self.invalidate)
+
+    def depends(self) -> Work:
+        """All but the selection."""
+        work = self.store.work
+        return replace(work, scene=replace(work.scene.amend("train", unit=None), explore=ExploreState()))
 
     def draw(self, sheet: Sheet) -> None:
         """Adds the current scores to the records. Values are indexed [time, train or test, entrant]."""

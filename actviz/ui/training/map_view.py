@@ -91,7 +91,7 @@ class MapView(Plot):
         task, plane, unit = task_of(work), plane_of(work), self._unit()
         if task.data.target_curve is not None and not unit:
             sheet.shapes.append(true_curve(sheet.look, frame, task.data.target_curve))
-        sheet.shapes.append(points(sheet.look, frame, task, plane))
+        sheet.shapes += points(sheet.look, frame, task, plane)
         if network and plane.up is None and (unit or not task.data.classes):
             z = forward_grid(work, network).z
             y = z[unit[0] + 1][unit[1], 0] if unit else task.quantity(z[-1][0, 0])

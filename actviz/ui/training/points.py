@@ -11,11 +11,12 @@ from actviz.state.training.map import Plane
 from actviz.ui.kit.axes import Frame
 from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.markers import Scatter, marker
-from actviz.ui.kit.shapes import Group, Point
+from actviz.ui.kit.shapes import Group, Point, Shape
 from actviz.ui.kit.theme import Look, series_tone
 from actviz.ui.training.map_legend import quantity_tone
 
 _GRADES = 9  # of colour, for points that have a quantity
+_MAX_UNGROUPED = 150  # so few points are painted sooner than a cached picture of the whole map
 
 
 def point_cloud(task: Task, pixels: Array, reach: float) -> Cloud:
@@ -51,7 +52,7 @@ def level(data: Data, quantity: Array) -> Array:
 
 
 @lru_cache(maxsize=8)
-def points(look: Look, frame: Frame, task: Task, plane: Plane) -> Group:
+def points(look: Look, frame: Frame, task: Task, plane: Plane) -> tuple[Shape, ...]:
     data, shapes = task.data, []
     count = len(task.drawn_rows)
     radius = min(frame.rect.w, frame.rect.h) / 100 * min(3, max(0.7, 4.6 / max(count, 1) ** 0.25))
@@ -66,4 +67,4 @@ def points(look: Look, frame: Frame, task: Task, plane: Plane) -> Group:
         for kind in sorted(set(kinds.astype(int).tolist())):  # np.unique would import numpy.ma, slowly
             mark = marker(look, kind if data.classes else 0, tones[kind], radius, hollow)
             shapes.append(Scatter(mark, places[kinds == kind].tobytes()))
-    return Group(frame.rect.grow(look.em), tuple(shapes))
+    return tuple(shapes) if count <= _MAX_UNGROUPED else (Group(frame.rect.grow(look.em), tuple(shapes)),)

@@ -72,7 +72,8 @@ class WordsBox(Live, QPlainTextEdit):
 
     def _show(self, text: str) -> None:
         with QSignalBlocker(self):
-            self.setPlainText(text)
+            if text != self.toPlainText():
+                self.setPlainText(text)
             if self.hasFocus():
                 self.moveCursor(QTextCursor.MoveOperation.End)
 

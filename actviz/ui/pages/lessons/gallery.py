@@ -1,7 +1,9 @@
 """The built-in lessons as a course: a column of pictures for each unit."""
 
 from collections.abc import Hashable
+from itertools import zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QImage, QMouseEvent
@@ -9,10 +11,11 @@ from PySide6.QtGui import QImage, QMouseEvent
 from actviz.formats.course import COURSE
 from actviz.formats.lesson_file import BUILT_IN_FOLDER, built_in_names, built_in_summary
 from actviz.i18n import N_, _
+from actviz.state.schema.base import Words
 from actviz.ui.kit.background import JobRunner
 from actviz.ui.kit.jobs import Job, Pause
 from actviz.ui.kit.shapes import Rect
-from actviz.ui.kit.sheet import LEADING, Sheet
+from actviz.ui.kit.sheet import LEADING, Sheet, part
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import ThemeName
 from actviz.ui.pages.lessons.frame import ASPECT, Thumbnail, draw_framed, picture_theme
@@ -33,6 +36,7 @@ class Gallery(Tiles):
         super().__init__(store, N_("Built-in lessons"))
         self._names = built_in_names()
         self._summaries = [built_in_summary(name) for name in self._names]
+        self._titles = tuple(summary.title for summary in self._summaries)
         self._thumbnails: list[Thumbnail | None] = []
         self._hovered = False
         self._variant: tuple[str, ThemeName] = "", "projector"
@@ -75,8 +79,8 @@ class Gallery(Tiles):
         super().mouseMoveEvent(event)
         spot = self.spot_under(event)
         if spot and not event.buttons() and not (self._hovered and spot.key == self.current()):
-            self._hovered = True
-            self.select(spot.key)
+            self._hovered, self._current = True, spot.key
+            self.redraw()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hovered = False
@@ -91,47 +95,74 @@ class Gallery(Tiles):
             sheet.paragraph(foot, str(self._summaries[lit].summary))
         sheet.rule((0, foot.y - 0.4 * em), (rect.w, foot.y - 0.4 * em))
         width = (rect.w + _GAP * em) / len(COURSE) - _GAP * em
-        top = self._draw_headings(sheet, width)
+        top = _draw_headings(sheet, width)
         self._draw_tiles(sheet, Rect(0, top, width, foot.y - 0.6 * em - top), lit)
 
-    def _draw_headings(self, sheet: Sheet, width: float) -> float:
-        """Returns their height."""
-        em, indent = sheet.em, 1.9 * sheet.em
-        lines = max(len(sheet.wrap(_(unit.title), width - indent, bold=True)) for unit in COURSE)
-        pitch = LEADING * sheet.font_size(1)
-        for column, unit in enumerate(COURSE):
-            x = column * (width + _GAP * em)
-            sheet.disc(x + 0.75 * em, 0.75 * em, 0.75 * em, "accent")
-            sheet.text(x + 0.75 * em, 0.75 * em, str(column + 1), "on_accent", bold=True, align="centre")
-            place = Rect(x + indent, 0.75 * em - pitch / 2, width - indent, lines * pitch)
-            sheet.paragraph(place, _(unit.title), "accent", bold=True)
-        return lines * pitch + 0.7 * em
-
     def _draw_tiles(self, sheet: Sheet, first: Rect, lit: int | None) -> None:
-        """`first` is the first column. The pictures are equal, and share the height that the titles leave."""
-        em, size = sheet.em, 1 if first.w > 13 * sheet.em else 0.85
-        pitch = LEADING * sheet.font_size(size)
-        titles = [
-            f"{column + 1}.{row + 1} {summary.title}"
-            for (column, row), summary in zip(_PLACES, self._summaries, strict=True)
-        ]
-        words = [0.0] * max(len(unit.lessons) for unit in COURSE)
-        for (_column, row), title in zip(_PLACES, titles, strict=True):
-            words[row] = max(words[row], pitch * len(sheet.wrap(title, first.w, size)))
-        tall = max(em, min((first.h - sum(words)) / len(words) - _BELOW * em, first.w / ASPECT + 1.5 * em))
-        pictured = tall >= _MIN_PICTURE * em
-        if not pictured:
-            tall, words = tall + sum(words) / len(words), [0] * len(words)
-        for index, (column, row) in enumerate(_PLACES):
-            x, y = column * (first.w + _GAP * em), first.y + row * (tall + _BELOW * em) + sum(words[:row])
-            thumbnail = self._thumbnails[index] if pictured and index < len(self._thumbnails) else None
-            frame = Rect(x, y, first.w, tall)
-            draw_framed(sheet, frame, thumbnail, self.devicePixelRatioF(), index == lit)
-            under = Rect(x, frame.bottom + 0.15 * em, first.w, words[row])
-            place = under if pictured else frame.grow(-0.4 * em)
-            sheet.paragraph(place, titles[index], "accent" if index == lit else "ink", size)
-            finished = self._names[index] in self.store.settings.finished
-            if finished:
-                sheet.disc(frame.right - em, frame.bottom - em, 0.75 * em, "accent", "card", 0.1)
-                sheet.icon(frame.right - em, frame.bottom - em, "tick", "on_accent", 1)
-            sheet.spot(index, frame._replace(h=tall + words[row]), _("Finished") if finished else "")
+        ratio, finished = self.devicePixelRatioF(), self.store.settings.finished
+        tiles = zip_longest(_lay_out_tiles(sheet, first, self._titles), self._names, self._thumbnails)
+        for index, (tile, name, thumbnail) in enumerate(tiles):
+            _draw_tile(sheet, index, tile, thumbnail, ratio, index == lit, name in finished)
+
+
+class _Tile(NamedTuple):
+    frame: Rect
+    title: str
+    size: float
+    title_height: float
+    """0 if the title takes the place of the picture."""
+
+
+@part
+def _draw_headings(sheet: Sheet, width: float) -> float:
+    """Returns their height."""
+    em, indent = sheet.em, 1.9 * sheet.em
+    lines = max(len(sheet.wrap(_(unit.title), width - indent, bold=True)) for unit in COURSE)
+    pitch = LEADING * sheet.font_size(1)
+    for column, unit in enumerate(COURSE):
+        x = column * (width + _GAP * em)
+        sheet.disc(x + 0.75 * em, 0.75 * em, 0.75 * em, "accent")
+        sheet.text(x + 0.75 * em, 0.75 * em, str(column + 1), "on_accent", bold=True, align="centre")
+        place = Rect(x + indent, 0.75 * em - pitch / 2, width - indent, lines * pitch)
+        sheet.paragraph(place, _(unit.title), "accent", bold=True)
+    return lines * pitch + 0.7 * em
+
+
+@part
+def _lay_out_tiles(sheet: Sheet, first: Rect, names: tuple[Words, ...]) -> list[_Tile]:
+    """`first` is the first column. The pictures are equal, and share the height that the titles leave."""
+    em, size = sheet.em, 1 if first.w > 13 * sheet.em else 0.85
+    pitch = LEADING * sheet.font_size(size)
+    titles = [f"{column + 1}.{row + 1} {name}" for (column, row), name in zip(_PLACES, names, strict=True)]
+    words = [0.0] * max(len(unit.lessons) for unit in COURSE)
+    for (_column, row), title in zip(_PLACES, titles, strict=True):
+        words[row] = max(words[row], pitch * len(sheet.wrap(title, first.w, size)))
+    tall = max(em, min((first.h - sum(words)) / len(words) - _BELOW * em, first.w / ASPECT + 1.5 * em))
+    if tall < _MIN_PICTURE * em:
+        tall, words = tall + sum(words) / len(words), [0] * len(words)
+    tiles = []
+    for (column, row), title in zip(_PLACES, titles, strict=True):
+        x, y = column * (first.w + _GAP * em), first.y + row * (tall + _BELOW * em) + sum(words[:row])
+        tiles.append(_Tile(Rect(x, y, first.w, tall), title, size, words[row]))
+    return tiles
+
+
+@part
+def _draw_tile(
+    sheet: Sheet,
+    index: int,
+    tile: _Tile,
+    thumbnail: Thumbnail | None,
+    ratio: float,
+    lit: bool,
+    finished: bool,
+) -> None:
+    frame, em = tile.frame, sheet.em
+    draw_framed(sheet, frame, thumbnail if tile.title_height else None, ratio, lit)
+    under = Rect(frame.x, frame.bottom + 0.15 * em, frame.w, tile.title_height)
+    place = under if tile.title_height else frame.grow(-0.4 * em)
+    sheet.paragraph(place, tile.title, "accent" if lit else "ink", tile.size)
+    if finished:
+        sheet.disc(frame.right - em, frame.bottom - em, 0.75 * em, "accent", "card", 0.1)
+        sheet.icon(frame.right - em, frame.bottom - em, "tick", "on_accent", 1)
+    sheet.spot(index, frame._replace(h=frame.h + tile.title_height), _("Finished") if finished else "")

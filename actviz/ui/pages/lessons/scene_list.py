@@ -11,9 +11,10 @@ from actviz.i18n import N_, _
 from actviz.state import authoring
 from actviz.state.changes import changed_scenes
 from actviz.state.clicker import show_scene
+from actviz.state.schema.scene import PageName
 from actviz.ui.kit.native import scroll_bar_style
 from actviz.ui.kit.shapes import Rect
-from actviz.ui.kit.sheet import LEADING, Sheet
+from actviz.ui.kit.sheet import LEADING, Sheet, part
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.lessons.frame import ASPECT, Thumbnail, draw_framed, draw_text_frame
 from actviz.ui.pages.lessons.thumbnails import Thumbnails
@@ -117,34 +118,45 @@ class SceneList(Tiles):
         super().redraw()
 
     def draw(self, sheet: Sheet) -> None:
-        first, height = self.scroll_bar.value(), sheet.rect.h / self._rows()
-        changed, stored = changed_scenes(self.store.work), enumerate(self.store.work.lesson.scenes)
-        scenes = tuple(changed.get(index, scene) for index, scene in stored)[first : first + self._rows()]
+        work, first, rows = self.store.work, self.scroll_bar.value(), self._rows()
+        changed, stored = changed_scenes(work), enumerate(work.lesson.scenes[first : first + rows], first)
+        scenes = tuple(changed.get(index, scene) for index, scene in stored)
+        height, picked, ratio = sheet.rect.h / rows, self.current(), self.devicePixelRatioF()
         for row, picture in enumerate(self._thumbnails.of(scenes if self.isVisible() else ())):
-            self._draw_row(sheet, Rect(0, row * height, sheet.rect.w, height), first + row, picture)
+            index, scene, rect = first + row, scenes[row], Rect(0, row * height, sheet.rect.w, height)
+            if index == picked:
+                sheet.box(rect, "selected", "ink" if self.hasFocus() else "", 0.1)
+            title = str(scene.title) or _("Scene {number}").format(number=index + 1)
+            sheet.text(1.1 * sheet.em, rect.cy, str(index + 1), "muted", 0.9, bold=True, align="centre")
+            x = _draw_picture(sheet, rect, scene.page == "text", picture, ratio) + 0.7 * sheet.em
+            _draw_words(sheet, rect, x, title, scene.page, index == work.index, index in changed)
+            sheet.spot(index, rect, str(scene.caption)[:300])
 
-    def _draw_row(self, sheet: Sheet, rect: Rect, index: int, picture: Thumbnail | None) -> None:
-        work, em = self.store.work, sheet.em
-        changed = changed_scenes(work)
-        scene = changed.get(index, work.lesson.scenes[index])
-        title = str(scene.title) or _("Scene {number}").format(number=index + 1)
-        if index == self.current():
-            sheet.box(rect, "selected", "ink" if self.hasFocus() else "", 0.1)
-        sheet.text(1.1 * em, rect.cy, str(index + 1), "muted", 0.9, bold=True, align="centre")
-        tall = min(rect.h - 0.7 * em, 0.32 * rect.w / ASPECT)
-        frame = Rect(2.2 * em, rect.cy - tall / 2, (tall - 0.5 * em) * ASPECT + 0.5 * em, tall)
-        if scene.page == "text":
-            draw_text_frame(sheet, frame)
-        else:
-            draw_framed(sheet, frame, picture, self.devicePixelRatioF())
-        x = frame.right + 0.7 * em
-        room = rect.right - 0.4 * em - x
-        lines = min(2, len(sheet.wrap(title, room, bold=True)))
-        top = rect.cy - (lines + 0.9) * LEADING * em / 2
-        y = top + sheet.paragraph(Rect(x, top, room, lines * LEADING * em), title, bold=True) + 0.6 * em
-        x += sheet.text(x, y, _(page_entry(scene.page).title), "muted", 0.85) + 0.6 * em
-        if index == work.index:
-            x += sheet.text(x, y, _("Current"), "accent", 0.85, bold=True) + 0.6 * em
-        if index in changed:
-            sheet.text(x, y, _("Changed"), "ink", 0.85, bold=True, fit=rect.right - x)
-        sheet.spot(index, rect, str(scene.caption)[:300])
+
+@part
+def _draw_picture(sheet: Sheet, row: Rect, is_text: bool, picture: Thumbnail | None, ratio: float) -> float:
+    """Returns its right edge."""
+    em = sheet.em
+    tall = min(row.h - 0.7 * em, 0.32 * row.w / ASPECT)
+    frame = Rect(2.2 * em, row.cy - tall / 2, (tall - 0.5 * em) * ASPECT + 0.5 * em, tall)
+    if is_text:
+        draw_text_frame(sheet, frame)
+    else:
+        draw_framed(sheet, frame, picture, ratio)
+    return frame.right
+
+
+@part
+def _draw_words(
+    sheet: Sheet, row: Rect, x: float, title: str, page: PageName, current: bool, changed: bool
+) -> None:
+    em = sheet.em
+    room = row.right - 0.4 * em - x
+    lines = min(2, len(sheet.wrap(title, room, bold=True)))
+    top = row.cy - (lines + 0.9) * LEADING * em / 2
+    y = top + sheet.paragraph(Rect(x, top, room, lines * LEADING * em), title, bold=True) + 0.6 * em
+    x += sheet.text(x, y, _(page_entry(page).title), "muted", 0.85) + 0.6 * em
+    if current:
+        x += sheet.text(x, y, _("Current"), "accent", 0.85, bold=True) + 0.6 * em
+    if changed:
+        sheet.text(x, y, _("Changed"), "ink", 0.85, bold=True, fit=row.right - x)

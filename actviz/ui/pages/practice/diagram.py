@@ -19,6 +19,7 @@ class ExerciseDiagram(AttemptCanvas):
     def __init__(self, store: Store, pick: Callable[[Blank], None]) -> None:
         super().__init__(store, N_("Network diagram"))
         self._pick = pick
+        self._drawn = Sheet(store.look)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
@@ -32,7 +33,8 @@ class ExerciseDiagram(AttemptCanvas):
         return Sheet(look, self.width(), self.height())
 
     def draw(self, sheet: Sheet) -> None:
-        draw_network(drawn := self._new_sheet(), self.attempt.scene)
+        self._drawn = drawn = self._drawn.follow_with(self._new_sheet().look, self.width(), self.height())
+        draw_network(drawn, self.attempt.scene)
         sheet.shapes, sheet.spots, sheet.terms = drawn.shapes, drawn.spots, drawn.terms
 
     def spot_at(self, x: float, y: float) -> Spot | None:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from actviz.i18n import N_, _
-from actviz.state.pages.softmax.figures import figures_of
+from actviz.state.pages.softmax.figures import SoftmaxFigures, figures_of
 from actviz.state.pages.softmax.working import MAX_VERBOSITY, Equation, Step, equations
 from actviz.ui.kit.controls import HEIGHT
 from actviz.ui.kit.shapes import Rect
-from actviz.ui.kit.sheet import LEADING, Sheet
+from actviz.ui.kit.sheet import LEADING, Sheet, part
 from actviz.ui.kit.store import Store
 from actviz.ui.pages.softmax.view import SoftmaxCanvas
 
@@ -42,9 +42,7 @@ class Working(SoftmaxCanvas):
     def draw(self, sheet: Sheet) -> None:
         figures = self.figures
         top = self._draw_title(sheet)
-        size, verbosity = self._fit(sheet, sheet.rect.h - top)
-        setter = _Typesetter(sheet, size)
-        rows = setter.rows(equations(figures, verbosity))
+        setter, rows = self._fit(sheet, sheet.rect.h - top)
         spare = sheet.rect.h - top - sum(map(setter.height, rows))
         asking = self.store.scene.masked  # the takeaway would answer the question
         takeaway = "" if asking else _(_TAKEAWAYS.get(figures.state.detail or "", ""))
@@ -58,7 +56,7 @@ class Working(SoftmaxCanvas):
                 setter.draw(row, top + gap + setter.height(row) / 2)
             top += gap + setter.height(row)
 
-    def _fit(self, sheet: Sheet, height: float) -> tuple[float, int]:
+    def _fit(self, sheet: Sheet, height: float) -> tuple["_Typesetter", list[_EquationRow]]:
         """So that nothing flickers, the size also suits the revealed values, and never grows in a drag."""
         figures = figures_of(replace(self.store.scene, masked=()), sheet.look.notation)
         detail = figures.state.detail
@@ -72,14 +70,13 @@ class Working(SoftmaxCanvas):
         start = self._fitted[1] if self._fitted[0] == situation else largest
         for index, (size, verbosity) in enumerate(_FITS[start:], start):
             self._fitted = situation, index
-            setter = _Typesetter(sheet, size)
-            # Across the page, an equation needs no break.
-            if all(
-                setter.fits_all(equations(each, verbosity), height, not detail and index >= _FILLING)
-                for each in {figures, self.figures}
+            unbroken = not detail and index >= _FILLING  # across the page, an equation needs no break
+            rows, fits = _typeset(sheet, self.figures, size, verbosity, height, unbroken)
+            if fits and (
+                figures is self.figures or _typeset(sheet, figures, size, verbosity, height, unbroken)[1]
             ):
                 break
-        return size, verbosity
+        return _Typesetter(sheet, size), rows
 
     def _draw_title(self, sheet: Sheet) -> float:
         """Level with that of the detail beside it. Returns where it ends."""
@@ -105,6 +102,17 @@ class Working(SoftmaxCanvas):
         return y + 0.9 * sheet.em
 
 
+@part
+def _typeset(
+    sheet: Sheet, figures: SoftmaxFigures, size: float, verbosity: int, height: float, unbroken: bool
+) -> tuple[list[_EquationRow], bool]:
+    """The rows, and whether they fit."""
+    setter, lines = _Typesetter(sheet, size), equations(figures, verbosity)
+    rows = setter.rows(lines)
+    fits = sum(map(setter.height, rows)) <= height and all(map(setter.fits, rows))
+    return rows, fits and not (unbroken and len(rows) > len(lines))
+
+
 class _Typesetter:
     """Breaks equations into rows and draws them, at one size."""
 
@@ -113,7 +121,7 @@ class _Typesetter:
         self.line = max(1.5 * size * sheet.em, 1.75 * sheet.look.floor)
 
     def _fraction_width(self, step: Step) -> float:
-        widest = max(self.sheet.measure_runs(part, self.size) for part in (step.top, step.bottom))
+        widest = max(self.sheet.measure_runs(runs, self.size) for runs in (step.top, step.bottom))
         return widest and widest + 0.9 * self.sheet.em
 
     def _width(self, step: Step) -> float:
@@ -121,12 +129,6 @@ class _Typesetter:
 
     def rows(self, lines: list[Equation]) -> list[_EquationRow]:
         return [row for equation in lines for row in self._break_lines(equation)]
-
-    def fits_all(self, lines: list[Equation], height: float, unbroken: bool) -> bool:
-        rows = self.rows(lines)
-        if unbroken and len(rows) > len(lines):
-            return False
-        return sum(map(self.height, rows)) <= height and all(map(self.fits, rows))
 
     def _break_lines(self, equation: Equation) -> list[_EquationRow]:
         """Later rows start under the first equals sign. The result takes the step before it along."""

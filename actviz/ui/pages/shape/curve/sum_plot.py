@@ -83,7 +83,7 @@ class SumPlot(CurvePlot):
         work, curves, unit = self.store.work, self.curves, followed_unit(self.store.scene)
         sheet.shapes.append(true_curve(sheet.look, frame, work.scene.train.curve))
         if self._shows_points():
-            sheet.shapes.append(points(sheet.look, frame, task_of(work), plane_of(work)))
+            sheet.shapes += points(sheet.look, frame, task_of(work), plane_of(work))
         curve(sheet, frame, curves.x, curves.y, "accent", 0.26)
         if not sheet.look.bare and len(work.scene.model.layers) == 2 and np.isfinite(end := self._end()):
             self.draw_knob(sheet, "end", frame.point(CURVE_REACH, end), "accent", _END)
