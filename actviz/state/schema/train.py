@@ -1,5 +1,6 @@
 """The state of the Train page. The network that it trains is the scene's own model."""
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated, Literal
 
@@ -122,7 +123,13 @@ class TrainingRun(Frozen, frozen=True):
         checkpoints = (self.now, *self.checkpoints)
         shapes = {(len(c.learners), len(e.values), len(e.functions)) for c in checkpoints for e in c.learners}
         _require(shapes == {(count, size, layers)})
-        _require({len(part) for each in self.records for part in each.parts} <= {count})
+        _require(_learner_counts(self.records) <= {count})
+
+
+@lru_cache(maxsize=1)
+def _learner_counts(records: tuple[Record, ...]) -> set[int]:
+    """Each move along the timeline asks again."""
+    return {len(part) for each in records for part in each.parts}
 
 
 def _require(condition: object) -> None:

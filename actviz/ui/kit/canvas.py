@@ -201,7 +201,8 @@ class Canvas(Drawn, QWidget):
         return spot is not None and reveal(self.store, spot.mask)
 
     def spot_under(self, event: QMouseEvent | QWheelEvent) -> Spot | None:
-        return self.spot_at(event.position().x(), event.position().y())
+        at = event.position()
+        return self.spot_at(at.x(), at.y())
 
     def _show_cursor(self, spot: Spot | None) -> None:
         shape = Qt.CursorShape.ArrowCursor

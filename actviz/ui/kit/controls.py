@@ -3,6 +3,7 @@
 import html
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
+from operator import call
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -46,6 +47,7 @@ class Button(Drawn, QAbstractButton):
     ) -> None:
         super().__init__(store)
         self._text, self._checked, self._enabled, self._tip = text, checked, enabled, tip
+        self._changing_words = [words for words in (text, tip) if callable(words)]
         self._icon, self._quiet, self._style = icon, quiet, style
         self._label, self._held = "", False
         self.setCheckable(checked is not None)
@@ -64,7 +66,7 @@ class Button(Drawn, QAbstractButton):
     def depends(self) -> tuple[list[str], str, bool, bool]:
         """The text and the tip if they can change, the icon, and whether it is checked and enabled."""
         return (
-            [words() for words in (self._text, self._tip) if callable(words)],
+            list(map(call, self._changing_words)),
             self._icon() if callable(self._icon) else self._icon,
             self.is_on(),
             not self._enabled or bool(self._enabled()),

@@ -76,11 +76,8 @@ class Live(_Widget):
 
     def when(self, condition: Callable[[], object]) -> Self:
         """Be visible only while `condition` holds, and any given before."""
-        return self._add_condition(condition, self.store.changed)
-
-    def _add_condition(self, condition: Callable[[], object], signal: FastSignal | SignalInstance) -> Self:
         self._visibility = self._visibility or _Visibility(self)
-        self._visibility.add(condition, signal)
+        self._visibility.follow_state(condition)
         return self
 
     def is_wanted(self) -> bool:
@@ -99,7 +96,9 @@ class Live(_Widget):
 
     def editor_only(self) -> Self:
         """Hide in Present and in exported figures."""
-        return self._add_condition(lambda: self.store.look.editing, self.store.restyled)
+        self._visibility = self._visibility or _Visibility(self)
+        self._visibility.follow_look(lambda: self.store.look.editing)
+        return self
 
     @guarded
     def showEvent(self, event: QShowEvent) -> None:
@@ -134,10 +133,15 @@ class _Visibility(QObject):
         super().__init__(widget)
         self._widget, self._shown, self.covered = widget, True, False
         self._conditions: list[Callable[[], object]] = []
-        widget.store.changing.connect(self._hide_if_unwanted)
 
-    def add(self, condition: Callable[[], object], signal: FastSignal | SignalInstance) -> None:
-        signal.connect(self.apply)
+    def follow_state(self, condition: Callable[[], object]) -> None:
+        self._widget.store.changing.connect(self._hide_if_unwanted)
+        self._widget.store.changed.connect(self._show_if_wanted)
+        self._conditions.append(condition)
+        self.apply()
+
+    def follow_look(self, condition: Callable[[], object]) -> None:
+        self._widget.store.restyled.connect(self.apply)
         self._conditions.append(condition)
         self.apply()
 
@@ -146,6 +150,10 @@ class _Visibility(QObject):
 
     def _hide_if_unwanted(self) -> None:
         if self._shown:
+            self.apply()
+
+    def _show_if_wanted(self) -> None:
+        if not self._shown:
             self.apply()
 
     def apply(self) -> None:

@@ -46,9 +46,9 @@ class JitterFilter:
         """Whether it is a move too small to count. A press starts the measuring."""
         if not isinstance(event, QMouseEvent):
             return False
-        if event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick):
+        if (kind := event.type()) in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick):
             self.press(event)
-        elif event.type() == QEvent.Type.MouseMove and event.buttons() and self._pressed_at is not None:
+        elif self._pressed_at is not None and kind == QEvent.Type.MouseMove and event.buttons():
             if (event.position() - self._pressed_at).manhattanLength() < QApplication.startDragDistance():
                 return True
             self._pressed_at = None

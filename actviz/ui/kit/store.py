@@ -178,6 +178,7 @@ class Store(QObject):
     def _restyle(self) -> None:
         self.look = self._look()
         with self.defer_drawing():
+            self.changing.emit()
             self.restyled.emit()
             self.changed.emit()
 

@@ -52,15 +52,22 @@ def draw_network(sheet: Sheet, scene: Scene, answer: float | None = None, plain:
 
 def network_spot(sheet: Sheet, scene: Scene, spot: Spot | None, x: float, y: float) -> Spot | None:
     """The `spot` at x, y, or else the cell or edge there, with a tooltip. `sheet` has the look and size."""
-    geometry = _geometry(sheet, scene)
-    spot = spot or wide_layers.grid_spot(geometry, x, y, bool(focus.highlighted(scene)))
-    if not spot and (cell := edges.drawn_edge_near(geometry, x, y)):
-        spot = Spot(cell, Rect(x, y, 0, 0), mask=stepper.cell_key(cell))
+    if not spot:
+        geometry, selected = _pointed_geometry(sheet.look, sheet.rect, scene)
+        spot = wide_layers.grid_spot(geometry, x, y, selected)
+        if not spot and (cell := edges.drawn_edge_near(geometry, x, y)):
+            spot = Spot(cell, Rect(x, y, 0, 0), mask=stepper.cell_key(cell))
     if spot and isinstance(spot.key, Cell) and not spot.tip:
         figures = Figures(scene, sheet.look.notation)
         value = f" = {figures.cell(spot.key).text}" if spot.key.kind == "weight" else ""
         return spot._replace(tip=cell_name(scene.model, spot.key) + value)
     return spot
+
+
+@lru_cache(maxsize=1)
+def _pointed_geometry(look: Look, rect: Rect, scene: Scene) -> tuple[Geometry, bool]:
+    """With whether anything is selected. Each move of the pointer asks."""
+    return _geometry(Sheet(look, rect.w, rect.h), scene), bool(focus.highlighted(scene))
 
 
 def edges_of(sheet: Sheet, scene: Scene, term: Term) -> list[Place]:

@@ -6,6 +6,7 @@ from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from actviz.state.schema.cell import Cell
+from actviz.ui.kit.controls import Button
 from actviz.ui.kit.slider import Slider
 from actviz.ui.network.diagram import Diagram
 from actviz.ui.pages.explore.function_plot import FunctionPlot
@@ -82,3 +83,13 @@ def test_a_pinch_zooms_about_the_pointer(user):
     user.settle()
     assert zoom() == pytest.approx(1.25 * start)
     assert plot.frame.data(at.x(), at.y()) == pytest.approx(under)
+
+
+def test_a_button_is_clicked_only_by_a_press_and_a_release_on_it(user):
+    button, start = user.find(Button, "Randomise"), user.scene
+    inside, outside = button.rect().center(), QPoint(button.width() // 2, 3 * button.height())
+    user.drag(button, inside, outside)
+    user.drag(button, QPoint(-3, -3), inside)
+    assert user.scene == start
+    user.drag(button, inside, inside + QPoint(5, 0))
+    assert user.scene.model != start.model

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from actviz.i18n import Language
@@ -12,6 +12,7 @@ from actviz.state.schema.base import Words
 from actviz.ui.kit.fonts import font
 from actviz.ui.kit.live import LazyText, Live, translate
 from actviz.ui.kit.native import scroll_bar_style
+from actviz.ui.kit.shapes import qcolour
 from actviz.ui.kit.store import Store
 
 MAX_CHARACTERS = 2000
@@ -41,18 +42,25 @@ class WordsBox(Live, QPlainTextEdit):
 
     def restyle(self) -> None:
         look = self.store.look
-        colour, px = look.colour, look.px
+        colour, px, inset = look.colour, look.px, look.px(0.15)  # keeps the viewport off the round corners
         self.setStyleSheet(
-            f"QPlainTextEdit {{ background: {colour('card')}; color: {colour('ink')}; padding: 0 {px(0.2)}px;"
-            f" placeholder-text-color: {colour('muted')};"
+            f"QPlainTextEdit {{ background: {colour('card')}; color: {colour('ink')};"
+            f" padding: {inset}px {px(0.2) + inset}px; placeholder-text-color: {colour('muted')};"
             f" border: 1px solid {colour('line')}; border-radius: {px(0.4)}px }}"
             f"QPlainTextEdit:focus {{ border-color: {colour('accent')} }}" + scroll_bar_style(look)
         )
         self.setFont(font("bold" if self._field.endswith("title") else "regular", look.em))
         with QSignalBlocker(self):
-            self.document().setDocumentMargin(px(0.35 if self._lines == 1 else 0.25))
+            self.document().setDocumentMargin(px(0.35 if self._lines == 1 else 0.25) - inset)
         self.setFixedHeight(px(0.6 + 1.65 * self._lines))
         self.setAccessibleName(translate(self._name))
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """With a background of its own, a keystroke repaints neither the frame nor the card."""
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), qcolour(self.store.look.colour("card")))
+        super().paintEvent(event)
 
     def sync(self) -> None:
         words, language = authoring.words(self.store.work, self._field), self._translation()

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from actviz.core.arrays import Array
 from actviz.i18n import N_, _
@@ -17,7 +17,7 @@ from actviz.state.training.map import selected_unit
 from actviz.ui.kit.axes import Frame, Span, activation_curve
 from actviz.ui.kit.chips import Chip, Lines, area_under_chips, draw_chips, wrap_chips
 from actviz.ui.kit.plot import Plot
-from actviz.ui.kit.shapes import Box, Rect, Shape
+from actviz.ui.kit.shapes import Box, Rect, Shape, qcolour
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
@@ -97,7 +97,8 @@ class _Bars(Shape, frozen=True):
         return self.rect._replace(y=self.rect.bottom - max(self.heights) - 1, h=max(self.heights) + 2)
 
     def paint(self, painter: QPainter) -> None:
-        pitch, bottom, colour = self.rect.w / len(self.heights), round(self.rect.bottom), QColor(self.colour)
+        pitch, bottom, colour = self.rect.w / len(self.heights), round(self.rect.bottom), qcolour(self.colour)
+        x, width = self.rect.x, max(1, round(pitch - 1))
         for index, height in enumerate(self.heights):
-            left = round(self.rect.x + index * pitch)
-            painter.fillRect(left, bottom - height, max(1, round(pitch - 1)), height, colour)
+            if height:
+                painter.fillRect(round(x + index * pitch), bottom - height, width, height, colour)
