@@ -20,6 +20,9 @@ class FastSignal:
     def disconnect(self, slot: Slot) -> None:
         self._owners.pop(slot, None)
 
+    def receivers(self) -> list[object]:
+        return list(filter(isValid, self._owners.values()))
+
     def emit(self) -> None:
         for slot, owner in list(self._owners.items()):
             if not isValid(owner):

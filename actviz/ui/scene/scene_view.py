@@ -4,7 +4,6 @@ import pkgutil
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import _
 from actviz.state import clicker
@@ -115,10 +114,10 @@ class SceneView(Column):
                     store.view(clicker.finish(store.work))
         return after is not before
 
-    def _picture(self) -> tuple[list[tuple[Shape, ...]], str]:
+    def _picture(self) -> tuple[dict[Drawn, tuple[Shape, ...]], str]:
         """With the caption's words, which a web page shows without drawing them."""
-        widgets = self.findChildren(QWidget)
-        drawn = [tuple(each.shapes) for each in widgets if isinstance(each, Drawn) and each.isVisible()]
+        widgets = (each for each in self.store.changed.receivers() if isinstance(each, Drawn))
+        drawn = {each: tuple(each.shapes) for each in widgets if each.isVisible() and self.isAncestorOf(each)}
         return drawn, visible_words(self.store.work) if has_caption(self.store) else ""
 
     def _mention_end(self, direction: int) -> None:

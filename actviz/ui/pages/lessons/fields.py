@@ -42,7 +42,8 @@ class WordsBox(Live, QPlainTextEdit):
 
     def restyle(self) -> None:
         look = self.store.look
-        colour, px, inset = look.colour, look.px, look.px(0.15)  # keeps the viewport off the round corners
+        colour, px = look.colour, look.px
+        inset = px(0.15) if self._lines == 1 else 0  # keeps an opaque viewport off the round corners
         self.setStyleSheet(
             f"QPlainTextEdit {{ background: {colour('card')}; color: {colour('ink')};"
             f" padding: {inset}px {px(0.2) + inset}px; placeholder-text-color: {colour('muted')};"
@@ -54,12 +55,13 @@ class WordsBox(Live, QPlainTextEdit):
             self.document().setDocumentMargin(px(0.35 if self._lines == 1 else 0.25) - inset)
         self.setFixedHeight(px(0.6 + 1.65 * self._lines))
         self.setAccessibleName(translate(self._name))
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, bool(inset))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """With a background of its own, a keystroke repaints neither the frame nor the card."""
-        with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), qcolour(self.store.look.colour("card")))
+        if self._lines == 1:
+            with QPainter(self.viewport()) as painter:
+                painter.fillRect(event.rect(), qcolour(self.store.look.colour("card")))
         super().paintEvent(event)
 
     def sync(self) -> None:

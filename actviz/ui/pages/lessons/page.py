@@ -58,4 +58,4 @@ def _recent_button(store: Store, place: int) -> Button:
     button = Button(
         store, lambda: path().stem, lambda: store.file_chosen.emit(path()), tip=lambda: str(path())
     )
-    return button.when(lambda: path().name)
+    return button.when(lambda: place < len(store.settings.recent) and path().name)

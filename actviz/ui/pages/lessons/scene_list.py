@@ -11,7 +11,7 @@ from actviz.i18n import N_, _
 from actviz.state import authoring
 from actviz.state.changes import changed_scenes
 from actviz.state.clicker import show_scene
-from actviz.state.schema.scene import PageName
+from actviz.state.schema.scene import Scene
 from actviz.ui.kit.native import scroll_bar_style
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import LEADING, Sheet, part
@@ -123,40 +123,39 @@ class SceneList(Tiles):
         scenes = tuple(changed.get(index, scene) for index, scene in stored)
         height, picked, ratio = sheet.rect.h / rows, self.current(), self.devicePixelRatioF()
         for row, picture in enumerate(self._thumbnails.of(scenes if self.isVisible() else ())):
-            index, scene, rect = first + row, scenes[row], Rect(0, row * height, sheet.rect.w, height)
+            index, rect = first + row, Rect(0, row * height, sheet.rect.w, height)
             if index == picked:
                 sheet.box(rect, "selected", "ink" if self.hasFocus() else "", 0.1)
-            title = str(scene.title) or _("Scene {number}").format(number=index + 1)
-            sheet.text(1.1 * sheet.em, rect.cy, str(index + 1), "muted", 0.9, bold=True, align="centre")
-            x = _draw_picture(sheet, rect, scene.page == "text", picture, ratio) + 0.7 * sheet.em
-            _draw_words(sheet, rect, x, title, scene.page, index == work.index, index in changed)
-            sheet.spot(index, rect, str(scene.caption)[:300])
+            _draw_row(sheet, rect, index, scenes[row], picture, ratio, index == work.index, index in changed)
 
 
 @part
-def _draw_picture(sheet: Sheet, row: Rect, is_text: bool, picture: Thumbnail | None, ratio: float) -> float:
-    """Returns its right edge."""
-    em = sheet.em
-    tall = min(row.h - 0.7 * em, 0.32 * row.w / ASPECT)
-    frame = Rect(2.2 * em, row.cy - tall / 2, (tall - 0.5 * em) * ASPECT + 0.5 * em, tall)
-    if is_text:
+def _draw_row(
+    sheet: Sheet,
+    rect: Rect,
+    index: int,
+    scene: Scene,
+    picture: Thumbnail | None,
+    ratio: float,
+    current: bool,
+    changed: bool,
+) -> None:
+    em, title = sheet.em, str(scene.title) or _("Scene {number}").format(number=index + 1)
+    sheet.text(1.1 * em, rect.cy, str(index + 1), "muted", 0.9, bold=True, align="centre")
+    tall = min(rect.h - 0.7 * em, 0.32 * rect.w / ASPECT)
+    frame = Rect(2.2 * em, rect.cy - tall / 2, (tall - 0.5 * em) * ASPECT + 0.5 * em, tall)
+    if scene.page == "text":
         draw_text_frame(sheet, frame)
     else:
         draw_framed(sheet, frame, picture, ratio)
-    return frame.right
-
-
-@part
-def _draw_words(
-    sheet: Sheet, row: Rect, x: float, title: str, page: PageName, current: bool, changed: bool
-) -> None:
-    em = sheet.em
-    room = row.right - 0.4 * em - x
+    x = frame.right + 0.7 * em
+    room = rect.right - 0.4 * em - x
     lines = min(2, len(sheet.wrap(title, room, bold=True)))
-    top = row.cy - (lines + 0.9) * LEADING * em / 2
+    top = rect.cy - (lines + 0.9) * LEADING * em / 2
     y = top + sheet.paragraph(Rect(x, top, room, lines * LEADING * em), title, bold=True) + 0.6 * em
-    x += sheet.text(x, y, _(page_entry(page).title), "muted", 0.85) + 0.6 * em
+    x += sheet.text(x, y, _(page_entry(scene.page).title), "muted", 0.85) + 0.6 * em
     if current:
         x += sheet.text(x, y, _("Current"), "accent", 0.85, bold=True) + 0.6 * em
     if changed:
-        sheet.text(x, y, _("Changed"), "ink", 0.85, bold=True, fit=row.right - x)
+        sheet.text(x, y, _("Changed"), "ink", 0.85, bold=True, fit=rect.right - x)
+    sheet.spot(index, rect, str(scene.caption)[:300])

@@ -1,6 +1,6 @@
 """The pictures of the open lesson's scenes, rendered one by one in the background."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QImage
@@ -19,6 +19,7 @@ _MAX_CACHED = 30
 _DELAY = 30  # ms before each picture, in which the window shows the last one and answers the user
 
 _Key = tuple[Scene, Settings, ThemeName]
+_without_words = lru_cache(maxsize=_MAX_CACHED)(without_words)  # a new scene must be hashed and compared
 
 
 class Thumbnails(QObject):
@@ -34,7 +35,7 @@ class Thumbnails(QObject):
         """None for a text scene, and for each that is not ready. `arrived` then says to ask again."""
         look = self._store.look
         settings = Settings(language=look.language, notation=look.notation)
-        keys = [(without_words(scene), settings, picture_theme(look)) for scene in scenes]
+        keys = [(_without_words(scene), settings, picture_theme(look)) for scene in scenes]
         missing = [key for key in keys if key not in self._cache and key[0].page != "text"]
         if missing and not self.runner.busy:
             scene, _settings, theme = missing[0]
