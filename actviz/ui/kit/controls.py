@@ -95,7 +95,7 @@ class Button(Drawn, QAbstractButton):
         _text, icon, checked, enabled = self.depends()
         rect, em, hovered = sheet.rect, sheet.em, enabled and self.underMouse()
         filled = enabled and self._style != "tab" and (checked or self._style == "primary")
-        tone = "on_accent" if filled else "ink" if enabled else "axis"
+        tone = "on_accent" if filled else "ink" if enabled else "disabled"
         if self._style == "tab":
             tone = "accent" if checked else "ink" if hovered else "muted"
             if checked:
@@ -103,7 +103,7 @@ class Button(Drawn, QAbstractButton):
         elif filled:
             sheet.box(rect, sheet.look.tint("accent", 0.85) if hovered else "accent")
         else:
-            sheet.box(rect, "well" if hovered else "card", "line")
+            sheet.box(rect, "well" if hovered else "card", "line" if enabled else "grid")
         if self.hasFocus():
             sheet.box(rect, stroke="ink", width=0.125)
         if self._quiet:
@@ -188,7 +188,7 @@ class MenuButton(Button):
     def _open(self) -> None:
         menu = Menu(self.store.look, self)
         self._fill(menu)
-        menu.open_at(self.mapToGlobal(self.rect().bottomLeft()))
+        menu.open_at(self.mapToGlobal(self.rect().bottomLeft()), self.height())
 
 
 def add_choices(

@@ -2,6 +2,8 @@
 
 import pytest
 from msgspec.structs import replace
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QApplication
 
 from actviz.formats.lesson_file import built_in
 from actviz.state.network.space_stages import position_of
@@ -75,6 +77,17 @@ def test_opening_a_scene_rings_no_tab_and_the_clickers_arrows_rehearse(launch):
     assert user.store.work.index == 2
 
 
+def test_a_menu_at_the_foot_of_the_screen_leaves_its_button_in_view(launch):
+    user = launch(TALK, QApplication.primaryScreen().availableSize().toTuple())
+    write(user)
+    button = user.find(Button, "Copy from")
+    user.click(button)
+    assert (
+        QApplication.activePopupWidget().geometry().bottom()
+        <= button.mapToGlobal(button.rect().topLeft()).y()
+    )
+
+
 def test_a_sum_in_a_caption_has_its_limits_beside_it():
     for limits in ("_{j=1}^n", "_j"):
         beside = inline_formula(rf"\sum\nolimits{limits} x")
@@ -129,3 +142,18 @@ def test_a_notice_stands_clear_of_the_bar(launch, bar_first):
     for step in reversed(steps) if bar_first else steps:
         step()
     assert user.notice and not user.window.notice.geometry().intersects(user.find(QuestionBar).geometry())
+
+
+def test_a_disabled_button_is_pale_in_present(launch):
+    user = launch(TALK.scenes[2], present=True)
+    [rewind] = [button for button in user.all(Button) if not button.isEnabled()]
+
+    def darkest():
+        image = rewind.grab().toImage()
+        pixels = (image.pixel(x, y) for x in range(image.width()) for y in range(image.height()))
+        return min(QColor(pixel).lightnessF() for pixel in pixels)
+
+    assert darkest() > 0.6
+    user.press("Right")
+    user.wait()
+    assert darkest() < 0.1
