@@ -18,7 +18,13 @@ from actviz.ui.kit.prose import Prose
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.scene.change_buttons import add_scene, change_buttons
-from actviz.ui.scene.lesson_end import built_in_name, has_ended, next_lesson_title, open_next_lesson
+from actviz.ui.scene.lesson_end import (
+    built_in_name,
+    has_ended,
+    is_at_end,
+    next_lesson_title,
+    open_next_lesson,
+)
 from actviz.ui.scene.scene_words import SceneWords, draw_prose, strip_prose
 
 _TITLE_HEIGHT, _BUTTON_HEIGHT = 1.7, 1.65  # em
@@ -114,6 +120,7 @@ class Caption(Strip):
             store,
             forward_text,
             lambda: open_next_lesson(store) if has_ended(store) else advance(1),
+            enabled=lambda: has_ended(store) or not is_at_end(store),
             icon="next",
             style="primary",
             tip=lambda: str(next_lesson_title(store) or ""),

@@ -24,11 +24,16 @@ def _following(name: str | None) -> str | None:
     return dict(pairwise(built_in_names())).get(name or "")
 
 
-def has_ended(store: Store) -> bool:
+def is_at_end(store: Store) -> bool:
     """Only a page knows whether it has steps left, so on any but a text that takes one click too many."""
     work = store.work
     no_steps = (work.scene.page == "text" and not hides_answer(work)) or store.window.ended is work
-    return no_steps and _ending_lesson(work) is not None
+    return no_steps and work.index == len(work.lesson.scenes) - 1
+
+
+def has_ended(store: Store) -> bool:
+    """Whether a lesson of the course has."""
+    return is_at_end(store) and _ending_lesson(store.work) is not None
 
 
 def next_lesson_title(store: Store) -> Words | None:

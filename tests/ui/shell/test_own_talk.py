@@ -157,3 +157,12 @@ def test_a_disabled_button_is_pale_in_present(launch):
     user.press("Right")
     user.wait()
     assert darkest() < 0.1
+
+
+def test_next_is_off_at_the_end_of_an_own_lesson(launch):
+    slides = (replace(START, page="text", title=Words(title), caption=Words("Text")) for title in "AB")
+    user = launch(Lesson(scenes=tuple(slides)))
+    user.click("Next")
+    assert user.store.work.index == 1 and not user.find(Button, "Next").isEnabled()
+    user.click("Back")
+    assert user.find(Button, "Next").isEnabled()
