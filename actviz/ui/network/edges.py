@@ -19,7 +19,10 @@ from actviz.ui.network.geometry import Geometry
 _DENSE = 64  # edges in a layer: past this, the faint ones are hairlines
 _SPARSE = 6  # up to this many in every layer, all can be bold and have large labels
 
-Ends = tuple[tuple[Point, ...], tuple[Point, ...]]
+Ends = tuple[tuple[Point, ...], tuple[Point, ...], frozenset[tuple[Point, Point]]]
+"""Where a layer's edges start, where they end, and the pairs that are drawn at full strength."""
+Edges = tuple[tuple[int, int, int], ...]
+"""Each is a layer, a unit and a source."""
 
 
 class Emphasis(NamedTuple):
@@ -57,6 +60,11 @@ def emphasised_cells(geometry: Geometry, emphasis: Emphasis) -> list[Cell]:
     return cells
 
 
+@lru_cache(maxsize=8)
+def _emphasised_edges(geometry: Geometry, emphasis: Emphasis) -> Edges:
+    return tuple((cell.layer, cell.unit, cell.source) for cell in emphasised_cells(geometry, emphasis))
+
+
 def is_sparse(geometry: Geometry) -> bool:
     return all(sources * units <= _SPARSE for sources, units in pairwise(geometry.request.sizes))
 
@@ -67,16 +75,16 @@ def width_of(weight: float | None) -> float:
 
 
 def draw_edges(sheet: Sheet, geometry: Geometry, scene: Scene, figures: Figures) -> None:
-    """Every edge faintly, and over them those of the selection and of the present step."""
+    """Those of the selection and of the present step at full strength, over the others."""
     selection, (layer, unit) = focus.selection(scene), focus.selected_unit(scene)
     now, emphasis = stepper.stage(scene), emphasis_of(scene)
-    for k in range(len(scene.model.layers)):
-        skip = unit if k == layer and not emphasis.tracing else None
-        draw_faint_edges(sheet, geometry, k, figures, skip)
-    lit = [(cell.layer, cell.unit, cell.source) for cell in emphasised_cells(geometry, emphasis)]
+    lit = _emphasised_edges(geometry, emphasis)
     if now and now.kind == "products" and len(now.units) * scene.model.sizes[layer] <= _DENSE:
         sources, units = geometry.joined(now.layer)
-        lit += [(now.layer, j, i) for j in now.units if j in units for i in sources]
+        lit += tuple((now.layer, j, i) for j in now.units if j in units for i in sources)
+    for k in range(len(scene.model.layers)):
+        skip = unit if k == layer and not emphasis.tracing else None
+        draw_faint_edges(sheet, geometry, k, figures, skip, lit)
     if selection.kind == "weight":
         halo = width_of(figures.weight(layer, unit, selection.source)) + 0.5
         sheet.line(*geometry.edge(layer, unit, selection.source), "selected", halo)
@@ -101,22 +109,26 @@ def draw_edge(
 
 
 def draw_faint_edges(
-    sheet: Sheet, geometry: Geometry, layer: int, figures: Figures, skip: int | None
+    sheet: Sheet, geometry: Geometry, layer: int, figures: Figures, skip: int | None, lit: Edges = ()
 ) -> None:
-    """All edges of a layer but those into the unit `skip`, so that dragging its weights redraws none."""
+    """All edges of a layer but those into the unit `skip`, so that dragging its weights redraws none.
+
+    The `lit` ones are left out too, or they would show between their own dashes.
+    """
     sources, units = geometry.joined(layer)
     weights = figures.weights(layer, units, sources)
     rows = tuple(() if unit == skip else row for unit, row in zip(units, weights, strict=True))
-    sheet.shapes.append(_faint_edges(geometry.request.look, *_ends(geometry, layer), rows))
+    sheet.shapes.append(_faint_edges(geometry.request.look, *_ends(geometry, layer, lit), rows))
 
 
 @lru_cache(maxsize=32)
-def _ends(geometry: Geometry, layer: int) -> tuple[Rect, Ends]:
+def _ends(geometry: Geometry, layer: int, lit: Edges) -> tuple[Rect, Ends]:
     """The room that the edges cross, and where they start and end."""
     (sources, units), (before, after) = geometry.joined(layer), geometry.columns[layer : layer + 2]
     return geometry.gap(layer), (
         tuple((before[i].rect.right, before[i].rect.cy) for i in sources),
         tuple((after[j].rect.x, after[j].rect.cy) for j in units),
+        frozenset(geometry.edge(k, j, i) for k, j, i in lit if k == layer),
     )
 
 
@@ -127,6 +139,7 @@ def _faint_edges(look: Look, gap: Rect, ends: Ends, rows: Weights) -> Group:
         (w, start, end)
         for row, end in zip(rows, ends[1], strict=True)
         for w, start in zip(row, ends[0], strict=False)
+        if (start, end) not in ends[2]
     ]
     tints = {(sign, k): look.tint(sign_tone(sign), 0.1 + 0.1 * k) for sign in (-1, 1) for k in range(5)}
     for weight, start, end in sorted(edges, key=lambda edge: abs(edge[0] or 0)):

@@ -286,7 +286,7 @@ def test_the_tangent_is_dashed_and_stops_at_a_jump(launch):
 
 
 def test_the_probe_reads_the_pinned_curves_too(launch):
-    user = launch(scene_of("relu-race", 5), (1024, 768), present=True)
+    user = launch(scene_of("relu-race", 5).amend("explore", probe=1.0), (1024, 768), present=True)
     value, slope = plots(user)
     assert {"0.762", "0.731"} <= set(user.texts(value)) and {"0.420", "0.197"} <= set(user.texts(slope))
     assert dot_fills(slope, 1, 0.42) == ["#00707f"]

@@ -19,7 +19,7 @@ from actviz.state.schema.table import Table
 from actviz.state.training import samples
 from actviz.state.training.edits import build_network, with_table
 from actviz.ui.kit.controls import Button
-from actviz.ui.kit.shapes import Box, Line, Rect
+from actviz.ui.kit.shapes import Box, Group, Line, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.network.diagram import Diagram
 from actviz.ui.pages.explore.arithmetic import Arithmetic
@@ -215,6 +215,14 @@ def at_scene(launch, lesson, number, *view, **settings):
     user.store.view(user.store.work.at_scene(number - 1))
     user.settle()
     return user
+
+
+@pytest.mark.parametrize("lesson, number", [("backpropagation", 3), ("start", 1)])
+def test_each_edge_is_drawn_once_so_nothing_shows_between_its_dashes(launch, lesson, number):
+    shapes = at_scene(launch, lesson, number, (1024, 768), True).find(Diagram).shapes
+    shapes = [each for shape in shapes for each in (shape.shapes if type(shape) is Group else [shape])]
+    ends = [(shape.start, shape.end) for shape in shapes if type(shape) is Line]
+    assert len(ends) == len(set(ends)) == 4 * 4 + 4 * 3
 
 
 def drawn(user, kind):

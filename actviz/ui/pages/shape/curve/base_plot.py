@@ -5,6 +5,7 @@ import math
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
+from actviz.state.notation import math as symbol
 from actviz.state.pages.shape.curve import NetworkCurves, Unit, curves_of, followed_unit
 from actviz.state.pages.shape.curve_edits import with_followed
 from actviz.state.terms import Term
@@ -24,7 +25,7 @@ def unit_tone(index: int, count: int) -> str:
 
 
 class CurvePlot(Plot):
-    margins = (2.0, 2.1, 0.5, 1.7)
+    margins = (2.0, 2.1, 1.3, 1.7)
 
     @property
     def curves(self) -> NetworkCurves:
@@ -32,6 +33,10 @@ class CurvePlot(Plot):
 
     def depends(self) -> object:
         return self.store.scene.model.layers, followed_unit(self.store.scene), self.store.scene.train.curve
+
+    def draw(self, sheet: Sheet) -> None:
+        super().draw(sheet)
+        sheet.runs(sheet.rect.right - 0.2 * sheet.em, self.frame.rect.bottom, (symbol("x"),), 1.3, "right")
 
     def follow(self, unit: Unit | None) -> None:
         self.store.view(with_followed(self.store.scene, unit))

@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from actviz.core import traits
 from actviz.core.datasets import CURVE_REACH
 from actviz.i18n import N_, _
+from actviz.state.notation import math
 from actviz.state.pages.shape.curve import Joint, Unit, followed_unit, trace_at
 from actviz.state.pages.shape.curve_edits import draw_stroke, move_end, move_joint
 from actviz.state.schema.model import Model
@@ -42,7 +43,7 @@ _END = N_("The end of the network’s curve. Drag it up or down to tilt the last
 class SumPlot(CurvePlot):
     """The joints of the first layer are round, and later ones square."""
 
-    margins = (2.0, 2.1, 0.5, 1.9 + LINE)
+    margins = (2.0, 2.1, 1.3, 1.9 + LINE)
     keys_hint = N_("Left and Right pick a joint. Up and Down move it, and so do Left and Right with Shift.")
 
     def __init__(self, store: Store) -> None:
@@ -81,6 +82,7 @@ class SumPlot(CurvePlot):
 
     def draw_data(self, sheet: Sheet, frame: Frame) -> None:
         work, curves, unit = self.store.work, self.curves, followed_unit(self.store.scene)
+        sheet.runs(frame.rect.x + 0.4 * sheet.em, frame.rect.y + 0.7 * sheet.em, (math("y"),), 1.3)
         sheet.shapes.append(true_curve(sheet.look, frame, work.scene.train.curve))
         if self._shows_points():
             sheet.shapes += points(sheet.look, frame, task_of(work), plane_of(work))
