@@ -95,7 +95,8 @@ class UnitPictures(DigitsCanvas):
         work = self.work
         if not has_rows(work) or len(work.scene.model.layers) == 1:
             return set()
-        network = self._loop.networks_to_measure()[0] if self._loop.running else work.scene.model.network
+        training = self._loop.running and work.scene.model == self.store.scene.model  # not after an undo
+        network = self._loop.networks_to_measure()[0] if training else work.scene.model.network
         return {
             unit for unit, state in enumerate(health.states(network, task_of(work))[0]) if state == "dead"
         }

@@ -144,6 +144,17 @@ def test_another_function_keeps_the_weights_and_training_starts_afresh_as_one_un
     assert user.scene.model == before
 
 
+def test_undo_in_a_run_may_bring_back_a_network_that_reads_no_pictures(launch):
+    user = launch(size=(1024, 768))
+    user.click("Digits")
+    before = user.text(user.find(UnitPictures))
+    user.click("Run from scratch")
+    while user.store.history.past:
+        user.store.undo()  # before the run's next frame
+    user.settle()
+    assert user.scene.model == start_scene().model and user.text(user.find(UnitPictures)) == before
+
+
 def test_train_shows_the_digits_as_pictures_and_a_race_as_weights(user):
     user.click("Train")
     rows = user.find(RowPictures)
