@@ -139,8 +139,10 @@ class Monkey:
         self._changed = False
 
     def _settled_widgets(self):
-        """Once what may lag has caught up: Depth's axis, and in Present a notice or a slider just left."""
+        """Once what may lag has caught up: held axes, and in Present a notice or a slider just left."""
         user, focus = self.user, QApplication.focusWidget()
+        if user.store._catch_up_timer.isActive() and not QApplication.mouseButtons():
+            user.store._catch_up_timer.timeout.emit()
         if user.store.look.presenting and self._slider not in (None, focus):
             user.store.announce()
         if user.store.look.presenting and user.notice:

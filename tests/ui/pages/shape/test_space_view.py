@@ -250,6 +250,16 @@ def test_a_weight_is_dragged_while_the_axes_hold_still(user):
     assert user.scene.model == before
 
 
+def test_axes_that_held_still_fit_again_wherever_the_button_is_released(user):
+    small, slider = user.find(SpacePlot, "Wx + b"), user.find(StageSlider)
+    user.hold(slider, at := QPoint(slider.width() // 6, slider.height() // 2))
+    user.store.edit_model(with_value(user.scene.model, Cell("weight"), 50))  # as training does
+    user.store.announce()
+    assert abs(small.places).max() > small.width()
+    user.release(slider, at)
+    user.wait(lambda: all(small.rect().contains(*map(round, point)) for point in small.places), seconds=5)
+
+
 def test_a_clicked_point_is_worked_out(user):
     plot = user.find(SpacePlot, "Input")
     x, y = max(rows(user).tolist())

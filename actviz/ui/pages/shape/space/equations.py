@@ -2,8 +2,6 @@
 
 from collections.abc import Hashable
 
-from PySide6.QtGui import QMouseEvent
-
 from actviz.i18n import N_, _
 from actviz.state.masks import masks_of
 from actviz.state.network.focus import nearest_cell
@@ -57,10 +55,6 @@ class Equations(NetworkCanvas):
         if isinstance(key, Cell):
             self._cell = key
             self.sync()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        self.store.announce()  # the plots fit their axes again
 
     def draw(self, sheet: Sheet) -> None:
         size, rows, widths = self._fit(sheet)
