@@ -2,12 +2,12 @@
 
 import math
 
-from PySide6.QtCore import QEvent, QMargins, QSize, Qt, Signal
-from PySide6.QtGui import QEnterEvent, QHideEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QEnterEvent, QHideEvent
 from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QSizePolicy, QWidget
 
 from actviz.ui.kit.live import Drawn, LazyText, Live, translate
-from actviz.ui.kit.shapes import Rect, qcolour
+from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look
@@ -127,15 +127,6 @@ class Card(Drawn, Column):
 
     def draw(self, sheet: Sheet) -> None:
         sheet.box(sheet.rect, "card", "card_edge", width=0.05, radius=0.6)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """Mostly it is painted as the background of a control, away from its slow rounded edge."""
-        look, area = self.store.look, event.rect()
-        if len(self.shapes) == 1 and self.rect().contains(area + QMargins(*[look.px(0.3)] * 4)):
-            with QPainter(self) as painter:
-                painter.fillRect(area, qcolour(look.colour("card")))
-        else:
-            super().paintEvent(event)
 
     def enterEvent(self, event: QEnterEvent) -> None:
         page = self.parentWidget()

@@ -17,7 +17,7 @@ from actviz.state.terms import Term
 from actviz.ui.kit.cloud import Cloud
 from actviz.ui.kit.fast_signal import FastSignal
 from actviz.ui.kit.guard import guarded
-from actviz.ui.kit.shapes import Rect, Shape, qcolour, show_all
+from actviz.ui.kit.shapes import Box, Rect, Shape, qcolour, show_all
 from actviz.ui.kit.sheet import Place, Sheet, Spot
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import Look
@@ -242,10 +242,15 @@ class Drawn(Live):
 
     def redraw(self) -> None:
         self._drawn_for = (self.depends(), self.store.look)
+        last_size = self._sheet.rect
         self._sheet = sheet = self._sheet.follow_with(self.store.look, self.width(), self.height())
         self.draw(sheet)
         self.spots, self.terms = sheet.spots, sheet.terms
-        self._repaint_changes(sheet.shapes)
+        if sheet.rect == last_size:
+            self._repaint_changes(sheet.shapes)
+        else:
+            self.shapes = {shape: shape.area() for shape in sheet.shapes}
+            self.surface().update()
 
     def _repaint_changes(self, drawn: list[Shape]) -> None:
         """Comparing two shapes is slow, so each is looked up only once."""
@@ -266,9 +271,13 @@ class Drawn(Live):
         Drawn.sync(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        area, shapes = event.rect(), self.shapes_in(event.region())
+        background = self.store.look.colour(self.background)
+        if shapes and isinstance(lowest := shapes[0], Box) and lowest.covers(area):
+            background, shapes = lowest.fill, shapes[1:]  # its round corners are slow, even out of sight
         with QPainter(self.surface()) as painter:
-            painter.fillRect(event.rect(), qcolour(self.store.look.colour(self.background)))
-            self.show_shapes(painter, self.shapes_in(event.region()))
+            painter.fillRect(area, qcolour(background))
+            self.show_shapes(painter, shapes)
 
     def show_shapes(self, painter: QPainter, shapes: list[Shape]) -> None:
         show_all(painter, shapes)

@@ -56,7 +56,8 @@ class Scatter(Shape, frozen=True):
         return Rect(left, top, right - left, bottom - top).grow(self._radius())
 
     def _radius(self) -> int:
-        return math.ceil(max(-self.marker.bounds().x, -self.marker.bounds().y)) + 1
+        left, top, _width, _height = self.marker.bounds()
+        return math.ceil(max(-left, -top)) + 1
 
     def paint(self, painter: QPainter) -> None:
         for x, y in self._xy.tolist():
@@ -69,7 +70,11 @@ class Scatter(Shape, frozen=True):
         stamp = cached_pixmap(
             painter, Rect.around(0, 0, 2 * extent, 2 * extent), (self.marker, extent), self.marker.paint
         )
-        draw_copies(painter, stamp, self._xy.round())
+        if len(xy := self._xy) == 1:  # a batch takes longer to prepare
+            [(x, y)] = xy.tolist()
+            painter.drawPixmap(round(x) - extent, round(y) - extent, stamp)
+        else:
+            draw_copies(painter, stamp, xy.round())
 
 
 def place_marks(mark: Shape, *places: Point) -> Scatter:

@@ -129,6 +129,12 @@ class Box(RectShape, frozen=True):
     width: float = 1
     radius: float = 0
 
+    def covers(self, area: QRect) -> bool:
+        """Whether every pixel of `area` gets the fill, and nothing shows through."""
+        inside = self.rect.grow(-0.3 * self.radius - self.width - 2)
+        is_opaque = bool(self.fill) and qcolour(self.fill).alpha() == 255
+        return is_opaque and min(inside.w, inside.h) > 0 and inside.pixels().contains(area)
+
     def paint(self, painter: QPainter) -> None:
         if not self.radius and not self.stroke:
             painter.fillRect(_qrect(*self.rect), qcolour(self.fill))
@@ -154,7 +160,8 @@ class Line(Shape, frozen=True):
     dashed: bool = False
 
     def bounds(self) -> Rect:
-        return _bounding_rect((self.start, self.end)).grow(self.width)
+        (x0, y0), (x1, y1) = self.start, self.end
+        return Rect(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0)).grow(self.width)
 
     def paint(self, painter: QPainter) -> None:
         painter.setPen(_pen(self.colour, self.width, self.dashed))

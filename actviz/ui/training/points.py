@@ -16,7 +16,7 @@ from actviz.ui.kit.theme import Look, series_tone
 from actviz.ui.training.map_legend import quantity_tone
 
 _GRADES = 9  # of colour, for points that have a quantity
-_MAX_UNGROUPED = 150  # so few points are painted sooner than a cached picture of the whole map
+_MAX_UNGROUPED = 100  # so few points are painted sooner than a cached picture of the whole map
 
 
 def point_cloud(task: Task, pixels: Array, reach: float) -> Cloud:

@@ -1,8 +1,9 @@
 """A frame skips what a change cannot affect, and still shows what a fresh drawing would."""
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QImage, QPainter
 
 from actviz.state.difference import differs_only_in_numbers
@@ -12,6 +13,7 @@ from actviz.state.schema.base import Function
 from actviz.state.schema.cell import Cell
 from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.layout import Row
+from actviz.ui.kit.shapes import Box, Rect, show_all
 from actviz.ui.kit.sheet import Sheet, part
 from actviz.ui.kit.slider import Slider
 from actviz.ui.kit.theme import Look
@@ -122,3 +124,16 @@ def test_a_widget_never_reads_a_state_that_its_condition_rules_out(launch):
     row.show()
     user.press("Ctrl+2")
     assert user.texts(row) == ["neighbour"] and read == {"explore"}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_box_covers_only_pixels_that_get_its_fill(user, seed):
+    random = np.random.default_rng(seed)
+    fill = random.choice(["#ff0000", "#ff0000", "#80ff0000"])
+    box = Box(Rect(3, 3, 50, 40), str(fill), "#000000", random.uniform(1, 4), random.uniform(0, 30))
+    image = QImage(56, 46, QImage.Format.Format_RGB32)
+    image.fill(0)
+    with QPainter(image) as painter:
+        show_all(painter, [box])
+    covered = {image.pixel(x, y) for x in range(56) for y in range(46) if box.covers(QRect(x, y, 1, 1))}
+    assert covered == ({0xFFFF0000} if fill == "#ff0000" else set())
