@@ -164,6 +164,9 @@ class _TitleControls(Row):
         for widget in (self, *self._parts):
             widget.setFixedHeight(self.store.look.px(_BUTTON_HEIGHT))
 
+    def hidden_parts(self) -> list[bool]:
+        return [part.isHidden() for part in self._parts]
+
     def needed_width(self) -> int:
         """The caption may ask before the parts have heard of a change, so Qt must forget their old sizes."""
         for part in self._parts:
@@ -183,9 +186,9 @@ class _CaptionText(SceneWords):
 
     def depends(self) -> object:
         store, scene = self.store, self.store.scene
-        marked = store.look.editing and is_changed(store.work), store.window.writing
+        controls = self._controls.hidden_parts()  # not their conditions, which they follow late in a drag
         words = scene.title, scene.caption, scene.answer, scene.page, _has_steps_to_skip(store.work)
-        return words, shows_answer(store.work), _is_closed(store), scene_position(store.work), marked
+        return words, shows_answer(store.work), _is_closed(store), scene_position(store.work), controls
 
     def _prose(self, sheet: Sheet) -> Prose | None:
         """Its size is the same for every scene. A narrow window has no room for more."""

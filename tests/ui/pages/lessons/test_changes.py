@@ -2,12 +2,15 @@
 
 import pytest
 from msgspec.structs import replace
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from actviz.formats import recovery
 from actviz.formats.lesson_file import built_in, load_lesson, load_work
+from actviz.state.network.edits import with_value
 from actviz.state.network.presets import start_scene
 from actviz.state.schema.base import Words
+from actviz.state.schema.cell import Cell
 from actviz.state.schema.scene import Lesson
 from actviz.state.training.run import epoch_of
 from actviz.ui.kit.play import PlayButton
@@ -222,3 +225,14 @@ def test_the_clicker_rewinds_its_own_run_but_not_one_that_went_further(launch, f
         epoch,
         further,
     )
+
+
+def test_the_title_makes_room_for_restore_when_the_first_change_comes_within_a_drag(launch):
+    user = launch(built_in("start"), (1024, 768))
+    user.hold(user.window, corner := QPoint(2, 400))
+    user.store.announce()
+    user.store.edit_model(with_value(user.scene.model, Cell("weight"), 7.5))
+    user.release(user.window, corner)
+    user.store.settle()
+    user.settle()
+    assert "Changed" in user.texts() and "Restore" in user.texts()
