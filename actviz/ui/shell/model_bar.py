@@ -20,8 +20,13 @@ from actviz.ui.kit.store import Store
 
 class ModelBar(Live, QToolBar):
     def __init__(self, store: Store, window: QMainWindow) -> None:
+        self._documents: set[str] = {store.work.document}
+        """The opened models for which it has not been closed. Undo may bring an earlier one back."""
+        for earlier in window.findChildren(ModelBar):
+            self._documents |= earlier._documents
+            earlier.set_covered(True)
+            earlier.deleteLater()
         super().__init__(store, window)
-        self._document, self._dismissed = store.work.document, False
         add = Button(store, N_("Add softmax"), self._add_softmax, style="primary").when(self._ends_in_logits)
         text = Column(store, None, Label(store, self._text, tone="ink", wraps=True), None, gap=0)
         pixels = MenuButton(store, self._pixels_title, self._fill_pixels).when(self._asks_for_pixels)
@@ -43,7 +48,7 @@ class ModelBar(Live, QToolBar):
         self.sync()
 
     def _has_news(self) -> bool:
-        return self.store.work.document == self._document and not self._dismissed and bool(self._text())
+        return self.store.work.document in self._documents and bool(self._text())
 
     def _ends_in_logits(self) -> bool:
         model = self.store.scene.model
@@ -74,5 +79,5 @@ class ModelBar(Live, QToolBar):
         self.store.edit_model(with_function(model, len(model.layers) - 1, Function.named("softmax")))
 
     def _dismiss(self) -> None:
-        self._dismissed = True
-        self.hide()
+        self._documents.discard(self.store.work.document)
+        self.store.announce()

@@ -167,3 +167,12 @@ def test_a_menu_of_the_old_scene_closes_when_a_model_has_been_read(user):
     user.window.documents.open(SAMPLES / "iris-torch.onnx")
     user.settle()
     assert not QApplication.activePopupWidget()
+
+
+def test_one_bar_serves_every_model_that_was_opened(user):
+    for _model in range(3):
+        drop_model(user, SAMPLES / "iris-torch.onnx")
+    user.click("Close")
+    assert len(user.window.findChildren(ModelBar)) == 1 and not user.all(ModelBar)
+    user.press("Ctrl+Z")
+    assert "Add softmax" in user.texts()
