@@ -45,7 +45,16 @@ press() {
 
 screenshot() { scrot --overwrite "$1.png"; }
 
-# use_window NAME LESSON: goes through the pages and Present, saves a new scene, and closes the window.
+# A second process reads it. The dialog starts beside the lesson, where check-commands left the model.
+open_model() {
+  xdotool key ctrl+o
+  wait_for "no file dialog opened" xdotool search --onlyvisible --name '^Open a lesson'
+  xdotool sleep 3 type --delay 50 model.onnx
+  xdotool sleep 1 key Return
+  wait_for "the model did not open" xdotool search --onlyvisible --name '^model.onnx' windowactivate --sync
+}
+
+# use_window NAME LESSON: goes through the pages and Present, saves a new scene, opens a model, and closes.
 use_window() {
   wait_for_window
   local page before
@@ -55,5 +64,7 @@ use_window() {
   press Escape "$1-after-present"
   xdotool key ctrl+2 sleep 1 key ctrl+k sleep 1 key ctrl+s
   wait_for "the lesson was not saved" has_changed "$2" "$before"
+  open_model
+  press ctrl+1 "$1-model"
   close_window
 }

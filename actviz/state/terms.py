@@ -38,7 +38,7 @@ class NamedTerm(NamedTuple):
 Term = NetworkTerm | RowTerm | NamedTerm | str
 """A string is the message that explains it."""
 
-_LOSS = N_("The loss E: how far the output is from the right answer. Training makes it smaller.")
+LOSS = N_("The loss E: how far the output is from the right answer. Training makes it smaller.")
 _EXP = N_("exp(u) is e ≈ 2.718 to the power u. It is always positive.")
 _F = N_("The activation function f turns a unit’s sum into its output.")
 _SLOPE = N_("The derivative f′ is the slope of f. Training multiplies the gradient by it.")
@@ -51,6 +51,11 @@ UNIT = N_("A unit adds up its weighted inputs and its bias, then applies a funct
 BIAS = N_("The bias: a constant that is added to the sum.")
 WEIGHT = N_("A weight: the value that travels along this edge is multiplied by it.")
 INPUT = N_("An input to the network.")
+EPOCH = N_("An epoch is one round of training, in which every training point is used once.")
+ACCURACY = N_("Accuracy: the share of the points whose class the network gets right.")
+TRAINING = N_("The training points are those that the network learns from.")
+TEST = N_("The test points are kept out of training. They show how the network does on new data.")
+ZEROS = N_("The share of the hidden units’ outputs that are exactly 0.")
 SYMBOL_TERMS = {
     "x": INPUT,
     "b": BIAS,
@@ -58,10 +63,10 @@ SYMBOL_TERMS = {
     "j": N_("j is the number of a unit in this layer."),
     "∂": N_("∂a/∂b is a slope: how fast a changes when only b grows."),
     "σ": N_("σ (sigma) is the sigmoid, which squeezes any number into the range from 0 to 1."),
-    "∂E": _LOSS,
+    "∂E": LOSS,
     "π": N_("π (pi) is about 3.142."),
     "e": N_("e is about 2.718, the base of exp."),
-    "E": _LOSS,
+    "E": LOSS,
     "S": N_("S is the total of the exponentials. Dividing by it makes the outputs add up to 1."),
     "t": TARGET,
     "Σ": N_("Σ adds up the term after it, once for each value of the index."),

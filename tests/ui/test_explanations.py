@@ -119,6 +119,26 @@ def test_the_followed_point_does_not_tell_a_hidden_output(launch):
     assert "virginica" in words and "%" not in words
 
 
+def test_the_words_of_training_and_practice_explain_themselves(launch):
+    def explain(label):
+        widget, shape = next(
+            (widget, shape)
+            for widget in user.all(Drawn)
+            for shape in flatten(widget.shapes)
+            if isinstance(shape, Text) and shape.text == label
+        )
+        return point(user, widget, shape.bounds())
+
+    user = launch(TRAIN, LAPTOP)
+    user.wait()
+    assert "one round" in explain("Epoch") and "optimiser" in explain("Adam · Learning rate 0.01")
+    assert "right answer" in explain("Loss by epoch") and "share" in explain("Accuracy")
+    assert "learns from" in explain("training") and "bars" in explain("sums u")
+    open_practice(user.store)
+    user.settle()
+    assert "other numbers" in explain("Seed")
+
+
 def test_one_logit_is_lit_alone(launch):
     user = launch(scene_of(2.5, 1.5, 0.5), LAPTOP)
     flow, working = user.find(Flow), user.find(Working)

@@ -21,6 +21,8 @@ class Chip(NamedTuple):
     """Drawn before the label. It lies around the origin."""
     tone: str = "muted"
     bold: bool = False
+    term: str = ""
+    """The message that pointing at the label shows."""
 
 
 Lines = list[list[Chip]]
@@ -68,6 +70,8 @@ def _draw_chip(sheet: Sheet, chip: Chip, x: float, y: float, right: float) -> No
         x += _KEY * em
     if chip.label:
         room = right - x - chip.room * em
-        x += sheet.text(x, y, chip.label, chip.tone, bold=chip.bold, fit=room) + 0.35 * em
+        width = sheet.text(x, y, chip.label, chip.tone, bold=chip.bold, fit=room)
+        sheet.term(chip.term, Rect(x, y - 0.6 * em, width, 1.2 * em))
+        x += width + 0.35 * em
     if chip.value:
         sheet.figure(x, y, chip.value, (chip.room + _GAP / 2) * em, bold=True)

@@ -232,7 +232,7 @@ def choice(
 
 
 class Label(Drawn, QWidget):
-    """Plain text: one line that is cut short if need be, or with `wraps` a paragraph."""
+    """Plain text: one line that is cut short if need be, or with `wraps` a paragraph. `term` explains it."""
 
     def __init__(
         self,
@@ -242,8 +242,10 @@ class Label(Drawn, QWidget):
         size: float = 1,
         bold: bool = False,
         wraps: bool = False,
+        term: str = "",
     ) -> None:
         super().__init__(store)
+        self._term = term
         self._text, self._tone, self._size, self._bold, self._wraps = text, tone, size, bold, wraps
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(wraps)
@@ -262,6 +264,7 @@ class Label(Drawn, QWidget):
         super().redraw()
 
     def draw(self, sheet: Sheet) -> None:
+        sheet.term(self._term, sheet.rect.grow(-0.1 * sheet.em))
         if self._wraps:
             sheet.paragraph(sheet.rect, self.text(), self._tone, self._size, self._bold)
         else:

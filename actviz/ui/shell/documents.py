@@ -33,6 +33,7 @@ from actviz.formats.models import MODEL_SUFFIX, is_model
 from actviz.formats.recovery import Draft
 from actviz.formats.settings import load_settings
 from actviz.i18n import _
+from actviz.state.clicker import on_own_page
 from actviz.state.network.presets import start_scene
 from actviz.state.own_data import describe_tables
 from actviz.state.precompute import precompute
@@ -137,7 +138,12 @@ class Documents(QObject):
         self.open(path) if path else self.new()
 
     def open_built_in(self, name: str) -> None:
-        self._jobs.after_saving(lambda: self._switch(open_document(lesson_path(name))))
+        """One that is open and half done goes on where it is."""
+        work = self._store.work
+        if self._course_place() == (name, work.index) and 0 < work.index < len(work.lesson.scenes) - 1:
+            self._store.view(on_own_page(work))
+        else:
+            self._jobs.after_saving(lambda: self._switch(open_document(lesson_path(name))))
 
     def recover(self, draft: Draft) -> None:
         self._open(draft.name or _("Untitled"), partial(self._autosave.claim, draft))

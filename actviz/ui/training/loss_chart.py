@@ -15,7 +15,7 @@ from actviz.state.schema.explore import ExploreState
 from actviz.state.schema.scene import Work
 from actviz.state.schema.seen import Seen
 from actviz.state.schema.train import Record
-from actviz.state.terms import NamedTerm
+from actviz.state.terms import ACCURACY, LOSS, TEST, TRAINING, NamedTerm
 from actviz.state.training import health
 from actviz.state.training.baseline import baseline_of
 from actviz.state.training.data import MAX_MEASURED_ROWS, data_of, table_of, task_of, training_problem
@@ -105,19 +105,25 @@ class LossChart(Plot):
 
     def _chips(self, look: Look, current: Array) -> list[Chip]:
         entrants, accuracy = networks(self.store.scene), charts_accuracy(self.store.work)
+        term = ACCURACY if accuracy else LOSS
         if len(entrants) > 1:
             title = _("Training accuracy (%) by epoch") if accuracy else _("Training loss by epoch")
             keys = [
                 Chip(name, key=stroke(look, entrant_tone(self.store.scene, k), 0.2))
                 for k, name in enumerate(self._names())
             ]
-            return [Chip(title, tone="ink", bold=True), *([] if self._gutter else keys)]
+            return [Chip(title, tone="ink", bold=True, term=term), *([] if self._gutter else keys)]
         train, test = map(numbers.percent if accuracy else look.notation.fixed, current[:, 0].tolist())
         room = max(3.2, 1.4 + 0.55 * look.notation.digits)
         chips = [
-            Chip(_("Accuracy (%) by epoch") if accuracy else _("Loss by epoch"), tone="ink", bold=True),
-            Chip(_("training"), train, room, stroke(look, "accent", 0.16)),
-            Chip(_("test"), test, room, stroke(look, "muted", 0.1)),
+            Chip(
+                _("Accuracy (%) by epoch") if accuracy else _("Loss by epoch"),
+                tone="ink",
+                bold=True,
+                term=term,
+            ),
+            Chip(_("training"), train, room, stroke(look, "accent", 0.16), term=TRAINING),
+            Chip(_("test"), test, room, stroke(look, "muted", 0.1), term=TEST),
         ]
         task = task_of(self.store.work)
         chips = chips if len(task.test_rows) else chips[:-1]
@@ -181,7 +187,9 @@ class LossChart(Plot):
     def _draw_hint(self, sheet: Sheet, rect: Rect) -> None:
         hint = _("Press “Run” to watch it learn.")
         if is_fitted(self.store.work):
-            hint = _("This network is already trained. Press “Run from scratch” to watch it learn.")
+            hint = _(
+                "These weights are already trained. Press “Run from scratch” to watch the network learn."
+            )
         elif planned := self.store.scene.train.planned:
             hint = _("Press “Run” to train up to epoch {count:,}.").format(count=planned)
         width = max(sheet.em, 0.85 * rect.w)

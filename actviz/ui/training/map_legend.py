@@ -10,6 +10,7 @@ from actviz.state import numbers
 from actviz.state.names import short_names
 from actviz.state.network.arithmetic.prediction import amount
 from actviz.state.schema.scene import Work
+from actviz.state.terms import ACCURACY, TEST, TRAINING
 from actviz.state.training import health
 from actviz.state.training.baseline import baseline_of
 from actviz.state.training.data import MAX_MEASURED_ROWS, Task, row_of, table_of, task_of
@@ -56,8 +57,11 @@ def _legend(look: Look, width: float, task: Task, plane: Plane, ringed: bool) ->
 
 def accuracy_chips(network: Network, task: Task) -> list[Chip]:
     train, test = (numbers.percent(each.accuracy) for each in health.scores(network, task))
-    chips = [Chip(_("Accuracy"), tone="ink", bold=True), Chip(_("training"), train, 3.4)]
-    return [*chips, Chip(_("test"), test, 3.4)] if len(task.test_rows) else chips
+    chips = [
+        Chip(_("Accuracy"), tone="ink", bold=True, term=ACCURACY),
+        Chip(_("training"), train, 3.4, term=TRAINING),
+    ]
+    return [*chips, Chip(_("test"), test, 3.4, term=TEST)] if len(task.test_rows) else chips
 
 
 def key_chips(look: Look, task: Task, plane: Plane) -> list[Chip]:
@@ -73,7 +77,7 @@ def key_chips(look: Look, task: Task, plane: Plane) -> list[Chip]:
         ]
     if data.target_curve is not None:
         chips = [Chip(_("true curve"), key=true_curve_key(look))]
-    hollow = Chip(_("test point"), key=marker(look, 0, "muted", radius, hollow=True))
+    hollow = Chip(_("test point"), key=marker(look, 0, "muted", radius, hollow=True), term=TEST)
     return [*chips, hollow] if len(task.test_rows) else chips
 
 

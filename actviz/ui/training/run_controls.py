@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from actviz.i18n import N_, _
+from actviz.state.terms import EPOCH
 from actviz.state.training.data import training_problem
 from actviz.state.training.edits import with_new_weights
 from actviz.state.training.health import is_fitted
@@ -23,6 +24,10 @@ from actviz.ui.kit.store import Store
 from actviz.ui.training.settings import summary
 from actviz.ui.training.training_loop import TrainingLoop
 
+_SETTINGS = N_(
+    "The optimiser is the rule that turns gradients into a step. The learning rate sets the step’s size."
+)
+
 
 def run_bar(store: Store, loop: TrainingLoop) -> Row:
     def can_run() -> bool:
@@ -35,7 +40,7 @@ def run_bar(store: Store, loop: TrainingLoop) -> Row:
         Button(store, N_("One epoch"), loop.one_epoch, enabled=can_run, icon="skip", quiet=True),
         EpochCounter(store),
         (_Timeline(store), 1),
-        (Label(store, partial(summary, store)), int(store.look.bare)),
+        (Label(store, partial(summary, store), term=_SETTINGS), int(store.look.bare)),
     )
 
 
@@ -107,6 +112,7 @@ class EpochCounter(Drawn, QWidget):
         return epoch_of(self.store.scene)
 
     def draw(self, sheet: Sheet) -> None:
+        sheet.term(EPOCH, sheet.rect.grow(-0.2 * sheet.em))
         x = 0.5 * sheet.em + sheet.text(0.5 * sheet.em, sheet.rect.cy, _("Epoch"), "muted") + 0.4 * sheet.em
         sheet.figure(x, sheet.rect.cy, f"{self.depends():,}", sheet.rect.w - x, size=1.3, bold=True)
 

@@ -28,6 +28,21 @@ def test_back_to_the_scene_brings_the_network_that_the_caption_is_about(launch):
     assert user.scene.model == example
 
 
+@pytest.mark.parametrize("way_back", ["button", "picture"])
+def test_a_look_at_the_course_keeps_the_place_in_the_lesson(launch, way_back):
+    recent = tuple(f"/lessons/the lecture of week {week}.actviz" for week in range(3))
+    user = launch(built_in("start"), (1024, 768), recent=recent)
+    user.press("PgDown", "PgDown")
+    left = user.scene
+    if way_back == "picture":
+        choose_lesson(user, 0)
+    else:
+        user.click("Lessons")
+        assert layout_faults(user.window) == []
+        user.click("Back to the scene")
+    assert user.scene == left
+
+
 def test_choosing_a_lesson_with_the_mouse_puts_the_focus_on_no_button(launch):
     user = launch(built_in("start"), LAPTOP)
     choose_lesson(user, 1)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from actviz.i18n import N_
 from actviz.state.authoring import leave_lessons_page
+from actviz.state.clicker import has_words, on_own_page
 from actviz.ui.kit.controls import Button, Label
 from actviz.ui.kit.deferred import Deferred
 from actviz.ui.kit.layout import Card, Page, Row
@@ -33,11 +34,15 @@ class LessonsPage(Page):
         heading = Label(store, N_("Your lessons")).when(lambda: store.settings.recent)
         files = heading, *(_recent_button(store, place) for place in range(_MAX_RECENT))
         own = Row(store, *files).when(lambda: not is_writing())
-        for control in (*views, *files, translation, new):
+        back = Button(
+            store, N_("Back to the scene"), lambda: store.view(on_own_page(store.work)), style="primary"
+        )
+        back.when(lambda: not is_writing() and has_words(store.work.stored))
+        for control in (*views, *files, translation, new, back):
             control.background = "window"
         super().__init__(
             store,
-            Row(store, *views, None, own, translation, new).editor_only(),
+            Row(store, *views, None, own, translation, new, back).editor_only(),
             (Card(store, N_("Built-in lessons"), self._gallery).when(lambda: not is_writing()), 1),
             (Deferred(store, LessonEditor, is_writing), 1),
         )

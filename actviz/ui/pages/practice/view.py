@@ -65,12 +65,13 @@ class Practice(Page):
         seed = Quantity(
             N_("Seed"), lambda: self.exercise.seed, lambda new: self._begin(seed=new), 1, 0, MAX_SEED
         )
+        meaning = N_("Another seed gives other numbers. A worksheet’s seed gives that worksheet’s exercises.")
         return Bar(
             store,
             Label(store, N_("Practice"), "accent", 1.25, bold=True),
             Label(store, number.name),
             NumberBox(store, number),
-            Label(store, seed.name),
+            Label(store, seed.name, term=meaning),
             NumberBox(store, seed, 4.8),
             Button(
                 store,

@@ -11,6 +11,7 @@ from actviz.state import numbers, plotting
 from actviz.state.schema.base import Function
 from actviz.state.schema.explore import ExploreState
 from actviz.state.schema.scene import Scene
+from actviz.state.terms import ZEROS
 from actviz.state.training import health
 from actviz.state.training.data import task_of, training_problem
 from actviz.state.training.map import selected_unit
@@ -23,6 +24,7 @@ from actviz.ui.kit.store import Store
 
 _BINS = 32
 _BARS = 0.28  # their tint
+_SUMS = N_("The bars count the units’ sums over the data, and so show which part of the function is in use.")
 
 
 class ActivationPlot(Plot):
@@ -61,9 +63,9 @@ class ActivationPlot(Plot):
                 size = health.gradient_size(work.scene.model.network, task_of(work), *unit)
                 chips.append(Chip(_("gradient"), sheet.look.notation.fixed(size), 4))
             elif not f.definition.learned and (zeros := float((values[1] == 0).mean())):
-                chips.append(Chip(_("zeros"), numbers.percent(zeros, 2), 2.6))
+                chips.append(Chip(_("zeros"), numbers.percent(zeros, 2), 2.6, term=ZEROS))
             bar = Box(Rect.around(0, 0, round(0.6 * em), em), sheet.look.tint("muted", _BARS))
-            chips.append(Chip(_("sums {u}").format(u=sheet.look.notation.sum_letter), key=bar))
+            chips.append(Chip(_("sums {u}").format(u=sheet.look.notation.sum_letter), key=bar, term=_SUMS))
         self._lines = wrap_chips(sheet, chips, sheet.rect.w)
         return area_under_chips(sheet, self._lines, 2.4)
 

@@ -22,7 +22,7 @@ def lay_out_columns(sheet: Sheet, chips: list[Chip], columns: int) -> FigureTabl
         values = x + max(sheet.measure(chip.label) for chip in column) + _GAP * em
         for row, chip in enumerate(column):
             cells += [
-                (Chip(chip.label), x, row * LINE * em),
+                (Chip(chip.label, term=chip.term), x, row * LINE * em),
                 (chip._replace(label=""), values, row * LINE * em),
             ]
         x = values + max(chip.room for chip in column) * em
@@ -34,6 +34,6 @@ def lay_out_stacked(sheet: Sheet, chips: list[Chip]) -> FigureTable:
     cells, em = [], sheet.em
     for row, chip in enumerate(chips):
         y = row * _STACK * em
-        cells += [(Chip(chip.label), 0.0, y), (chip._replace(label=""), 0.0, y + 1.2 * em)]
+        cells += [(Chip(chip.label, term=chip.term), 0.0, y), (chip._replace(label=""), 0.0, y + 1.2 * em)]
     width = max((max(sheet.measure(chip.label), chip.room * em) for chip in chips), default=0)
     return FigureTable(cells, width, len(chips) * _STACK * em)

@@ -7,6 +7,7 @@ from actviz.core.arrays import Array
 from actviz.core.network import Network
 from actviz.i18n import _
 from actviz.state import numbers
+from actviz.state.terms import ACCURACY, LOSS, TEST, ZEROS
 from actviz.state.training import health
 from actviz.state.training.data import Task, task_of, training_problem
 from actviz.state.training.map import Plane, plane_of
@@ -82,12 +83,12 @@ class EntrantMap(DecisionMap):
     def _figures(self, sheet: Sheet, network: Network) -> list[Chip]:
         task = task_of(self.store.work)
         train, test = health.scores(network, task)
-        chips = [Chip(_("loss"), sheet.look.notation.fixed(train.loss), 3.6)]
+        chips = [Chip(_("loss"), sheet.look.notation.fixed(train.loss), 3.6, term=LOSS)]
         if task.data.classes:
-            chips.append(Chip(_("accuracy"), numbers.percent(train.accuracy), 3.2))
+            chips.append(Chip(_("accuracy"), numbers.percent(train.accuracy), 3.2, term=ACCURACY))
             if len(task.test_rows) and not sheet.look.presenting:
-                chips.append(Chip(_("test"), numbers.percent(test.accuracy), 3.2))
-        chips.append(Chip(_("zeros"), numbers.percent(health.zero_share(network, task), 2), 2.4))
+                chips.append(Chip(_("test"), numbers.percent(test.accuracy), 3.2, term=TEST))
+        chips.append(Chip(_("zeros"), numbers.percent(health.zero_share(network, task), 2), 2.4, term=ZEROS))
         return [*chips, Chip(_("dead"), str(health.count(network, task, "dead")), 1.2)]
 
     def _draw_axis_names(self, sheet: Sheet, rect: Rect) -> None:

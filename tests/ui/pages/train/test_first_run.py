@@ -17,7 +17,7 @@ from tests.ui.pages.train.scenes import SMALL, START
 def test_the_first_run_learns_and_one_undo_brings_the_preset_back(launch, preset):
     scene = with_preset(START, preset).amend("train", speed=0)
     user = launch(scene, SMALL)
-    assert user.shows_wrapped("This network is already trained.")
+    assert user.shows_wrapped("These weights are already trained.")
     user.click("Run from scratch")
     assert "Undo" in user.notice
     user.wait(lambda: epoch_of(user.scene) >= 80)
