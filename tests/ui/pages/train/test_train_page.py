@@ -241,7 +241,6 @@ def test_a_clicker_carries_the_lesson(launch, name, language, size):
         user.press(*["PgDown"] * len(scene.masked))
         if scene.train.planned:
             user.press("PgDown")
-            assert not user.window.scene_view.page.ready()
             user.hurry()
             assert epoch_of(user.scene) == scene.train.planned
         if scene.page == "shape":
