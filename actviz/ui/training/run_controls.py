@@ -36,7 +36,7 @@ def run_bar(store: Store, loop: TrainingLoop) -> Row:
     return Row(
         store,
         rewind_button(store, loop),
-        RunButton(store, loop, N_("Run")),
+        RunButton(store, loop),
         Button(store, N_("One epoch"), loop.one_epoch, enabled=can_run, icon="skip", quiet=True),
         EpochCounter(store),
         (_Timeline(store), 1),
@@ -44,9 +44,9 @@ def run_bar(store: Store, loop: TrainingLoop) -> Row:
     )
 
 
-def training_controls(store: Store, loop: TrainingLoop, verb: str = N_("Train")) -> tuple[QWidget, ...]:
+def training_controls(store: Store, loop: TrainingLoop) -> tuple[QWidget, ...]:
     """The fewest, for a page other than Train, whose settings they use."""
-    return rewind_button(store, loop), RunButton(store, loop, verb), EpochCounter(store)
+    return rewind_button(store, loop), RunButton(store, loop), EpochCounter(store)
 
 
 def failure_label(store: Store) -> Label:
@@ -71,8 +71,8 @@ def rewind_button(store: Store, loop: TrainingLoop) -> Button:
 class RunButton(Button):
     """From a fitted network it starts with new weights, so that there is learning to see."""
 
-    def __init__(self, store: Store, loop: TrainingLoop, verb: str) -> None:
-        self._verb, self._loop = verb, loop
+    def __init__(self, store: Store, loop: TrainingLoop) -> None:
+        self._loop = loop
         super().__init__(
             store,
             lambda: _("Pause") if loop.running else self._start_text(),
@@ -84,7 +84,7 @@ class RunButton(Button):
         loop.toggled.connect(self.sync)
 
     def _start_text(self) -> str:
-        return _("Run from scratch") if is_fitted(self.store.work) else _(self._verb)
+        return _("Run from scratch") if is_fitted(self.store.work) else _("Run")
 
     def _toggle(self) -> None:
         store = self.store

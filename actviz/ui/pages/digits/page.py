@@ -109,7 +109,7 @@ def _network_bar(store: Store, loop: TrainingLoop) -> Bar:
         store.settle()
 
     def run_controls(store: Store) -> Row:
-        return Row(store, *training_controls(store, loop, N_("Run")))
+        return Row(store, *training_controls(store, loop))
 
     functions = MenuButton(store, lambda: function().title, fill, tip=N_("Activation"))
     tip = N_("Draw new weights and watch them learn. The Train page has the settings, the curves and races")

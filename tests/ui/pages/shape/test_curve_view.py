@@ -38,7 +38,6 @@ from actviz.ui.pages.shape.curve.sum_plot import SumPlot
 from actviz.ui.pages.shape.curve.unit_plots import BendPlot, LinePlot, SharePlot
 from actviz.ui.pages.shape.curve_bundle import CurveBundle
 from actviz.ui.pages.train.decision_map import DecisionMap
-from actviz.ui.training.run_controls import RunButton
 from tests.ui.audit import layout_faults, stale_pixels
 
 UNITS = ((-1.2, 3), (2.7, 1.5), (-1.3, -1), (-1.4, -2))  # v and b; every w is 1
@@ -252,7 +251,7 @@ def test_a_bad_target_is_refused_in_place(user, text, cause):
 def test_training_moves_the_joints_and_rewinds(launch):
     user = launch(curve_scene().amend("train", planned=60, speed=0))
     before = loss(user)
-    user.click(user.find(RunButton))
+    user.click("Run")
     user.wait()
     assert "Epoch 60" in user.text() and loss(user) < before / 2 and "1.50)" not in user.text()
     user.click("Rewind to the first weights")
