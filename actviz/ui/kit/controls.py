@@ -254,6 +254,10 @@ class Label(Drawn, QWidget):
     def text(self) -> str:
         return translate(self._text)
 
+    def _measured_text(self) -> str:
+        """Qt also measures a hidden label, whose text may not exist for the present state."""
+        return self.text() if self._following else self.accessibleName() or self.text()
+
     def depends(self) -> str:
         return self.text()
 
@@ -272,13 +276,12 @@ class Label(Drawn, QWidget):
 
     def heightForWidth(self, width: int) -> int:
         sheet = Sheet(self.store.look)
-        lines = len(sheet.wrap(self.text(), width, self._size, self._bold)) if self._wraps else 1
+        lines = len(sheet.wrap(self._measured_text(), width, self._size, self._bold)) if self._wraps else 1
         return round(lines * LEADING * sheet.font_size(self._size)) + 1
 
     def sizeHint(self) -> QSize:
-        width = min(
-            Sheet(self.store.look).measure(self.text(), self._size, self._bold), self.store.look.px(40)
-        )
+        look = self.store.look
+        width = min(Sheet(look).measure(self._measured_text(), self._size, self._bold), look.px(40))
         return QSize(round(width) + 2, self.heightForWidth(round(width) + 2))
 
     def minimumSizeHint(self) -> QSize:

@@ -41,6 +41,9 @@ class ModelBar(Live, QToolBar):
         self.editor_only().when(self._has_news)
 
     def sync(self) -> None:
+        self.store.draw_when_ready(self._fit_height)  # once its text and buttons have followed
+
+    def _fit_height(self) -> None:
         """A tool bar does not ask how tall wrapped text is."""
         self._content.setFixedHeight(self._content.heightForWidth(self.window().width()))
 

@@ -137,3 +137,14 @@ def test_a_box_covers_only_pixels_that_get_its_fill(user, seed):
         show_all(painter, [box])
     covered = {image.pixel(x, y) for x in range(56) for y in range(46) if box.covers(QRect(x, y, 1, 1))}
     assert covered == ({0xFFFF0000} if fill == "#ff0000" else set())
+
+
+def test_a_hidden_label_is_measured_without_asking_for_its_text(user):
+    texts = ["The next step"]
+    label = Label(user.store, lambda: texts[0])
+    label.setParent(user.window)
+    label.show()
+    size = label.sizeHint()
+    label.hide()
+    texts.clear()
+    assert label.sizeHint() == size
