@@ -13,10 +13,13 @@ import actviz
 from actviz.cli import main
 from actviz.formats.lesson_file import load_work
 from actviz.formats.models.work import import_work
-from actviz.state.network.presets import iris
+from actviz.state.network.edits import with_function
+from actviz.state.network.presets import iris, start_scene
+from actviz.state.schema.base import Function
 from actviz.state.training.data import task_of
 from actviz.ui.shell.model_bar import ModelBar
 from tests.formats.models.test_onnx import EXPECTED, SAMPLES
+from tests.ui.monkey.freshness import stale_parts, visible_widgets
 from tests.ui.shell.test_documents import drop
 from tests.ui.tables.test_table_preview import preview
 
@@ -176,3 +179,17 @@ def test_one_bar_serves_every_model_that_was_opened(user):
     assert len(user.window.findChildren(ModelBar)) == 1 and not user.all(ModelBar)
     user.press("Ctrl+Z")
     assert "Add softmax" in user.texts()
+
+
+@pytest.mark.parametrize("width", [860, 1024])
+def test_the_bar_is_as_tall_as_its_text_when_its_buttons_come_and_go(launch, width):
+    user = launch(size=(width, 768))
+    drop_model(user, SAMPLES / "digits-torch.onnx")
+    bar, imported, heights = user.find(ModelBar), user.scene.model, set()
+    logits = with_function(imported, len(imported.layers) - 1, Function.named("identity"))
+    for model in (logits, start_scene().model, logits, imported):
+        user.store.edit_model(model)
+        user.settle()
+        heights.add(bar.height())
+        assert bar.isVisible() and not stale_parts(user.window, visible_widgets(user.window))
+    assert len(heights) > 1
