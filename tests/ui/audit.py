@@ -1,13 +1,16 @@
 """Finds what would look broken in a window: clipped, covered, spilling, cut-short or undersized text."""
 
+from collections import defaultdict
 from itertools import combinations
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect
+from PySide6.QtGui import QPolygon, QRegion
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QScrollBar, QWidget
 
 from actviz.ui.kit.fonts import text_width
 from actviz.ui.kit.live import Drawn
+from actviz.ui.kit.plot import Plot
 from actviz.ui.kit.shapes import Box, Drawing, Group, Rect, Text
 from actviz.ui.shell.overlays import Overlay
 from tests.ui.user import text_shapes
@@ -54,11 +57,31 @@ def _visible_part(widget, window):
     return rect if widget is window else rect & _visible_part(widget.parentWidget(), window)
 
 
-def stale_pixels(window):
-    """How many colour values on the screen differ from a fresh painting, by more than antialiasing does."""
+def _stale_values(window):
+    """Indexed [y, x, colour]: whether the screen differs from a fresh painting by more than antialiasing."""
     images = [window.screen().grabWindow(window.winId()).toImage(), window.grab().toImage()]
     shown, fresh = (np.frombuffer(image.constBits(), np.uint8).astype(np.int16) for image in images)
-    return int((np.abs(shown - fresh) > 24).sum())
+    return (np.abs(shown - fresh) > 24).reshape(images[1].height(), -1, 4)
+
+
+def stale_pixels(window):
+    """How many colour values on the screen are stale."""
+    return int(_stale_values(window).sum())
+
+
+def describe_stale_pixels(window):
+    """For each widget that has some: the rectangle around them, and the topmost shapes there."""
+    points, lines = defaultdict(QPolygon), []
+    for y, x in np.argwhere(_stale_values(window).any(axis=2)).tolist():
+        widget = window.childAt(x, y) or window
+        widget = widget.parentWidget() if isinstance(widget.parentWidget(), Plot) else widget
+        points[widget].append(widget.mapFrom(window, QPoint(x, y)))
+    for widget, polygon in points.items():
+        rect = polygon.boundingRect()
+        shapes = widget.shapes_in(QRegion(rect)) if isinstance(widget, Drawn) else []
+        lines.append(f"in {type(widget).__name__} {widget.accessibleName()!r} at {rect.getRect()}")
+        lines += [f"  {shape!r:.200}" for shape in shapes[-8:]]
+    return "\n".join(lines)
 
 
 def layout_faults(window, allow_elision=False):

@@ -14,7 +14,7 @@ from actviz.state.schema.seen import IMPORTED
 from actviz.ui.export.progress import ProgressBar
 from actviz.ui.pages.depth.chart import Chart
 from actviz.ui.training import training_loop
-from tests.ui.audit import stale_pixels
+from tests.ui.audit import describe_stale_pixels, stale_pixels
 from tests.ui.monkey.edit_record import EditRecord
 from tests.ui.monkey.errands import Errands
 from tests.ui.monkey.files import Folder
@@ -132,7 +132,8 @@ class Monkey:
         self.checks.update(checked)
         if self.random.random() < _PAINTED_SHARE:
             QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
-            assert (stale := stale_pixels(window)) <= _MAX_ODD_VALUES, f"{stale} values of pixels are stale"
+            stale = stale_pixels(window)
+            assert stale <= _MAX_ODD_VALUES, f"{stale} stale colour values {describe_stale_pixels(window)}"
             self.checks["painted again"] += 1
         if not window.explainer.isVisible():  # describing again would put it away
             self._check_freshness(widgets)
