@@ -99,6 +99,12 @@ def slope(function, u):
     return apply(function, u + 1j * step).imag / step
 
 
+def is_underflowing(function, u):
+    """Where a tail leaves the floats, as GELU's does near −38. Each way of writing f reaches 0 elsewhere."""
+    nearer = abs(apply(function, 0.95 * u))
+    return (abs(u) > 1) & (nearer > 0) & (nearer < 1e-250)
+
+
 def weighted_sums(z, weights, biases):
     """Indexed [side, row, unit]. The nudges alternate, because softmax would undo equal ones."""
     u, terms = z @ weights.T + biases, abs(z[0]) @ abs(weights).T + abs(biases)
@@ -181,7 +187,8 @@ def statistics_of(function, stack):
         passed.append((weights, u, deviation, steepness))
         fading = (abs(steepness) < 0.02) & (abs(slope(function, 2 * u)) <= abs(steepness) / 2)
         saturated = fading & ((steepness != 0) | (z != 0))
-        means = {"mean": z, "zeros": z == 0, "saturated": saturated}
+        unsure = SIDES * is_underflowing(function, u[0])
+        means = {"mean": z, "zeros": (z == 0) + unsure, "saturated": saturated + unsure}
         found.append({name: each.mean(axis=(1, 2)) for name, each in means.items()})
         found[-1]["spread"] = z.std(axis=(1, 2))
     back = stack.grad_z()

@@ -1,16 +1,21 @@
 """Each of the random user's checks of numbers passes on the product, and fails when that is broken."""
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from actviz.core.depth import Stack, measure_profile
 from actviz.state import numbers
+from actviz.state.jobs import finish_job
 from actviz.state.network.presets import start_scene
 from actviz.state.pages.shape.curve import NetworkCurves
+from actviz.state.schema.base import Function
 from actviz.state.schema.model import Scaling
 from actviz.state.schema.scene import Lesson, Work
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.pages.shape.space.plot import SpacePlot
 from actviz.ui.pages.shape.views import VIEWS
+from tests.ui.monkey.arithmetic import statistics_of
 from tests.ui.monkey.freshness import describe_again, drop_function_caches, drop_kit_caches, visible_widgets
 from tests.ui.monkey.readings import agrees, check_numbers
 
@@ -74,6 +79,18 @@ def test_a_prediction_is_read_in_the_units_of_the_data(launch):
     assert checked["Explore prediction"] and not wrong
     other = user.scene.amend("model", target_scaling=Scaling((97_002.0,), (2_500.0,)))
     assert {*check_numbers(widgets, replace(user.store.work, scene=other))[1]} == {"Explore prediction"}
+
+
+@pytest.mark.parametrize("name", ["sigmoid", "gelu", "gelu_tanh", "swish", "mish", "softplus", "relu"])
+@np.errstate(all="ignore")
+def test_shares_of_huge_sums_are_in_doubt_only_by_the_outputs_that_underflow(name):
+    function, stack = Function.named(name), Stack(7, 100, "he", 4.0, 0)
+    profile = finish_job(measure_profile(function.activation, stack, stack.weights))
+    for layer, answers in enumerate(statistics_of(function, stack)):
+        for measure in ("zeros", "saturated"):
+            value, doubt = answers[measure]
+            assert abs(getattr(profile, measure)[layer] - value) <= doubt + 1e-12 < 0.05
+            assert not doubt or name != "relu"
 
 
 @pytest.mark.parametrize(
