@@ -14,7 +14,7 @@ from actviz.commands.arguments import integer_type
 from actviz.formats.files import clean_up_if_terminated
 from actviz.formats.lesson_file import find_work
 from actviz.formats.models import is_model
-from actviz.formats.settings import load_settings
+from actviz.formats.settings import Settings, read_settings
 from actviz.i18n import _
 from actviz.state.practice.exercise import MAX_EXERCISES, MAX_SEED
 from actviz.state.schema.scene import PAGES, Work
@@ -100,11 +100,19 @@ def run(arguments: Namespace) -> None:
         message = _("{option} does not apply to {name}")
         raise ValueError(message.format(option=[*wrong, f"--{name}"][0], name=path.name))
     paths = files_to_write(name, path, path)
-    work, settings = _load_work(arguments), replace(load_settings(), language=i18n.language())
+    work, settings = _load_work(arguments), replace(_load_settings(), language=i18n.language())
     request = ExportRequest(work, settings, backward=work.scene.explore.backward, **given)
     with _headless_qt() if chosen.options else nullcontext():
         _run_with_progress(chosen.write(request, path))
     print(*paths, sep="\n")
+
+
+def _load_settings() -> Settings:
+    try:
+        return read_settings()
+    except ValueError as error:
+        print(error, file=sys.stderr)
+        return Settings()
 
 
 def _format_name(arguments: Namespace) -> str:

@@ -7,8 +7,9 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
+from actviz.formats import json_reader
 from actviz.formats.files import write_bytes
-from actviz.i18n import Language
+from actviz.i18n import Language, _
 from actviz.paths import user_folder
 from actviz.state.notation import Notation
 
@@ -31,11 +32,24 @@ class Settings(msgspec.Struct, frozen=True):
 
 
 def load_settings() -> Settings:
-    """The saved settings, with the default for each one that is missing or invalid."""
+    """The saved settings, or the defaults if their file cannot be read."""
+    with suppress(ValueError):
+        return read_settings()
+    return Settings()
+
+
+def read_settings() -> Settings:
+    """With the default for each one that is missing or invalid. An unreadable file raises a ValueError."""
+    path = user_folder() / "settings.json"
     try:
-        saved = msgspec.json.decode((user_folder() / "settings.json").read_bytes())
-    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
+        saved = json_reader.decode(path.read_bytes(), dict)
+    except (FileNotFoundError, NotADirectoryError):
         return Settings()
+    except (OSError, ValueError) as error:
+        message = _(
+            "Could not read {path}: {cause}. Until you mend or delete it, no setting is loaded or saved."
+        )
+        raise ValueError(message.format(path=path, cause=getattr(error, "strerror", error))) from None
     return msgspec.convert(_valid_fields(saved, Settings()), Settings)
 
 
@@ -55,11 +69,11 @@ def _valid_fields(saved: object, defaults: msgspec.Struct) -> dict[str, object]:
 def save_settings(settings: Settings, since: Settings | None = None) -> None:
     """Save only what differs from `since`, so as not to undo another window's choices or store `--lang`.
 
-    A failure is silent: the preferences then last only for this run.
+    A file that cannot be read is left as it is. After any failure the preferences last only for this run.
     """
     changes = {
         name: value for name, value in asdict(settings).items() if not since or value != getattr(since, name)
     }
     with suppress(OSError, ValueError):
         user_folder().mkdir(parents=True, exist_ok=True)
-        write_bytes(user_folder() / "settings.json", msgspec.json.encode(replace(load_settings(), **changes)))
+        write_bytes(user_folder() / "settings.json", msgspec.json.encode(replace(read_settings(), **changes)))

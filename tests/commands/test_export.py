@@ -273,3 +273,10 @@ def test_a_file_that_calculates_needs_reveal_while_the_network_hides_a_value(exp
 def test_the_probed_point_of_a_curve_is_hidden_in_its_table(export):
     scene = replace(start_scene(), masked=("probe:value",)).amend("explore", probe=0.0)
     assert [row[:4] for row in export("out.csv", scene).read_text("utf-8").split() if "?" in row] == ["0,?,"]
+
+
+def test_unreadable_settings_are_mentioned_and_the_export_goes_on(own_home, tmp_path, capsys):
+    own_home.mkdir(exist_ok=True)
+    (own_home / "settings.json").write_text("{", "utf-8")
+    assert not main(["export", "start", str(tmp_path / "out.csv")])
+    assert "settings.json: it is cut short at line 1" in capsys.readouterr().err

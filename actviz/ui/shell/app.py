@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from actviz.formats.document import Opened
 from actviz.formats.lesson_file import find_work
-from actviz.formats.settings import Settings
+from actviz.formats.settings import Settings, read_settings
 from actviz.i18n import _
 from actviz.paths import RESOURCES, user_folder
 from actviz.state.schema.scene import PageName, Work
@@ -111,6 +111,8 @@ def run(
         if present:
             window.presenter.start()
         mention_missing_font(window.store)
+        with window.store.report_errors():  # say so if the settings could not be read
+            read_settings()
         Preloader(window.store, window)
         gc.freeze()  # start-up's objects would otherwise be scanned in the middle of a drag
         gc.enable()

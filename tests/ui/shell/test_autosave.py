@@ -197,3 +197,13 @@ def test_the_lesson_that_was_left_open_comes_back_unless_it_is_gone(start, tmp_p
     program.quit()
     path.unlink()
     assert start().ask(f"[{title}[:10], user.notice]") == ["Start here", ""]
+
+
+def test_settings_that_are_not_json_are_named_at_the_start_and_survive_the_run(start, own_home):
+    own_home.mkdir(exist_ok=True)
+    (path := own_home / "settings.json").write_text(text := '{"theme": dark}', "utf-8")
+    program = start("squashing")
+    assert f"{path}: line 1, column 11: this is not valid JSON" in program.ask("user.notice")
+    program.ask("user.press('Shift+PgDown')")
+    program.quit()
+    assert path.read_text("utf-8") == text
