@@ -9,7 +9,6 @@ from actviz.i18n import _
 from actviz.state.schema.scene import PageName
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.layout import Card, Column, Page
-from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.store import Store
 
 
@@ -139,8 +138,7 @@ class _FillButton(Button):
         if self._card:
             corner = self._card.mapTo(self._page, QPoint(self._card.width(), 0))
             side = self.sizeHint().width()
-            room = Rect(0, 0, self._page.width(), self._page.height())
-            self.setGeometry(*map(round, Rect.around(corner.x(), corner.y(), side, side).move_inside(room)))
+            self.setGeometry(corner.x() - side, max(0, corner.y() - side // 2), side, side)
             self.raise_()
 
     def sizeHint(self) -> QSize:

@@ -6,6 +6,7 @@ from actviz.formats.migrations.version_1 import upgrade_lesson
 from actviz.state.network.presets import start_scene
 from actviz.state.schema.base import Function
 from actviz.state.schema.scene import PAGES
+from actviz.ui.kit.controls import Button
 from actviz.ui.kit.layout import Card
 from actviz.ui.network.diagram import Diagram
 from actviz.ui.pages.explore.function_panel import FunctionPanel
@@ -44,7 +45,9 @@ def test_the_button_follows_the_pointer_to_a_cards_corner(user):
         user.settle()
         user.click("Fill the window")
         assert user.find(panel).width() > 1800 and not user.all(other)
-        user.click("Show all panels")
+        button = user.find(Button, "Show all panels")
+        assert button.mapTo(user.window, button.rect().topRight()).x() < user.window.width() - 10
+        user.click(button)
         assert user.all(other)
 
 
