@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPoint, QRect, Qt, QTimer
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QCursor, QHideEvent, QPainter, QPaintEvent, QRegion, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -24,9 +24,12 @@ _PADDING = 0.1  # em, above and below a notice's text
 class Notice(Overlay):
     """A message beside what it is about, or in the bottom margin. It takes no focus, and leaves by itself."""
 
+    room_needed = Signal(int)
+    """The pixels by which the page must end higher, so that a long message hides nothing from an audience."""
+
     def __init__(self, store: Store, window: QWidget) -> None:
         super().__init__(store, window)
-        self.text, self._anchor, self._covered = "", QRect(), 0
+        self.text, self._anchor = "", QRect()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         store.noticed.connect(self._show_text)
@@ -46,26 +49,25 @@ class Notice(Overlay):
             self.toggle()
             self._timer.start(2500 + 60 * len(self.text))
 
-    def keep_above(self, covered: int) -> None:
-        """Stay out of this many pixels at the foot of the window."""
-        if covered != self._covered:
-            self._covered = covered
-            if self.isVisible():
-                self.sync()
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.room_needed.emit(0)
 
     def depends(self) -> str:
         return self.text
 
     def sync(self) -> None:
         sheet, anchor = Sheet(self.store.look), self._anchor
-        room = Rect(4, 1, self.window().width() - 8, self.window().height() - 1 - self._covered)
+        room = Rect(4, 1, self.window().width() - 8, self.window().height() - 1)
         lines = sheet.wrap(
             self._one_paragraph(), (room.w if anchor.isNull() else 40 * sheet.em) - 1.5 * sheet.em
         )
         width = max(map(sheet.measure, lines)) + 1.2 * sheet.em + 2
         height = (len(lines) * LEADING + 2 * _PADDING) * sheet.em
         if anchor.isNull():
-            height = page_margin(sheet.look) + (len(lines) - 1) * LEADING * sheet.em
+            beyond_margin = round((len(lines) - 1) * LEADING * sheet.em)
+            self.room_needed.emit(beyond_margin if sheet.look.presenting else 0)
+            height = page_margin(sheet.look) + beyond_margin
             x, y = room.cx, room.bottom
         elif anchor.bottom() + height + sheet.em < room.bottom:
             x, y = anchor.center().x(), anchor.bottom() + height / 2 + 4

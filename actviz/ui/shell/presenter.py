@@ -2,8 +2,8 @@
 
 from threading import Event
 
-from PySide6.QtCore import QObject, QRect, Qt, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QObject, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
 from actviz.i18n import _
@@ -24,8 +24,6 @@ ARROW_KEYS = {1: ("Right", "Down"), -1: ("Left", "Up")}
 
 class Presenter(QObject):
     toggled = Signal(bool)
-    foot_covered = Signal(int)
-    """As `QuestionBar.foot_covered`."""
 
     def __init__(self, store: Store, window: QWidget, scene_view: SceneView) -> None:
         super().__init__(window)
@@ -36,7 +34,7 @@ class Presenter(QObject):
         self._talk_over = Event()
         self.spotlight, self.key_list = Spotlight(store, window), KeyList(store, window)
         self.blank = BlankScreen(store, window)
-        self._before = (Qt.WindowState.WindowNoState, QRect())
+        self._before = (Qt.WindowState.WindowNoState, QRect(), QSize())
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
         application.screenRemoved.connect(self._handle_screen_removed, Qt.ConnectionType.QueuedConnection)
@@ -44,13 +42,14 @@ class Presenter(QObject):
     def start(self) -> None:
         store, window = self._store, self._window
         if not store.look.presenting:
-            self._before = (window.windowState(), window.normalGeometry())
-            store.view(leave_lessons_page(store.work))
+            self._before = (window.windowState(), window.normalGeometry(), window.size())
             window.setFocus()
             self.toggled.emit(True)
-            store.fit(window.size(), presenting=True)
-            self._fill_screen()
-            self._watch_pointer()
+            with store.defer_drawing():  # styled and drawn once, for the size that the window is about to get
+                store.view(leave_lessons_page(store.work))
+                store.fit(self._screen().size(), presenting=True)
+                self._watch_pointer()
+                self._fill_screen()
             self._talk_over = hold_off_screen_saver()
             window.destroyed.connect(self._talk_over.set)
             store.notify(_("→ goes on · ← goes back · Home starts again · ? lists the keys · Esc leaves"))
@@ -60,15 +59,17 @@ class Presenter(QObject):
         if not self._bar:
             self._bar = QuestionBar(self._store, self._window, self._scene_view)
             self._bar.stackUnder(self.spotlight)
-            self._bar.foot_covered.connect(self.foot_covered)
         self._window.windowHandle().installEventFilter(self._bar)
 
-    def _fill_screen(self) -> None:
+    def _screen(self) -> QScreen:
         wanted = self._store.settings.display
-        screen = next(
+        return next(
             (each for each in QGuiApplication.screens() if wanted and each.name() == wanted),
             self._window.screen(),
         )
+
+    def _fill_screen(self) -> None:
+        screen = self._screen()
         if wayland.is_wayland():
             wayland.enter_full_screen(self._window, screen)
             return
@@ -86,15 +87,20 @@ class Presenter(QObject):
             self._fill_screen()
 
     def stop(self) -> None:
-        window, (state, geometry) = self._window, self._before
+        state, geometry, size = self._before
         self.toggled.emit(False)
         self._talk_over.set()
         if self._bar:
-            window.windowHandle().removeEventFilter(self._bar)
+            self._window.windowHandle().removeEventFilter(self._bar)
         self.spotlight.hide()
         self.blank.hide()
         self._store.notify("")
-        self._store.fit(window.size(), presenting=False)
+        with self._store.defer_drawing():
+            self._store.fit(size, presenting=False)
+            self._leave_screen(state, geometry)
+
+    def _leave_screen(self, state: Qt.WindowState, geometry: QRect) -> None:
+        window = self._window
         if wayland.is_wayland():
             wayland.leave_full_screen(window, state)
             return

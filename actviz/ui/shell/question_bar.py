@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -23,6 +23,7 @@ from actviz.ui.scene.scene_bar import has_left_words
 from actviz.ui.scene.scene_view import SceneView, go_to_page
 from actviz.ui.shell.language import other_language, switch_language
 from actviz.ui.shell.view_menus import add_cards, add_extras
+from actviz.ui.training.rate_menu import add_rates
 
 _LINGER_MS = 2500
 _MIN_TRAVEL = 4  # pixels; a knock on the lectern moves the pointer less
@@ -30,11 +31,9 @@ _HEIGHT, _PADDING = 2.1, 0.15  # em; it ends where the caption begins
 
 
 class QuestionBar(Drawn, Row):
-    """It covers the scene's title, or the foot of a page that has none. On another page it stays on top."""
+    """It covers the scene's title, or the room kept free where there is none. On another page it stays."""
 
     background = "window"
-    foot_covered = Signal(int)
-    """How many pixels it takes at the foot of the window."""
 
     def __init__(self, store: Store, window: QWidget, scene_view: SceneView) -> None:
         back = Button(store, N_("Back to the scene"), scene_view.return_to_scene, style="primary")
@@ -82,14 +81,10 @@ class QuestionBar(Drawn, Row):
     def _place(self) -> None:
         store, window = self.store, self.window()
         height = store.look.px(_HEIGHT)
-        docked = store.look.presenting and (has_left_words(store) or store.scene.page == "lessons")
-        shown = docked or (store.look.presenting and self._timer.isActive())
-        window.setContentsMargins(0, height * docked, 0, 0)
-        at_foot = shown and not (docked or has_caption(store))
-        if shown:
-            self.setGeometry(0, window.height() - height if at_foot else 0, window.width(), height)
-        self.setVisible(shown)
-        self.foot_covered.emit(height + store.look.px(_PADDING) if at_foot else 0)
+        stays = has_left_words(store) or store.scene.page == "lessons"
+        window.setContentsMargins(0, height * (store.look.presenting and not has_caption(store)), 0, 0)
+        self.setGeometry(0, 0, window.width(), height)
+        self.setVisible(store.look.presenting and (stays or self._timer.isActive()))
 
     def depends(self) -> None:
         return None
@@ -118,18 +113,15 @@ def _function_button(store: Store) -> MenuButton:
 
 
 def _rate_button(store: Store) -> MenuButton:
-    def rate() -> float:
-        return questions.learning_rate(store.scene) or 0
+    """Train has its own."""
 
-    def choose(new: float) -> None:
-        store.edit(questions.with_learning_rate(store.scene, new))
+    def text() -> str:
+        return f"{_('Learning rate')} {numbers.trimmed(questions.learning_rate(store.scene) or 0, 6)}"
 
-    def fill(menu: Menu) -> None:
-        rates = [(each, numbers.trimmed(each, 6)) for each in sorted({*questions.USUAL_RATES, rate()})]
-        add_choices(menu, rates, rate(), choose)
-
-    button = MenuButton(store, lambda: f"{_('Learning rate')} {numbers.trimmed(rate(), 6)}", fill)
-    return button.when(lambda: questions.learning_rate(store.scene) is not None)
+    button = MenuButton(store, text, partial(add_rates, store))
+    return button.when(
+        lambda: store.scene.page != "train" and questions.learning_rate(store.scene) is not None
+    )
 
 
 def _fill_show_menu(store: Store, scene_view: SceneView, menu: Menu) -> None:

@@ -41,7 +41,7 @@ class Window(Live, QMainWindow):
         page_area.lower()
         self.explainer = Explainer(store, self, explain_term)
         self.notice = Notice(store, self)
-        self.presenter.foot_covered.connect(self.notice.keep_above)
+        self.notice.room_needed.connect(lambda height: page_area.setContentsMargins(0, 0, 0, height))
         # The look shrinks to the window, so the content never dictates the window's size.
         page_area.setMinimumSize(1, 1)
         self.setMinimumSize(760, 480)
@@ -63,7 +63,8 @@ class Window(Live, QMainWindow):
         self.explainer.follow_pointer()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.store.fit(event.size(), self.store.look.presenting)
+        if event.size() != event.oldSize():  # Qt also sends this when only the margins change
+            self.store.fit(event.size(), self.store.look.presenting)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Outside Present, these keys act only if the control with the focus has no use for them."""

@@ -14,13 +14,14 @@ from actviz.state.training.edits import with_new_weights
 from actviz.state.training.health import is_fitted
 from actviz.state.training.run import epoch_of, failure_text, run_of
 from actviz.state.training.timeline import go_to_checkpoint, timeline
-from actviz.ui.kit.controls import HEIGHT, Button, Label
+from actviz.ui.kit.controls import HEIGHT, Button, Label, MenuButton
 from actviz.ui.kit.layout import Row
 from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.quantity import Quantity
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.slider import Slider
 from actviz.ui.kit.store import Store
+from actviz.ui.training.rate_menu import add_rates
 from actviz.ui.training.settings import summary
 from actviz.ui.training.training_loop import TrainingLoop
 
@@ -33,6 +34,11 @@ def run_bar(store: Store, loop: TrainingLoop) -> Row:
     def can_run() -> bool:
         return not training_problem(store.work)
 
+    def offers_rates() -> bool:
+        """Present has no Settings button."""
+        return store.look.presenting and not store.look.bare
+
+    settings = partial(summary, store)
     return Row(
         store,
         rewind_button(store, loop),
@@ -40,7 +46,8 @@ def run_bar(store: Store, loop: TrainingLoop) -> Row:
         Button(store, N_("One epoch"), loop.one_epoch, enabled=can_run, icon="skip", quiet=True),
         EpochCounter(store),
         (_Timeline(store), 1),
-        (Label(store, partial(summary, store), term=_SETTINGS), int(store.look.bare)),
+        (Label(store, settings, term=_SETTINGS).when(lambda: not offers_rates()), int(store.look.bare)),
+        MenuButton(store, settings, partial(add_rates, store)).when(offers_rates),
     )
 
 

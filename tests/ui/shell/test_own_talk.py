@@ -109,7 +109,7 @@ def test_every_press_back_goes_back_a_stage(launch):
     assert position_of(user.scene) == last - 2
 
 
-@pytest.mark.parametrize(("button", "entry"), [("Learning rate 0.01", "0.1"), ("PReLU", "tanh")])
+@pytest.mark.parametrize(("button", "entry"), [("Adam · Learning rate 0.01", "0.1"), ("PReLU", "tanh")])
 def test_a_question_about_a_run_is_answered_from_the_same_first_weights(launch, button, entry):
     def weights(ask_after_run):
         user = launch(TALK.scenes[2], present=True)

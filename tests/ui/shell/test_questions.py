@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 from msgspec.structs import replace
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QInputMethodQueryEvent
 from PySide6.QtWidgets import QApplication, QSlider
 
@@ -18,6 +18,7 @@ from actviz.state.training.data import data_of, mismatch
 from actviz.state.training.edits import with_data
 from actviz.state.training.run import epoch_of
 from actviz.state.training.samples import with_preset
+from actviz.ui.kit.layout import Card
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.network.diagram import Diagram
 from actviz.ui.shell.question_bar import QuestionBar
@@ -140,7 +141,7 @@ def test_a_visit_to_another_scene_returns_to_the_step_that_was_left_and_loses_no
     user.press("PgDown", "PgDown")
     left = user.scene
     pick(user, "1 / 4", "3 Run")
-    pick(user, "Learning rate 0.01", "0.3")
+    pick(user, "Adam · Learning rate 0.01", "0.3")
     pick(user, "PReLU", "tanh")
     assert "Adam · Learning rate 0.3" in user.texts()
     user.press("PgUp") if way_back == "key" else user.click("Back to the scene")
@@ -202,3 +203,47 @@ def test_a_first_talk_that_starts_on_another_page_has_its_way_back(launch):
     user.press("Ctrl+2")
     user.window.presenter.start()  # before any change of size
     assert "Back to the scene" in user.text(user.find(QuestionBar))
+
+
+def contents(user):
+    """The area inside each card's margins."""
+    areas = ((card, card.box.contentsRect()) for card in user.all(Card))
+    return [QRect(card.mapTo(user.window, area.topLeft()), area.size()) for card, area in areas]
+
+
+def test_without_a_caption_the_bar_covers_nothing_and_moves_nothing(launch):
+    user = launch(MOONS, (1024, 768), present=True)
+    before = contents(user)
+    stir(user)
+    assert contents(user) == before and not any(map(user.find(QuestionBar).geometry().intersects, before))
+
+
+def test_the_page_makes_room_for_a_long_notice_while_it_shows(launch):
+    user = launch(TALK, (1024, 768), present=True)
+    before = contents(user)
+    user.store.notify("One line")
+    user.settle()
+    assert contents(user) == before
+    user.store.notify("More than one line. " * 10)
+    user.settle()
+    assert max(area.bottom() for area in contents(user)) <= user.window.notice.y() + 1
+    user.click(user.window.notice)
+    assert contents(user) == before
+
+
+def test_the_learning_rate_on_train_can_be_clicked(launch):
+    user = launch(MOONS, (1024, 768), present=True)
+    user.click("Adam · Learning rate 0.01")
+    user.choose("0.3")
+    assert user.scene.train.rate == 0.3 and user.texts().count("Adam · Learning rate 0.3") == 1
+
+
+def test_entering_and_leaving_each_take_one_new_look(launch):
+    user, looks = launch(size=(1300, 700)), []
+    before = user.store.look
+    user.store.restyled.connect(lambda: looks.append(user.store.look))
+    user.press("F5")
+    assert set(looks) == {user.store.look} and user.store.size == user.window.size()
+    looks.clear()
+    user.press("Esc")
+    assert set(looks) == {before}
