@@ -64,6 +64,7 @@ FUNCTIONS = {
 }
 FORMULAS = {
     "x*sigmoid(k*x)": lambda x, k: x * sigmoid(k * x),
+    "max(x, k*x)": lambda x, k: maximum(x, k * x),
     "1/x": lambda x: 1 / x,
     "log(x)": np.log,
     "x^2": lambda x: x * x,
@@ -89,8 +90,9 @@ def log_softmax(u):
 
 
 def apply(function, u):
+    """What is not known stays so, where a comparison would make 0 of it."""
     rule = FORMULAS.get(function.formula) if function.formula else FUNCTIONS[function.name]
-    return rule(u, **function.activation.parameters) if rule else u * np.nan
+    return where(np.isnan(u), u * np.nan, rule(u, **function.activation.parameters)) if rule else u * np.nan
 
 
 def slope(function, u):

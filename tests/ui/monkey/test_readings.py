@@ -15,7 +15,7 @@ from actviz.state.schema.scene import Lesson, Work
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.pages.shape.space.plot import SpacePlot
 from actviz.ui.pages.shape.views import VIEWS
-from tests.ui.monkey.arithmetic import statistics_of
+from tests.ui.monkey.arithmetic import FUNCTIONS, apply, slope, statistics_of
 from tests.ui.monkey.freshness import describe_again, drop_function_caches, drop_kit_caches, visible_widgets
 from tests.ui.monkey.readings import agrees, check_numbers
 
@@ -79,6 +79,13 @@ def test_a_prediction_is_read_in_the_units_of_the_data(launch):
     assert checked["Explore prediction"] and not wrong
     other = user.scene.amend("model", target_scaling=Scaling((97_002.0,), (2_500.0,)))
     assert {*check_numbers(widgets, replace(user.store.work, scene=other))[1]} == {"Explore prediction"}
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+@np.errstate(all="ignore")
+def test_no_function_makes_a_number_of_an_unknown_sum(name):
+    function, u = Function.named(name), np.full((3, 1, 2), np.nan)
+    assert np.isnan(apply(function, u)).all() and np.isnan(slope(function, u)).all()
 
 
 @pytest.mark.parametrize("name", ["sigmoid", "gelu", "gelu_tanh", "swish", "mish", "softplus", "relu"])
