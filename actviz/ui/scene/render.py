@@ -28,6 +28,7 @@ from actviz.ui.scene.scene_view import SceneView
 
 SLIDE = QSize(1920, 1080)
 _MIN_PAGE = QSize(1440, 1080)  # the narrowest shape for which the pages are designed
+_MAX_NESTING = 12  # of layouts
 
 
 class RenderedPart(NamedTuple):
@@ -79,11 +80,19 @@ def panels(page: QWidget) -> list[Card]:
 def use_language(language: i18n.Language) -> Iterator[None]:
     """The language is the whole process's, and the window may have another."""
     before = i18n.language()
-    i18n.set_language(language)
+    _switch_language(language)
     try:
         yield
     finally:
-        i18n.set_language(before)
+        _switch_language(before)
+
+
+def _switch_language(language: i18n.Language) -> None:
+    """Layouts that are still due come first, or the widgets that they resize would draw in the wrong one."""
+    if language != i18n.language():
+        for _depth in range(_MAX_NESTING):  # a request travels up one parent at a time
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        i18n.set_language(language)
 
 
 class SceneRenderer:
