@@ -18,6 +18,12 @@ def inactive(f: Activation, u: Array) -> BoolArray:
     return np.asarray((f.value(u) == 0) & (f.slope(u) == 0))
 
 
+@lru_cache(maxsize=16)
+def can_die(f: Activation) -> bool:
+    """Whether it is inactive anywhere from −10 to 10. Far beyond, a sigmoid too rounds to 0."""
+    return bool(inactive(f, np.linspace(-10, 10, 40)).any())
+
+
 def saturated(f: Activation, u: Array) -> BoolArray:
     """Where the slope is nearly 0 and shrinks further out, unlike Leaky ReLU's or a turning point's."""
     slope = np.abs(f.slope(u))

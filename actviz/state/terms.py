@@ -56,6 +56,9 @@ ACCURACY = N_("Accuracy: the share of the points whose class the network gets ri
 TRAINING = N_("The training points are those that the network learns from.")
 TEST = N_("The test points are kept out of training. They show how the network does on new data.")
 ZEROS = N_("The share of the hidden units’ outputs that are exactly 0.")
+DEAD = N_("A dead unit has an output and a slope of 0 for every training point, so it cannot learn.")
+TRUE_CURVE = N_("The curve that the network should match.")
+BASELINE = N_("The score of giving one answer to every point. A useful network beats it.")
 SYMBOL_TERMS = {
     "x": INPUT,
     "b": BIAS,

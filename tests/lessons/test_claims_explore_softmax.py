@@ -17,6 +17,7 @@ from actviz.state.notation import Notation
 from actviz.state.pages.explore.spread import squash
 from actviz.state.pages.softmax.figures import SoftmaxFigures
 from actviz.state.schema.base import Words
+from actviz.state.schema.softmax import SWEEP
 from actviz.state.softmax_values import tally
 
 NAMES = (
@@ -155,7 +156,9 @@ def test_soft_argmax():
     says(cold, *short(cold.softmax.temperature, 1 / cold.softmax.temperature), *fixed(zs[0]))
     assert flow(cold).zs == pytest.approx(beside(cold, "argmax"), abs=0.01)
     says(hot, *short(hot.softmax.temperature))
-    assert flow(hot).zs == pytest.approx([1 / 3] * 3, abs=0.1)
+    assert all(abs(after - 1 / 3) < abs(z - 1 / 3) for z, after in zip(zs, flow(hot).zs, strict=True))
+    assert hot.softmax.temperature < SWEEP[1] / 2  # the slider has room to get hotter
+    assert flow(hot.amend("softmax", temperature=SWEEP[1])).zs == pytest.approx([1 / 3] * 3, abs=0.1)
     growth = flow(shifted).total().exact / flow(plain).total().exact
     says(shifted, *short(shifted.softmax.shift, round(growth)), *fixed(flow(shifted).zs[0]))
     assert flow(shifted).zs == pytest.approx(zs) == flow(huge).zs

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractSlider
 from actviz.state.network import edits
 from actviz.state.network.presets import start_scene
 from actviz.state.schema.base import Function
+from actviz.state.schema.explore import Spread
 from actviz.state.terms import NetworkTerm, RowTerm
 from actviz.state.training.data import task_of
 from actviz.state.training.descent import go_to_step
@@ -22,6 +23,8 @@ from actviz.ui.network.diagram import Diagram
 from actviz.ui.pages.depth.chart import Chart
 from actviz.ui.pages.depth.distributions import Distributions
 from actviz.ui.pages.depth.layer_figures import LayerFigures
+from actviz.ui.pages.explore.colour_key import ColourKey
+from actviz.ui.pages.explore.function_plot import FunctionPlot
 from actviz.ui.pages.practice.diagram import ExerciseDiagram
 from actviz.ui.pages.shape.curve.formula import CurveFormula
 from actviz.ui.pages.shape.curve.sum_plot import SumPlot
@@ -29,6 +32,8 @@ from actviz.ui.pages.shape.curve.unit_plots import BendPlot
 from actviz.ui.pages.shape.space.stage_slider import StageSlider
 from actviz.ui.pages.softmax.flow import Flow
 from actviz.ui.pages.softmax.working import Working
+from actviz.ui.pages.train.activation_plot import ActivationPlot
+from actviz.ui.pages.train.confusion import Confusion
 from actviz.ui.pages.train.decision_map import DecisionMap
 from actviz.ui.scene.temporary_page import open_practice
 from tests.softmax_scenes import scene_of
@@ -219,3 +224,24 @@ def test_a_moving_pointer_looks_nothing_up_and_one_term_is_drawn_once(launch):
             user.move(diagram, at)
             user.settle()
     assert explainer.isVisible() and not (redraw.called or explain.called)
+
+
+@pytest.mark.parametrize(
+    ("scene", "kind", "words"),
+    [
+        (start_scene(), ColourKey, ["raises the next", "lowers the next", "What you clicked last"]),
+        (TRAIN, DecisionMap, ["show its true class"]),
+        (TRAIN, ActivationPlot, ["count the units’ sums"]),
+        (start_scene().amend("explore", spread=Spread()), FunctionPlot, ["count the inputs", "what f makes"]),
+        (
+            TRAIN.amend("train", confusion=True),
+            Confusion,
+            ["setosa taken for virginica: 0 A row is the true"],
+        ),
+    ],
+)
+def test_legends_histograms_and_the_confusion_matrix_explain_themselves(launch, scene, kind, words):
+    user = launch(scene, LAPTOP)
+    widget = user.all(kind)[0]
+    said = " ".join(point(user, widget, rect) for _term, rect in widget.terms)
+    assert [each for each in words if each not in said] == []

@@ -1,5 +1,7 @@
 """Small things that mislead a reader: colours, labels, contrast and a small screen."""
 
+import math
+
 import pytest
 from msgspec.structs import replace
 
@@ -38,6 +40,13 @@ def test_an_activation_has_one_colour_on_every_page(launch):
 def test_compared_functions_never_share_a_colour():
     names = ["elu", "relu", "relu", "formula", "tanh", "formula", "sigmoid"]
     assert len(set(function_tones(names))) == len(names)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_identity_is_unlike_the_functions_that_it_races(theme):
+    tones = function_tones(["identity", "sigmoid", "relu", "tanh"])
+    identity, *others = (bytes.fromhex(Look(theme).colour(tone)[1:]) for tone in tones)
+    assert min(math.dist(identity, other) for other in others) > 90
 
 
 def test_shade_says_so_when_there_is_nothing_to_shade(launch):

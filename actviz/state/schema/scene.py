@@ -23,6 +23,7 @@ PAGES: tuple[PageName, ...] = tuple(name for name in get_args(PageName) if name 
 """Those with a tab. A scene on the page "text" is only its title and text."""
 Part = Literal["model", "explore", "softmax", "shape", "train", "depth", "digits"]
 Extra = Literal["temperature", "shift", "moved", "noise", "weights"]
+Omission = Literal["slope", "gradient", "dead"]
 Tables = dict[Annotated[str, Meta(max_length=40)], Table]
 
 
@@ -40,6 +41,8 @@ class Scene(Frozen, frozen=True, kw_only=True):
     """The cards that fill their pages, such as "explore:function"."""
     extras: Annotated[tuple[Extra, ...], Meta(max_length=20)] = ()
     """What the scene is about, of the things that Present and figures otherwise leave out."""
+    omitted: Annotated[tuple[Omission, ...], Meta(max_length=20)] = ()
+    """What its page shows as a rule, but the scene is not about, or its lesson has not defined yet."""
     explore: ExploreState = ExploreState()
     softmax: SoftmaxState = SoftmaxState()
     shape: ShapeState = ShapeState()

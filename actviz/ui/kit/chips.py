@@ -22,7 +22,7 @@ class Chip(NamedTuple):
     tone: str = "muted"
     bold: bool = False
     term: str = ""
-    """The message that pointing at the label shows."""
+    """The message that pointing at the key or the label shows."""
 
 
 Lines = list[list[Chip]]
@@ -64,14 +64,14 @@ def draw_chips(sheet: Sheet, lines: Lines, rect: Rect) -> None:
 
 @part
 def _draw_chip(sheet: Sheet, chip: Chip, x: float, y: float, right: float) -> None:
-    em = sheet.em
+    em, left = sheet.em, x
     if chip.key:
         sheet.shapes.append(place_marks(chip.key, (x + 0.55 * em, y)))
         x += _KEY * em
     if chip.label:
         room = right - x - chip.room * em
         width = sheet.text(x, y, chip.label, chip.tone, bold=chip.bold, fit=room)
-        sheet.term(chip.term, Rect(x, y - 0.6 * em, width, 1.2 * em))
+        sheet.term(chip.term, Rect(left, y - 0.6 * em, x + width - left, 1.2 * em))
         x += width + 0.35 * em
     if chip.value:
         sheet.figure(x, y, chip.value, (chip.room + _GAP / 2) * em, bold=True)

@@ -32,6 +32,7 @@ _LIGHT = {
     "error": "#b3261e",
     "grey": "#6e6e6e",
     "crimson": "#a50f2d",
+    "magenta": "#b5179e",
 }
 _DARK = {
     "window": "#0f131b",
@@ -53,6 +54,7 @@ _DARK = {
     "error": "#ff9a91",
     "grey": "#999999",
     "crimson": "#ff7d8f",
+    "magenta": "#f078f0",
 }
 _PROJECTOR = _LIGHT | {
     "window": "#ffffff",
@@ -78,7 +80,7 @@ _FUNCTIONS = {
     "gelu": "series0",
     "prelu": "series1",
     "step": "grey",
-    "identity": "series7",
+    "identity": "magenta",
 }
 
 

@@ -17,7 +17,7 @@ from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
 from actviz.ui.shell.actions import Actions
 from actviz.ui.shell.documents import Documents
-from actviz.ui.shell.view_menus import add_cards, add_extras, add_planned_step
+from actviz.ui.shell.view_menus import add_cards, add_extras, add_omissions, add_planned_step
 
 
 class MenuBar(Live, QMenuBar):
@@ -104,9 +104,10 @@ class MenuBar(Live, QMenuBar):
         ]
         menu.add_group(*actions.pages)
         add_cards(cards := menu.submenu(_("Fill the window")), actions.scene_view.filler)
+        add_omissions(omissions := menu.submenu(_("Leave out")), store)
         menu.add_group(actions.present)
         add_extras(extras := menu.submenu(_("Show in Present")), store)
-        for submenu in (cards, extras):
+        for submenu in (cards, omissions, extras):
             submenu.menuAction().setEnabled(not submenu.isEmpty())
         add_choices(menu.submenu(_("Present on")), displays, settings.display, partial(configure, "display"))
         menu.addSeparator()

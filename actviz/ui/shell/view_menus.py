@@ -2,8 +2,10 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from actviz.i18n import N_, _
-from actviz.state.schema.scene import Extra, PageName
+from actviz.state.schema.scene import Extra, Omission, PageName
 from actviz.ui.kit.filling import CardFiller
 from actviz.ui.kit.live import translate
 from actviz.ui.kit.menu import Menu
@@ -16,6 +18,11 @@ _EXTRAS: dict[Extra, tuple[PageName, str]] = {
     "noise": ("train", N_("Noise and Points")),
     "weights": ("shape", N_("The sums under the Space view")),
 }
+_OMISSIONS: dict[Omission, tuple[PageName, str]] = {
+    "slope": ("explore", N_("Plot of f′(x)")),
+    "gradient": ("softmax", N_("The gradient of the loss")),
+    "dead": ("train", N_("Dead units in a race")),
+}
 
 
 def add_extras(menu: Menu, store: Store) -> None:
@@ -23,6 +30,14 @@ def add_extras(menu: Menu, store: Store) -> None:
     for extra, (page, title) in _EXTRAS.items():
         if page == scene.page:
             menu.add(_(title), partial(store.edit, scene.with_extra_toggled(extra)), extra in scene.extras)
+
+
+def add_omissions(menu: Menu, store: Store) -> None:
+    scene = store.scene
+    for name, (page, title) in _OMISSIONS.items():
+        if page == scene.page:
+            toggled = replace(scene, omitted=tuple(sorted({*scene.omitted} ^ {name})))
+            menu.add(_(title), partial(store.edit, toggled), name in scene.omitted)
 
 
 def add_planned_step(menu: Menu, store: Store) -> None:

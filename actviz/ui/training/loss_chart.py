@@ -15,7 +15,7 @@ from actviz.state.schema.explore import ExploreState
 from actviz.state.schema.scene import Work
 from actviz.state.schema.seen import Seen
 from actviz.state.schema.train import Record
-from actviz.state.terms import ACCURACY, LOSS, TEST, TRAINING, NamedTerm
+from actviz.state.terms import ACCURACY, BASELINE, LOSS, TEST, TRAINING, NamedTerm
 from actviz.state.training import health
 from actviz.state.training.baseline import baseline_of
 from actviz.state.training.data import MAX_MEASURED_ROWS, data_of, table_of, task_of, training_problem
@@ -109,7 +109,7 @@ class LossChart(Plot):
         if len(entrants) > 1:
             title = _("Training accuracy (%) by epoch") if accuracy else _("Training loss by epoch")
             keys = [
-                Chip(name, key=stroke(look, entrant_tone(self.store.scene, k), 0.2))
+                Chip(name, key=stroke(look, entrant_tone(self.store.scene, k), 0.2), term=term)
                 for k, name in enumerate(self._names())
             ]
             return [Chip(title, tone="ink", bold=True, term=term), *([] if self._gutter else keys)]
@@ -129,7 +129,7 @@ class LossChart(Plot):
         chips = chips if len(task.test_rows) else chips[:-1]
         if table_of(self.store.work) and not task.data.classes:
             baseline = baseline_of(task, MAX_MEASURED_ROWS).score
-            chips.append(Chip(_("always the mean"), look.notation.fixed(baseline), room))
+            chips.append(Chip(_("always the mean"), look.notation.fixed(baseline), room, term=BASELINE))
         return chips
 
     def spans(self) -> tuple[Span, Span]:

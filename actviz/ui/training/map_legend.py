@@ -5,12 +5,12 @@ from functools import lru_cache
 import numpy as np
 
 from actviz.core.network import Network
-from actviz.i18n import _
+from actviz.i18n import N_, _
 from actviz.state import numbers
 from actviz.state.names import short_names
 from actviz.state.network.arithmetic.prediction import amount
 from actviz.state.schema.scene import Work
-from actviz.state.terms import ACCURACY, TEST, TRAINING
+from actviz.state.terms import ACCURACY, BASELINE, TEST, TRAINING, TRUE_CURVE
 from actviz.state.training import health
 from actviz.state.training.baseline import baseline_of
 from actviz.state.training.data import MAX_MEASURED_ROWS, Task, row_of, table_of, task_of
@@ -24,6 +24,8 @@ from actviz.ui.training.true_curve import true_curve_key
 
 LOW_HIGH = (series_tone(0), series_tone(2))
 """The colours of a low and a high quantity."""
+_CLASS = N_("A point’s marker and colour show its true class.")
+_VALUE = N_("A point’s colour shows its true value.")
 
 
 def quantity_tone(look: Look, share: float) -> str:
@@ -37,7 +39,7 @@ def lines(sheet: Sheet, work: Work, network: Network | None) -> tuple[Lines, Lin
     if above and table_of(work):
         guess, score = baseline_of(task, MAX_MEASURED_ROWS)
         name = short_names(tuple(map(str, task.data.classes)))[task.data.classes.index(guess)]
-        above.append(Chip(_("always “{name}”").format(name=name), numbers.percent(score), 3.4))
+        above.append(Chip(_("always “{name}”").format(name=name), numbers.percent(score), 3.4, term=BASELINE))
     if network and (unit := selected_unit(work.scene)):
         above = [Chip(_("{unit}: its output").format(unit=unit_name(work.scene.model, *unit)), tone="ink")]
     if not len(task.data.y):
@@ -67,16 +69,16 @@ def accuracy_chips(network: Network, task: Task) -> list[Chip]:
 def key_chips(look: Look, task: Task, plane: Plane) -> list[Chip]:
     data, radius = task.data, 0.38 * look.em
     chips = [
-        Chip(name, key=marker(look, k, series_tone(k), radius))
+        Chip(name, key=marker(look, k, series_tone(k), radius), term=_CLASS)
         for k, name in enumerate(short_names(tuple(map(str, data.classes))))
     ]
     if not data.classes and plane.up is not None:
         chips = [Chip(data.target[:24])] + [
-            Chip(amount(value), key=marker(look, 0, quantity_tone(look, share), radius))
+            Chip(amount(value), key=marker(look, 0, quantity_tone(look, share), radius), term=_VALUE)
             for value, share in zip(np.linspace(*data.target_range, 3).tolist(), (0, 0.5, 1), strict=True)
         ]
     if data.target_curve is not None:
-        chips = [Chip(_("true curve"), key=true_curve_key(look))]
+        chips = [Chip(_("true curve"), key=true_curve_key(look), term=TRUE_CURVE)]
     hollow = Chip(_("test point"), key=marker(look, 0, "muted", radius, hollow=True), term=TEST)
     return [*chips, hollow] if len(task.test_rows) else chips
 

@@ -33,6 +33,7 @@ class SoftmaxFigures(SoftmaxValues):
         super().__init__(scene)
         self.notation, self._masks, state = notation, masks_of(scene), self.state
         self.plain = not (self.subtracts or state.shift or state.temperature != 1)
+        self.shows_gradient = "gradient" not in scene.omitted
         self.shift = Figure(numbers.short(state.shift, 6), state.shift, term=SHIFT)
         self.temperature = Figure(numbers.short(state.temperature, 6), state.temperature, term=TEMPERATURE)
 

@@ -176,4 +176,4 @@ def _loss(figures: SoftmaxFigures, verbosity: int) -> list[Equation]:
         Step((_sign([zk]), *_over(figures, (zk.run, MINUS, Run(numbers.trimmed(target))), t.run))),
         Step(equals((zk.value - target) / t.value, figures.delta(k))),
     ]
-    return [loss, delta] if verbosity > 0 else [loss]
+    return [loss, delta] if verbosity > 0 and figures.shows_gradient else [loss]

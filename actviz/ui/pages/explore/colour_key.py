@@ -10,6 +10,10 @@ from actviz.ui.kit.shapes import Box, Line, Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
+_POSITIVE = N_("With a positive weight, a larger input raises the next unit’s sum.")
+_NEGATIVE = N_("With a negative weight, a larger input lowers the next unit’s sum.")
+_SELECTED = N_("What you clicked last. Every panel marks it in this colour.")
+
 
 class ColourKey(Drawn, QWidget):
     _accessible_name = N_("Key to the colours")
@@ -30,10 +34,11 @@ class ColourKey(Drawn, QWidget):
         dashes = Sheet(sheet.look)
         for side in (-half, half):
             dashes.line((0.2 * side, 0), (1.1 * side, 0), "negative", 0.2)
+        swatch = Box(square, colour("selected"), colour("selected_edge"), 1, half / 2)
         chips = (
-            Chip(_("positive weight"), key=Line(*ends, colour("positive"), 0.2 * sheet.em)),
-            Chip(_("negative weight"), key=dashes.group(square.grow(2))),
-            Chip(_("selected"), key=Box(square, colour("selected"), colour("selected_edge"), 1, half / 2)),
+            Chip(_("positive weight"), key=Line(*ends, colour("positive"), 0.2 * sheet.em), term=_POSITIVE),
+            Chip(_("negative weight"), key=dashes.group(square.grow(2)), term=_NEGATIVE),
+            Chip(_("selected"), key=swatch, term=_SELECTED),
             Chip(_("Point at a symbol to see what it means"), tone="accent"),
         )
         draw_chips(sheet, wrap_chips(sheet, chips, sheet.rect.w, 1), sheet.rect)

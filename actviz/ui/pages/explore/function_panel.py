@@ -35,6 +35,7 @@ class FunctionPanel(Card):
         self._controls = Column(store, *parts)
         about = Column(store, About(store), None).when(lambda: store.scene.explore.about)
         slope_plot = FunctionPlot(store, slope=True).when(lambda: _has_room_for_slope(store))
+        slope_plot.when(lambda: "slope" not in store.scene.omitted)
         self._plots = Column(store, about, FunctionPlot(store, slope=False), slope_plot)
         super().__init__(store, N_("Function"), self._controls, (self._plots, 1))
         self._arranged_for: object = None

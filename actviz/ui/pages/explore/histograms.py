@@ -3,17 +3,25 @@
 import numpy as np
 
 from actviz.core.arrays import Array
-from actviz.i18n import _
+from actviz.i18n import N_, _
 from actviz.state.pages.explore.spread import Squashed
 from actviz.ui.kit.axes import Frame, Span, ticks
 from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 
+_INPUTS = N_("The bars count the inputs: the taller a bar, the more of them lie there.")
+_OUTPUTS = N_("The bars count what f makes of the inputs. The line across them is the mean.")
+
 
 def draw_histograms(sheet: Sheet, frame: Frame, squashed: Squashed) -> None:
     """The inputs stand on the bottom edge, and the outputs, with a line at their mean, on the right."""
     rect, em, tint = frame.rect, sheet.em, sheet.look.tint
-    for low, high, share in _bars(squashed.inputs, frame.x, 70):
+    inputs = _bars(squashed.inputs, frame.x, 70)
+    if inputs:
+        start, end, tallest = frame.px(inputs[0][0]), frame.px(inputs[-1][1]), max(bar[2] for bar in inputs)
+        height = 0.3 * tallest * rect.h
+        sheet.term(_INPUTS, Rect(start, rect.bottom - height, end - start, height))
+    for low, high, share in inputs:
         left, height = round(frame.px(low)), round(0.3 * share * rect.h)
         sheet.box(
             Rect(left, rect.bottom - height, round(frame.px(high)) - left - 1, height),
@@ -22,6 +30,7 @@ def draw_histograms(sheet: Sheet, frame: Frame, squashed: Squashed) -> None:
         )
     left = round(rect.right + 0.4 * em)
     room = sheet.rect.w - left
+    sheet.term(_OUTPUTS, Rect(left, 0, room, rect.bottom))
     for low, high, share in _bars(squashed.outputs, frame.y, 36):
         top = round(frame.py(high))
         sheet.box(

@@ -78,6 +78,7 @@ class ActivationPlot(Plot):
                 (places + 1).clip(0, _BINS + 1).astype(np.intp), minlength=_BINS + 2
             ).tolist()
             whole = [below + inside[0], *inside[1:-1], inside[-1] + above]
+            sheet.term(_SUMS, rect._replace(y=rect.cy, h=rect.h / 2))
             scale = 0.5 * rect.h / max(1, *whole)
             for counts, strength in ((whole, 0.4 * _BARS), (inside, _BARS))[not (below or above) :]:
                 heights = tuple(math.ceil(scale * count) for count in counts)

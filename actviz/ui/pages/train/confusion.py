@@ -2,6 +2,7 @@
 
 from actviz.i18n import N_, _
 from actviz.state.names import short_names
+from actviz.state.terms import NamedTerm
 from actviz.state.training import health
 from actviz.state.training.data import task_of, training_problem
 from actviz.ui.kit.canvas import Canvas
@@ -11,6 +12,10 @@ from actviz.ui.kit.shapes import Rect
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 from actviz.ui.kit.theme import series_tone
+
+_MEANING = N_(
+    "A row is the true class, and a column the network’s answer. The diagonal counts right answers."
+)
 
 
 class Confusion(Canvas):
@@ -25,7 +30,10 @@ class Confusion(Canvas):
         counts = health.confusion(work.scene.model.network, task)
         names = short_names(tuple(map(str, task.data.classes)))
         title = _("Test points") if len(task.test_rows) else _("Training points")
-        chips = [Chip(title, tone="ink", bold=True), Chip(_("↓ true, → predicted"))]
+        chips = [
+            Chip(title, tone="ink", bold=True, term=_MEANING),
+            Chip(_("↓ true, → predicted"), term=_MEANING),
+        ]
         lines = wrap_chips(sheet, chips, sheet.rect.w)
         draw_chips(sheet, lines, sheet.rect)
         top, count = (LINE * len(lines) + 1.3) * em, len(names)
@@ -52,5 +60,7 @@ class Confusion(Canvas):
                 if h >= 1.05 * em and sheet.measure(str(number), bold=True) < w - 2:
                     tone = "ink" if number else "muted"
                     sheet.text(cell.cx, cell.cy, str(number), tone, bold=number > 0, align="centre")
-                tip = _("{true} taken for {predicted}: {count}")
-                sheet.spot(None, cell, tip.format(true=name, predicted=names[column], count=number))
+                what = N_("{true} taken for {predicted}: {count}")
+                sheet.term(
+                    NamedTerm.of(what, _MEANING, true=name, predicted=names[column], count=number), cell
+                )

@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QWidget
 
 from actviz.core.arrays import Array
 from actviz.core.network import Network
+from actviz.core.traits import can_die
 from actviz.i18n import _
 from actviz.state import numbers
-from actviz.state.terms import ACCURACY, LOSS, TEST, ZEROS
+from actviz.state.terms import ACCURACY, DEAD, LOSS, TEST, ZEROS
 from actviz.state.training import health
 from actviz.state.training.data import Task, task_of, training_problem
 from actviz.state.training.map import Plane, plane_of
@@ -23,6 +24,10 @@ from actviz.ui.pages.train.decision_map import DecisionMap
 from actviz.ui.pages.train.figure_table import FigureTable, lay_out_columns, lay_out_stacked
 from actviz.ui.training.entrants import entrant_names, entrant_tone
 from actviz.ui.training.map_legend import key_chips, note_lines
+
+
+def _can_die(network: Network) -> bool:
+    return any(can_die(layer.activation) for layer in network.layers[:-1])
 
 
 class EntrantMap(DecisionMap):
@@ -81,6 +86,7 @@ class EntrantMap(DecisionMap):
         return Chip(name, key=stroke(sheet.look, tone, 0.25), tone=tone, bold=True)
 
     def _figures(self, sheet: Sheet, network: Network) -> list[Chip]:
+        """An empty chip keeps the place of one that only another entrant has, so that the maps match."""
         task = task_of(self.store.work)
         train, test = health.scores(network, task)
         chips = [Chip(_("loss"), sheet.look.notation.fixed(train.loss), 3.6, term=LOSS)]
@@ -89,7 +95,12 @@ class EntrantMap(DecisionMap):
             if len(task.test_rows) and not sheet.look.presenting:
                 chips.append(Chip(_("test"), numbers.percent(test.accuracy), 3.2, term=TEST))
         chips.append(Chip(_("zeros"), numbers.percent(health.zero_share(network, task), 2), 2.4, term=ZEROS))
-        return [*chips, Chip(_("dead"), str(health.count(network, task, "dead")), 1.2)]
+        if "dead" not in self.store.scene.omitted and any(map(_can_die, networks(self.store.scene))):
+            dead = health.count(network, task, "dead")
+            chips.append(
+                Chip(_("dead"), str(dead), 1.2, term=DEAD) if dead or _can_die(network) else Chip("")
+            )
+        return chips
 
     def _draw_axis_names(self, sheet: Sheet, rect: Rect) -> None:
         """The legend names them."""

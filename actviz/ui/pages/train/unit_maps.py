@@ -192,9 +192,9 @@ class UnitMaps(Canvas):
 
     def _draw_footer(self, sheet: Sheet, states: tuple[tuple[Health, ...], ...], pictures: bool) -> None:
         scene, em, chips = self.store.scene, sheet.em, []
-        for state, (_tone, label, _tip) in _STATES.items():
+        for state, (_tone, label, tip) in _STATES.items():
             if count := sum(layer.count(state) for layer in states):
-                chips.append(Chip(_(label), str(count), 1.4, _badge(sheet.look, state, 0.55 * em)))
+                chips.append(Chip(_(label), str(count), 1.4, _badge(sheet.look, state, 0.55 * em), term=tip))
         sizes = scene.model.sizes
         if any(a * b > MAX_HAIRLINES and not is_banded(sizes, k) for k, (a, b) in enumerate(pairwise(sizes))):
             chips.append(Chip(_("Drawn: each layer’s {count} strongest weights").format(count=MAX_HAIRLINES)))

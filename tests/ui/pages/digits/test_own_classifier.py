@@ -7,14 +7,17 @@ import pytest
 from msgspec.structs import replace
 
 from actviz.formats.models.work import import_work
+from actviz.state.schema.cell import Cell
 from actviz.state.schema.table import Table
 from actviz.state.training import health
 from actviz.state.training.data import task_of
 from actviz.state.training.digits import load_digits
 from actviz.state.training.imported import with_table_for_model
 from actviz.ui.pages.digits.layers import UnitPictures
+from actviz.ui.pages.train.unit_maps import UnitMaps
 from actviz.ui.shell.model_bar import ModelBar
 from tests.ui.audit import layout_faults
+from tests.ui.pointing import point
 
 torch = pytest.importorskip("torch")
 MNIST = (0.1307, 0.3081)
@@ -98,3 +101,14 @@ def test_the_guess_is_shown_and_can_be_changed(launch):
     user.click("Pixels: (x − 0.1307) / 0.3081")
     user.choose("0 to 1")
     assert user.scene.model == replace(before, scaling=None)
+
+
+def test_pointing_on_train_names_the_dead_units_of_the_second_layer(launch):
+    user = launch(import_work(trained(*MNIST)[0]).lesson, (1024, 768))
+    user.click("Train")
+    user.wait()
+    maps = user.find(UnitMaps)
+    spots = [spot for spot in maps.spots if isinstance(spot.key, Cell) and spot.key.layer == 1]
+    said = {spot.key.unit: point(user, maps, spot.rect) for spot in spots if spot.key.kind == "unit"}
+    dead = [unit for unit, words in said.items() if "Dead" in words and f"unit {unit + 1}" in words]
+    assert dead and dead == np.flatnonzero(dead_in_pytorch(MNIST, 1)).tolist()

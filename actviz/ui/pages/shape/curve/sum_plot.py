@@ -15,7 +15,7 @@ from actviz.state.notation import math
 from actviz.state.pages.shape.curve import Joint, Unit, followed_unit, trace_at
 from actviz.state.pages.shape.curve_edits import draw_stroke, move_end, move_joint
 from actviz.state.schema.model import Model
-from actviz.state.terms import Term, unit_term
+from actviz.state.terms import SYMBOL_TERMS, TRUE_CURVE, Term, unit_term
 from actviz.state.training.data import task_of
 from actviz.state.training.map import plane_of
 from actviz.ui.kit.axes import Frame, Span, curve
@@ -131,19 +131,20 @@ class SumPlot(CurvePlot):
 
     def _draw_legend(self, sheet: Sheet, frame: Frame, unit: Unit | None) -> None:
         look, work = sheet.look, self.store.work
-        chips = [Chip(_("network"), key=stroke(look, "accent", 0.26))]
+        chips = [Chip(_("network"), key=stroke(look, "accent", 0.26), term=SYMBOL_TERMS["y"])]
         if self._shows_points():
             chips += key_chips(look, task_of(work), plane_of(work))
         else:
-            chips.append(Chip(_("target"), key=true_curve_key(look)))
+            chips.append(Chip(_("target"), key=true_curve_key(look), term=TRUE_CURVE))
         if unit:
             f = work.scene.model.network.layers[unit[0]].activation
             switches = traits.inactive(f, np.array([-1.0, 1.0])).tolist() == [True, False]
             text = _("unit {number} is on") if switches else _("unit {number} has {u} > 0")
             swatch = Sheet(look)
             swatch.box(Rect.around(0, 0, look.em, look.em), look.tint("selected", 0.6), "line", radius=0.15)
+            label = text.format(number=unit[1] + 1, u=look.notation.sum_letter)
             chips.append(
-                Chip(text.format(number=unit[1] + 1, u=look.notation.sum_letter), key=swatch.shapes[0])
+                Chip(label, key=swatch.shapes[0], term=N_("Where the selected unit’s sum is above 0."))
             )
         area = Rect(frame.rect.x, sheet.rect.bottom - LINE * look.em, frame.rect.w, LINE * look.em)
         draw_chips(sheet, wrap_chips(sheet, chips, area.w, 1), area)

@@ -12,7 +12,7 @@ from actviz.i18n import N_, _
 from actviz.state.pages.shape.landscape import Axes, ContourMap, fine_map, finished_map, rough_map
 from actviz.state.pages.shape.landscape_update import hides_step
 from actviz.state.schema.landscape import MIN_SPAN
-from actviz.state.terms import NamedTerm
+from actviz.state.terms import LOSS, NamedTerm
 from actviz.state.training.descent import Descent, amend_landscape
 from actviz.state.training.surface import Pair, Surface
 from actviz.ui.kit.axes import Curve, Frame, Span
@@ -80,9 +80,10 @@ def _key_chips(look: Look, has_lowest: bool) -> list[Chip]:
     chips, square = [], Rect.around(0, 0, look.em, look.em)
     for text, shade in zip((_("low loss"), _("high loss")), _shades(look), strict=True):
         (swatch := Sheet(look)).box(square, shade, "axis", 0.05, 0.15)
-        chips.append(Chip(text, key=swatch.shapes[0]))
+        chips.append(Chip(text, key=swatch.shapes[0], term=LOSS))
     _draw_cross(cross := Sheet(look), (0, 0))
-    return [*chips, Chip(_("lowest point"), key=cross.group(square))] if has_lowest else chips
+    lowest = Chip(_("lowest point"), key=cross.group(square), term=N_("The smallest loss on this map."))
+    return [*chips, lowest] if has_lowest else chips
 
 
 class ContourPlot(LandscapePlot):

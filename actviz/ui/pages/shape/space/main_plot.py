@@ -85,10 +85,15 @@ class MainPlot(SpacePlot):
             chips.append(Chip(text.format(first=first, second=second, count=count), tone="ink", bold=True))
         chips += [
             *key_chips(look, task_of(work), plane_of(work)),
-            Chip(_("border"), key=stroke(look, "ink", 0.18)),
+            Chip(
+                _("border"),
+                key=stroke(look, "ink", 0.18),
+                term=N_("Where the network’s answer changes class."),
+            ),
         ]
         if len(warp.split(warp.x).creases):
-            chips.append(Chip(f"{look.notation.sum_letter} = 0", key=stroke(look, CREASE_TONE, 0.11)))
+            key, meaning = stroke(look, CREASE_TONE, 0.11), N_("Where a unit’s sum is 0.")
+            chips.append(Chip(f"{look.notation.sum_letter} = 0", key=key, term=meaning))
         if look.editing and line_of(work.scene.model):
             chips.append(Chip(_("Drag the line, or turn it by a ring"), tone="accent"))
         elif look.editing and count == 3:
