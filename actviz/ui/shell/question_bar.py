@@ -11,7 +11,7 @@ from actviz.state import numbers, questions
 from actviz.state.changes import is_changed
 from actviz.state.schema.base import Function
 from actviz.ui.kit.controls import Button, MenuButton, add_choices
-from actviz.ui.kit.layout import GUTTER, Row
+from actviz.ui.kit.layout import GUTTER, Row, page_margin
 from actviz.ui.kit.live import Drawn
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
@@ -82,7 +82,8 @@ class QuestionBar(Drawn, Row):
         store, window = self.store, self.window()
         height = store.look.px(_HEIGHT)
         stays = has_left_words(store) or store.scene.page == "lessons"
-        window.setContentsMargins(0, height * (store.look.presenting and not has_caption(store)), 0, 0)
+        room = height if stays else height - page_margin(store.look)  # it may lie over the page's margin
+        window.setContentsMargins(0, room * (store.look.presenting and not has_caption(store)), 0, 0)
         self.setGeometry(0, 0, window.width(), height)
         self.setVisible(store.look.presenting and (stays or self._timer.isActive()))
 

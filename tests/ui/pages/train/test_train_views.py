@@ -182,11 +182,11 @@ def test_a_low_chart_still_names_every_curve(launch):
 @pytest.mark.parametrize("present", [False, True])
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
 def test_a_race_s_maps_are_square_and_its_figures_in_columns(launch, size, present):
-    user = launch(built_in("relu-race").scenes[3], size, present)
-    for plot in user.all(EntrantMap):
+    user = launch(replace(built_in("relu-race").scenes[3], omitted=()), size, present)
+    for plot, count in zip(user.all(EntrantMap), (4, 3, 3), strict=True):  # only ReLU can die
         assert plot.frame.rect.w == plot.frame.rect.h
         figures = [text.x for text in text_shapes(plot.shapes) if text.text[0].isdigit()]
-        assert len(figures) == 4 and len(set(figures)) <= 2
+        assert len(figures) == count and len(set(figures)) <= 2
 
 
 def test_the_badge_of_saturation_is_a_curve_and_no_minus_sign(launch):
