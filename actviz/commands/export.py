@@ -147,7 +147,7 @@ def _load_work(arguments: Namespace) -> Work:
 @contextmanager
 def _headless_qt() -> Iterator[None]:
     """Qt without a display."""
-    from actviz.ui.kit import fonts
+    from actviz.ui.kit import fonts, shapes
     from actviz.ui.shell.app import windowless_application
 
     windowless_application()
@@ -158,7 +158,7 @@ def _headless_qt() -> Iterator[None]:
             )
         yield
     finally:
-        fonts.release()
+        shapes.release()
 
 
 def _run_with_progress(job: Job[None]) -> None:

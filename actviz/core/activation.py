@@ -3,7 +3,7 @@
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from numbers import Real
 from types import MappingProxyType
 from typing import Self
@@ -119,6 +119,12 @@ class Softmax(Activation):
         same = np.eye(z.shape[-1])
         others = z @ (1 - same)  # 1 − z, without the cancellation
         return z[..., :, None] * np.where(same, others[..., :, None], -z[..., None, :])
+
+
+@lru_cache(maxsize=16)
+def evaluate_at(f: Activation, x: float, slope: bool) -> float:
+    """f(x), or with `slope` f′(x). The plots and the worked arithmetic ask about the same points."""
+    return float(f.slope(np.array(x)) if slope else f.value(np.array(x)))
 
 
 def _check_parameters(definition: Definition, given: Mapping[str, float]) -> dict[str, float]:

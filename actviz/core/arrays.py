@@ -19,6 +19,6 @@ def finite_array(value: ArrayLike, name: str) -> Array:
     except (TypeError, ValueError, OverflowError):
         message = _("{name} must be real numbers, in rows of equal length")
         raise ValueError(message.format(name=name)) from None
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:  # `all` takes longer on a small array
         raise ValueError(_("{name} must be finite, without NaN or infinity").format(name=name))
     return array

@@ -30,10 +30,7 @@ class Break(NamedTuple):
     value: float
     limits: tuple[float, float]
     slopes: tuple[float, float]
-
-    @property
-    def jumps(self) -> bool:
-        return not limits.agree(self.limits[0], (self.limits[1], self.value)).all()
+    jumps: bool
 
 
 def points_beside(x: float) -> tuple[float, float]:
@@ -68,8 +65,10 @@ def break_at_zero(f: Activation) -> Literal["jump", "corner", ""]:
 
 def _examine(f: Activation, xs: list[float]) -> list[Break]:
     x = np.array(xs)
-    sides = (map(tuple, limits.one_sided(g, x).T.tolist()) for g in (f.value, f.slope))
-    return [Break(*point) for point in zip(xs, f.value(x).tolist(), *sides, strict=True)]
+    value, (left, right), slopes = f.value(x), limits.one_sided(f.value, x), limits.one_sided(f.slope, x)
+    jumps = ~(limits.agree(left, right) & limits.agree(left, value))
+    sides = (zip(*pair, strict=True) for pair in ((left.tolist(), right.tolist()), slopes.tolist()))
+    return [Break(*point) for point in zip(xs, value.tolist(), *sides, jumps.tolist(), strict=True)]
 
 
 def _is_smooth(point: Break) -> bool:

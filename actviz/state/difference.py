@@ -1,5 +1,7 @@
 """How two states differ."""
 
+from itertools import compress, starmap
+from operator import is_not
 from typing import Any
 
 import msgspec
@@ -21,6 +23,5 @@ def differs_only_in_numbers(before: Any, after: Any) -> bool:
         before, after = tuple(before.items()), tuple(after.items())
     elif not isinstance(before, tuple):
         return bool(before == after)
-    return len(before) == len(after) and all(
-        differs_only_in_numbers(old, new) for old, new in zip(before, after, strict=True) if old is not new
-    )
+    changed = compress(zip(before, after, strict=False), map(is_not, before, after))
+    return len(before) == len(after) and all(starmap(differs_only_in_numbers, changed))

@@ -16,7 +16,7 @@ from actviz.state.schema.scene import Lesson, Work
 from actviz.state.training.edits import with_table
 from actviz.ui.kit.shapes import Group, Line, Picture
 from actviz.ui.network.diagram import Diagram
-from actviz.ui.network.units import Heading
+from actviz.ui.network.headings import Heading
 from actviz.ui.pages.explore.arithmetic import Arithmetic
 from actviz.ui.pages.explore.matrices import Matrices
 from actviz.ui.pages.train.unit_labels import Resize

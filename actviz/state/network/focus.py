@@ -3,6 +3,8 @@
 Other pages and edits reshape the network, so a stored index is clamped when it is read.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -19,6 +21,7 @@ def selection(scene: Scene) -> Cell:
     return nearest_cell(scene.explore.selection, scene.model.sizes)
 
 
+@lru_cache(maxsize=8)
 def nearest_cell(cell: Cell, sizes: tuple[int, ...]) -> Cell:
     """`cell`, or the nearest one in a network of these sizes."""
     layer = len(sizes) - 2 if cell.kind == "target" else min(cell.layer, len(sizes) - 2)

@@ -38,7 +38,9 @@ class Frame(NamedTuple):
 
     def point(self, x: float, y: float) -> Point:
         """In pixels, held at the edge if it lies beyond."""
-        return self.px(max(self.x[0], min(self.x[1], x))), self.py(max(self.y[0], min(self.y[1], y)))
+        if not self.contains(x, y):
+            x, y = max(self.x[0], min(self.x[1], x)), max(self.y[0], min(self.y[1], y))
+        return self.px(x), self.py(y)
 
     def contains(self, x: float, y: float) -> bool:
         return self.x[0] <= x <= self.x[1] and self.y[0] <= y <= self.y[1]
@@ -67,7 +69,9 @@ class Curve(Shape, frozen=True):
     def bounds(self) -> Rect:
         xs, ys = self.xy.tolist()
         (left, top), (right, bottom) = self.frame.point(min(xs), max(ys)), self.frame.point(max(xs), min(ys))
-        return Rect(left, top, right - left, bottom - top).grow(self.width + 1)
+        (x, y, w, h), reach = self.frame.rect, self.width / 2 + 1
+        left, top = max(x, left - reach), max(y, top - reach)
+        return Rect(left, top, min(x + w, right + reach) - left, min(y + h, bottom + reach) - top)
 
     def paint(self, painter: QPainter) -> None:
         painter.save()

@@ -280,6 +280,7 @@ class Canvas(Drawn, QWidget):
                 self.setFocus()
             editor.hide()
             editor.deleteLater()
+            self.store.draw_when_ready(self.invalidate)
 
     # Screen readers
 

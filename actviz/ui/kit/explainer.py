@@ -107,7 +107,7 @@ class Explainer(Overlay):
             self.setGeometry(window.rect())
             self.redraw()
             # Showing an unmasked overlay would repaint the whole window.
-            self.setMask(sum(map(QRegion, self.shapes.values()), QRegion()))
+            self.setMask(sum(map(QRegion, self.areas), QRegion()))
             self.show()
             self.raise_()
 

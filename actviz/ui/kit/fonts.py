@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGlyphRun, QRawFont, QTextLayout
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGlyphRun, QTextLayout
 
 from actviz.paths import RESOURCES
 
@@ -73,17 +73,17 @@ def glyph_runs(text: str, face: Face, size: int) -> list[QGlyphRun]:
     Shaping takes longer than painting. So a number only swaps the glyphs of its digits.
     """
     pattern = with_zeros(text)
-    runs, digits_font = _shape(pattern, face, size)
-    if digits_font:
-        runs[0].setGlyphIndexes(digits_font.glyphIndexesForString(text))
+    runs, glyphs = _shape(pattern, face, size)
+    if glyphs:
+        runs[0].setGlyphIndexes(list(map(glyphs.__getitem__, text)))
     elif pattern != text:
         return _shape(text, face, size)[0]
     return runs
 
 
 @lru_cache(maxsize=2048)
-def _shape(text: str, face: Face, size: int) -> tuple[list[QGlyphRun], QRawFont | None]:
-    """With the font, if the text has digits and each of its characters is simply one glyph of that font."""
+def _shape(text: str, face: Face, size: int) -> tuple[list[QGlyphRun], dict[str, int]]:
+    """With the glyphs of its characters and of all digits, if it has digits and one glyph a character."""
     layout = QTextLayout(text, font(face, size))
     layout.beginLayout()
     line = layout.createLine()
@@ -91,9 +91,10 @@ def _shape(text: str, face: Face, size: int) -> tuple[list[QGlyphRun], QRawFont 
     line.setPosition(QPointF(0, -line.ascent()))
     runs = layout.glyphRuns()
     if "0" not in text or len(runs) != 1:
-        return runs, None
-    raw = runs[0].rawFont()
-    return runs, raw if raw.glyphIndexesForString(text) == runs[0].glyphIndexes() else None
+        return runs, {}
+    characters = "123456789" + text
+    glyphs = runs[0].rawFont().glyphIndexesForString(characters)
+    return runs, dict(zip(characters, glyphs, strict=True)) if glyphs[9:] == runs[0].glyphIndexes() else {}
 
 
 def release() -> None:

@@ -107,6 +107,7 @@ class Card(Drawn, Column):
     """
 
     background = "window"
+    shows_numbers = False
     companion: "Card | None" = None
     """A neighbour that it cannot be read without, and that stays when it fills the page."""
 

@@ -1,10 +1,9 @@
 """Widgets that follow the store, and widgets that repaint only the shapes that changed."""
 
 from collections.abc import Callable
-from functools import reduce
 from inspect import isfunction
-from itertools import compress, repeat
-from operator import call, mul
+from itertools import compress
+from operator import call
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from PySide6.QtCore import QObject, QRect, Qt, SignalInstance
@@ -15,6 +14,7 @@ from actviz.i18n import _
 from actviz.state.notation import Runs
 from actviz.state.terms import Term
 from actviz.ui.kit.cloud import Cloud
+from actviz.ui.kit.damage import find_damage
 from actviz.ui.kit.fast_signal import FastSignal
 from actviz.ui.kit.guard import guarded
 from actviz.ui.kit.shapes import Box, Rect, Shape, qcolour, show_all
@@ -174,7 +174,9 @@ class Drawn(Live):
     """Whether it waits for the layouts to settle. A control does not, because its text shapes the layout."""
 
     def __init__(self, store: Store, *arguments: Any, **options: Any) -> None:
-        self.shapes: dict[Shape, QRect] = {}
+        self.shapes: list[Shape] = []
+        self.areas: list[QRect] = []
+        """The pixels that each shape may touch."""
         self.spots: list[Spot] = []
         self.terms: list[tuple[Term, Rect]] = []
         self._drawn_for: object = None
@@ -246,24 +248,16 @@ class Drawn(Live):
         self._sheet = sheet = self._sheet.follow_with(self.store.look, self.width(), self.height())
         self.draw(sheet)
         self.spots, self.terms = sheet.spots, sheet.terms
+        before, self.shapes, surface = self.shapes, sheet.shapes, self.surface()
         if sheet.rect == last_size:
-            self._repaint_changes(sheet.shapes)
+            for area in find_damage(before, self.areas, self.shapes):
+                surface.update(area)
         else:
-            self.shapes = {shape: shape.area() for shape in sheet.shapes}
-            self.surface().update()
-
-    def _repaint_changes(self, drawn: list[Shape]) -> None:
-        """Comparing two shapes is slow, so each is looked up only once."""
-        before, surface, unique = self.shapes, self.surface(), dict.fromkeys(drawn)
-        shapes: dict[Shape, Any] = dict(zip(unique, map(before.pop, unique, repeat(None)), strict=True))
-        added = {shape: shape.area() for shape, area in shapes.items() if area is None}
-        shapes |= added
-        self.shapes, dirty = shapes, before.values()
-        for area in _merge(list({id(area): area for area in (*dirty, *added.values())}.values())):
-            surface.update(area)
+            self.areas = [shape.area() for shape in self.shapes]
+            surface.update()
 
     def shapes_in(self, region: QRegion) -> list[Shape]:
-        return list(compress(self.shapes, map(region.intersects, self.shapes.values())))
+        return list(compress(self.shapes, map(region.intersects, self.areas)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -273,7 +267,7 @@ class Drawn(Live):
     def paintEvent(self, event: QPaintEvent) -> None:
         area, shapes = event.rect(), self.shapes_in(event.region())
         background = self.store.look.colour(self.background)
-        if shapes and isinstance(lowest := shapes[0], Box) and lowest.covers(area):
+        if shapes and isinstance(lowest := shapes[0], Box) and lowest.radius and lowest.covers(area):
             background, shapes = lowest.fill, shapes[1:]  # its round corners are slow, even out of sight
         with QPainter(self.surface()) as painter:
             painter.fillRect(area, qcolour(background))
@@ -281,12 +275,3 @@ class Drawn(Live):
 
     def show_shapes(self, painter: QPainter, shapes: list[Shape]) -> None:
         show_all(painter, shapes)
-
-
-def _merge(areas: list[QRect]) -> list[QRect]:
-    """Qt paints far quicker within one rectangle. So pieces stay apart only if that saves much."""
-    if len(areas) < 2:
-        return areas
-    whole = reduce(QRect.united, areas)
-    sizes = map(mul, map(QRect.width, areas), map(QRect.height, areas))
-    return [whole] if len(areas) > 120 or sum(sizes) > whole.width() * whole.height() else areas

@@ -1,6 +1,7 @@
 """A pyqtgraph plot. Its view box zooms, pans and draws the curves; all else on it is shapes."""
 
-from itertools import filterfalse, groupby, zip_longest
+from itertools import filterfalse, groupby
+from operator import attrgetter
 from typing import ClassVar
 
 import pyqtgraph as pg
@@ -18,18 +19,23 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QSiz
 
 from actviz.i18n import _
 from actviz.ui.kit.axes import Curve, Frame, Span, grid
-from actviz.ui.kit.curve_item import CurveItem, style
+from actviz.ui.kit.curve_item import CurveItem
 from actviz.ui.kit.description import MAX_DESCRIBED_SHAPES, Description
 from actviz.ui.kit.drawn_text import read_text
 from actviz.ui.kit.live import Drawn, LazyText
 from actviz.ui.kit.pointer import NOTCH, JitterFilter, wheel_turn
-from actviz.ui.kit.shapes import Rect, Shape, show_all
+from actviz.ui.kit.shapes import Rect, Shape, brush, show_all
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
 pg.setConfigOptions(antialias=True, mouseRateLimit=0)
 
 _ZOOM_PER_NOTCH = 1.02**15  # as pyqtgraph has it
+_STYLE = attrgetter("colour", "width")
+
+
+def _curves_among(shapes: list[Shape]) -> list[Curve]:
+    return list(filter(Curve.__instancecheck__, shapes))  # type: ignore[arg-type]
 
 
 class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
@@ -45,6 +51,7 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
     """What the keys do here. A plot that has one can be reached by Tab, and then shows it."""
 
     def __init__(self, store: Store, name: LazyText) -> None:
+        self._curves: list[Curve] = []
         self._items: list[CurveItem] = []
         self._data_area, self._to_pixels = QRect(), QTransform()
         self._data_shapes: list[Shape] = []
@@ -119,32 +126,34 @@ class Plot(Drawn, pg.GraphicsView):  # type: ignore[misc]
         self.draw_data(sheet, frame)
         self._data_shapes = sheet.shapes[first:]
         self._description.refresh()
-        self._show_curves([shape for shape in sheet.shapes if type(shape) is Curve])
+        if self._curves != (curves := _curves_among(sheet.shapes)):
+            self._show_curves(curves)
 
     def _show_curves(self, curves: list[Curve]) -> None:
         # With an item each, a piece that stays costs nothing. But making a hundred items takes too long.
-        lines = [tuple(pieces) for _key, pieces in groupby(curves, style if len(curves) > 16 else id)]
-        while len(self._items) < len(lines):
-            self._items.append(CurveItem())
-            self.view_box.addItem(self._items[-1], ignoreBounds=True)
-        for item, pieces in zip_longest(self._items, lines):
-            item.show_pieces(pieces or (), self.store.look)
+        lines = [tuple(pieces) for _key, pieces in groupby(curves, _STYLE if len(curves) > 16 else id)]
+        self._curves, self._items = curves, self._items[: len(lines)]
+        self._items += [CurveItem() for _line in lines[len(self._items) :]]
+        for item, pieces in zip(self._items, lines, strict=True):
+            if item.pieces != pieces:
+                item.show_pieces(pieces, self.store.look, self.devicePixelRatioF())
 
     def show_shapes(self, painter: QPainter, shapes: list[Shape]) -> None:
         """pyqtgraph's items paint the curves. Going through its scene would take longer than that does."""
-        curves = {shape for shape in shapes if isinstance(shape, Curve)}
-        first = min(map(shapes.index, curves), default=len(shapes))
+        curves = _curves_among(shapes)
+        first = shapes.index(curves[0]) if curves else len(shapes)
         show_all(painter, shapes[:first])
         if curves:
             painter.save()
-            painter.setBrush(Qt.BrushStyle.NoBrush)  # the last shape's would fill the curves
+            painter.setBrush(brush(""))  # the last shape's would fill the curves
             painter.setClipRect(self._data_area)
             painter.setTransform(self._to_pixels, True)
+            damaged = set(curves)
             for item in self._items:
-                if not curves.isdisjoint(item.pieces):
+                if not damaged.isdisjoint(item.pieces):
                     item.paint(painter, None, None)
             painter.restore()
-            show_all(painter, filterfalse(curves.__contains__, shapes[first:]))
+            show_all(painter, filterfalse(damaged.__contains__, shapes[first:]))
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()

@@ -22,7 +22,7 @@ from actviz.state import numbers
 from actviz.ui.kit.controls import HEIGHT
 from actviz.ui.kit.fonts import font
 from actviz.ui.kit.live import LazyText, Live, translate
-from actviz.ui.kit.shapes import show_all
+from actviz.ui.kit.shapes import qcolour, show_all
 from actviz.ui.kit.sheet import Sheet
 from actviz.ui.kit.store import Store
 
@@ -112,7 +112,7 @@ class NumberBox(EntryBox):
     ) -> None:
         super().__init__(store, width, parent)
         self.quantity, self._refused, self._typed = quantity, False, False
-        self._fresh_focus = False
+        self._figure, self._fresh_focus = "", False
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -128,7 +128,11 @@ class NumberBox(EntryBox):
 
     def sync(self) -> None:
         text = numbers.short(self.quantity.get(), 4, min_decimals=0 if self.quantity.whole else 1)
-        if not self._typed and text != self.text():
+        if text != self._figure:
+            self._figure = text
+            self.update()
+        editor_can_wait = self.store.is_behind and not self.hasFocus()
+        if not (self._typed or editor_can_wait) and text != self.text():
             self.setText(text)
             if self.hasFocus():
                 self.selectAll()
@@ -205,10 +209,10 @@ class NumberBox(EntryBox):
         if not active:  # at rest it is only a figure, which is quicker to draw than an editor
             room = sheet.rect.w - 0.4 * sheet.em
             sheet.figure(
-                sheet.rect.cx, sheet.rect.cy, self.text(), room, size=1.05, bold=True, align="centre"
+                sheet.rect.cx, sheet.rect.cy, self._figure, room, size=1.05, bold=True, align="centre"
             )
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(sheet.look.colour("card")))
+            painter.fillRect(self.rect(), qcolour(sheet.look.colour("card")))
             show_all(painter, sheet.shapes)
         if active:
             super().paintEvent(event)

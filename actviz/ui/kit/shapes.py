@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import msgspec
 from PySide6.QtCore import QByteArray, QLineF, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QPixmapCache, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPixmap, QPixmapCache, QPolygonF
 from PySide6.QtSvg import QSvgRenderer
 
+from actviz.ui.kit import fonts
 from actviz.ui.kit.fonts import Face, font, glyph_runs
 
 Point = tuple[float, float]
-_ANTIALIASING, _NO_PEN, _NO_BRUSH = QPainter.RenderHint.Antialiasing, Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
+_MAX_STAMP = 20_000  # pixels in a box that is kept as a picture
 
 
 class Rect(NamedTuple):
@@ -53,8 +54,10 @@ class Rect(NamedTuple):
         return x < self.x + self.w and self.x < x + w and y < self.y + self.h and self.y < y + h
 
     def move_inside(self, outer: "Rect") -> "Rect":
-        x = max(outer.x, min(self.x, outer.right - self.w))
-        return Rect(x, max(outer.y, min(self.y, outer.bottom - self.h)), self.w, self.h)
+        (x, y, w, h), (left, top, width, height) = self, outer
+        if left <= x <= left + width - w and top <= y <= top + height - h:
+            return self
+        return Rect(max(left, min(x, left + width - w)), max(top, min(y, top + height - h)), w, h)
 
     def pixels(self) -> QRect:
         x, y, w, h = self
@@ -86,6 +89,9 @@ class RectShape(Shape, frozen=True):
 
     def bounds(self) -> Rect:
         return self.rect
+
+    def area(self) -> QRect:
+        return self.rect.pixels()
 
 
 class Text(Shape, frozen=True):
@@ -145,11 +151,20 @@ class Box(RectShape, frozen=True):
         painter.drawRoundedRect(QRectF(*inner), radius, radius)
 
     def show(self, painter: QPainter) -> None:
-        _x, _y, w, h = self.rect
-        if self.radius and self.stroke and w * h < 100_000:
-            _paint_cached(painter, self, (w, h, self.fill, self.stroke, self.width, self.radius))
+        x, y, w, h = self.rect
+        if self.radius and self.stroke and w * h < _MAX_STAMP:
+            stamp = _box_stamp(_pixel_ratio(painter), w, h, self.fill, self.stroke, self.width, self.radius)
+            painter.drawPixmap(_point(round(x), round(y)), stamp)
         else:
             self.paint(painter)
+
+
+@lru_cache(maxsize=128)
+def _box_stamp(
+    ratio: float, w: float, h: float, fill: str, stroke: str, width: float, radius: float
+) -> QPixmap:
+    box = Box(Rect(0, 0, w, h), fill, stroke, width, radius)
+    return _render(ratio, box.rect, box.paint)
 
 
 class Line(Shape, frozen=True):
@@ -260,7 +275,7 @@ class Group(RectShape, frozen=True):
 
 
 def show_all(painter: QPainter, shapes: Iterable[Shape]) -> None:
-    painter.setRenderHint(_ANTIALIASING)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for shape in shapes:
         shape.show(painter)
 
@@ -278,19 +293,27 @@ def cached_pixmap(
     painter: QPainter, rect: Rect, appearance: Hashable, draw: Callable[[QPainter], None]
 ) -> QPixmap:
     """What `draw` paints inside `rect`. Shapes with the same `appearance` share one picture."""
-    x, y, w, h = rect
-    ratio = painter.device().devicePixelRatioF()
+    ratio = _pixel_ratio(painter)
     key, picture = str(hash((appearance, ratio))), QPixmap()
     if not QPixmapCache.find(key, picture):
-        picture = QPixmap(max(1, math.ceil(w * ratio)), max(1, math.ceil(h * ratio)))
-        picture.setDevicePixelRatio(ratio)
-        picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(picture) as inner:
-            inner.setRenderHint(_ANTIALIASING)
-            inner.translate(-x, -y)
-            draw(inner)
-        QPixmapCache.insert(key, picture)
+        QPixmapCache.insert(key, picture := _render(ratio, rect, draw))
     return picture
+
+
+def _render(ratio: float, rect: Rect, draw: Callable[[QPainter], None]) -> QPixmap:
+    picture = QPixmap(max(1, math.ceil(rect.w * ratio)), max(1, math.ceil(rect.h * ratio)))
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(-rect.x, -rect.y)
+        draw(painter)
+    return picture
+
+
+@lru_cache(maxsize=1)
+def _pixel_ratio(painter: QPainter) -> float:
+    return painter.device().devicePixelRatioF()
 
 
 def _bounding_rect(points: Iterable[Point]) -> Rect:
@@ -307,6 +330,8 @@ _qrect = lru_cache(maxsize=256)(partial(QRectF))
 
 @lru_cache(maxsize=256)
 def _pen(colour: str, width: float, dashed: bool = False) -> QPen:
+    if not colour:
+        return QPen(Qt.PenStyle.NoPen)
     pen = QPen(
         QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin
     )
@@ -315,6 +340,18 @@ def _pen(colour: str, width: float, dashed: bool = False) -> QPen:
     return pen
 
 
+@lru_cache(maxsize=256)
+def brush(colour: str) -> QBrush:
+    return QBrush(QColor(colour)) if colour else QBrush()
+
+
 def _prepare(painter: QPainter, fill: str, stroke: str, width: float) -> None:
-    painter.setPen(_pen(stroke, width) if stroke else _NO_PEN)
-    painter.setBrush(qcolour(fill) if fill else _NO_BRUSH)
+    painter.setPen(_pen(stroke, width))
+    painter.setBrush(brush(fill))
+
+
+def release() -> None:
+    """Drop the Qt objects held here and by the fonts, before the application ends."""
+    fonts.release()
+    _box_stamp.cache_clear()
+    _pixel_ratio.cache_clear()

@@ -67,17 +67,11 @@ class Sheet:
             sheet._last_parts = self._parts
         return sheet
 
-    def _draw_part(self, draw: Callable[..., Any], arguments: tuple[object, ...]) -> Any:
-        key = draw, arguments
-        if not (part := self._last_parts.get(key)):
-            outer, self.shapes, self.spots, self.terms = (self.shapes, self.spots, self.terms), [], [], []
-            part = _Part(draw(self, *arguments), self.shapes, self.spots, self.terms)
-            self.shapes, self.spots, self.terms = outer
-        self._parts[key] = part
-        self.shapes += part.shapes
-        self.spots += part.spots
-        self.terms += part.terms
-        return part.result
+    def _record_part(self, draw: Callable[..., Any], arguments: tuple[object, ...]) -> _Part:
+        outer, self.shapes, self.spots, self.terms = (self.shapes, self.spots, self.terms), [], [], []
+        part = _Part(draw(self, *arguments), self.shapes, self.spots, self.terms)
+        self.shapes, self.spots, self.terms = outer
+        return part
 
     def font_size(self, size: float) -> int:
         return self.look.font_size(size)
@@ -218,7 +212,14 @@ def part(draw: Callable[Concatenate[Sheet, _P], _T]) -> Callable[Concatenate[She
 
     @wraps(draw)
     def draw_or_repeat(sheet: Sheet, /, *arguments: _P.args, **_named: _P.kwargs) -> _T:
-        return sheet._draw_part(draw, arguments, **_named)  # type: ignore[no-any-return]
+        key = draw, arguments
+        drawn = sheet._parts[key] = sheet._last_parts.get(key) or sheet._record_part(
+            draw, arguments, **_named
+        )
+        sheet.shapes += drawn.shapes
+        sheet.spots += drawn.spots
+        sheet.terms += drawn.terms
+        return drawn.result  # type: ignore[return-value]
 
     return draw_or_repeat
 

@@ -43,11 +43,11 @@ class Slider(Drawn, QSlider):
     def depends(self) -> float:
         return max(self.low, min(self.high, self.quantity.get()))
 
-    def redraw(self) -> None:
-        self.blockSignals(True)
-        self.setValue(round(self.depends() / self._tick))
-        self.blockSignals(False)
-        super().redraw()
+    def sync(self) -> None:
+        if not self.store.is_behind:  # only assistive tools read Qt's value
+            with QSignalBlocker(self):
+                self.setValue(round(self.depends() / self._tick))
+        super().sync()
 
     def set_high(self, high: float) -> None:
         """For a slider whose range grows and shrinks."""
@@ -55,13 +55,15 @@ class Slider(Drawn, QSlider):
             self.high = high
             with QSignalBlocker(self):
                 self.setMaximum(round(high / self._tick))
+            self.sync()
             self.redraw()
 
     def sliderChange(self, change: QSlider.SliderChange) -> None:
         """Qt would repaint the whole slider; `redraw` repaints what moved."""
 
     def draw(self, sheet: Sheet) -> None:
-        track, x, em = self._track(), self._knob_x(), sheet.em
+        track, em = self._track(), sheet.em
+        x = self._knob_x(track)
         sheet.box(track, "line")
         sheet.disc(track.x + track.h / 2, track.cy, track.h / 2, "accent")
         sheet.box(track._replace(x=track.x + track.h / 2, w=max(0, x - track.x)), "accent", radius=0)
@@ -73,15 +75,14 @@ class Slider(Drawn, QSlider):
             self.width() / 2, self.height() / 2, self.width() - 2 * look.px(_KNOB) - 2, 2 * look.px(0.2)
         )
 
-    def _knob_x(self) -> float:
-        track = self._track()
+    def _knob_x(self, track: Rect) -> float:
         return track.x + track.w * (self.depends() - self.low) / (self.high - self.low or 1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Beside the knob, this brings it to the pointer."""
         self.store.settle()
         self._jitter.press(event)
-        if abs(event.position().x() - self._knob_x()) > self.store.look.px(_KNOB):
+        if abs(event.position().x() - self._knob_x(self._track())) > self.store.look.px(_KNOB):
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -142,6 +143,8 @@ class SliderRow(Row):
 
 
 class _Name(Drawn, QWidget):
+    shows_numbers = False
+
     def __init__(self, store: Store, quantity: Quantity, symbol: str, label: LazyText) -> None:
         super().__init__(store)
         self._quantity, self._symbol, self._label = quantity, symbol, label

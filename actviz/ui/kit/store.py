@@ -47,7 +47,9 @@ class Store(QObject):
 
         Buttons and layouts catch up through `changed`: at the first move, ten times a second and at the end.
         """
-        self._behind = self._announced_in_drag = False
+        self.is_behind = False
+        """Whether `changed` has yet to catch up with a drag."""
+        self._announced_in_drag = False
         self._catch_up_timer = QTimer(self, singleShot=True, interval=_CATCH_UP)
         self._catch_up_timer.timeout.connect(self._catch_up)
         self.history = History(work)
@@ -132,7 +134,7 @@ class Store(QObject):
         """Sync the widgets. Call it directly only for what they read outside the store: a job's result."""
         if self.window.temporary_page and self.work != self._work_behind_page:
             self.window = replace(self.window, temporary_page="")
-        self._behind, self._announced_in_drag = False, bool(QGuiApplication.mouseButtons())
+        self.is_behind, self._announced_in_drag = False, bool(QGuiApplication.mouseButtons())
         if self._announced_in_drag:
             self._catch_up_timer.start()
         with self.defer_drawing():
@@ -142,14 +144,14 @@ class Store(QObject):
     def _announce_since(self, before: Work) -> None:
         dragging = QGuiApplication.mouseButtons() and self._catch_up_timer.isActive()
         if dragging and differs_only_in_numbers(before, self.work):
-            self._behind = True
+            self.is_behind = True
             self.dragged.emit()
         else:
             self.announce()
 
     def _catch_up(self) -> None:
         """Also once after the button is released, wherever that is, for axes that held still."""
-        if self._behind or (self._announced_in_drag and not QGuiApplication.mouseButtons()):
+        if self.is_behind or (self._announced_in_drag and not QGuiApplication.mouseButtons()):
             self.announce()
         elif self._announced_in_drag:
             self._catch_up_timer.start()

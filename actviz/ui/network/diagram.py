@@ -12,8 +12,8 @@ from actviz.state.training import samples
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.sheet import Place, Sheet, Spot
 from actviz.ui.kit.store import Store
-from actviz.ui.network import units
 from actviz.ui.network.drawing import draw_network, edges_of, network_spot
+from actviz.ui.network.headings import Heading
 from actviz.ui.network.layer_menu import fill_layer_menu
 from actviz.ui.network.network_canvas import NetworkCanvas
 
@@ -47,7 +47,7 @@ class Diagram(NetworkCanvas):
         return order
 
     def activate(self, key: Hashable) -> None:
-        if isinstance(key, units.Heading):
+        if isinstance(key, Heading):
             self.open_under(key, lambda menu: self.fill_menu(menu, key))
         elif isinstance(key, Cell) and key.kind == "target":
             self.store.amend("model", target=one_hot(key.unit, len(self.store.scene.model.target)))
@@ -55,7 +55,7 @@ class Diagram(NetworkCanvas):
             super().activate(key)
 
     def fill_menu(self, menu: Menu, key: Hashable) -> None:
-        if isinstance(key, units.Heading):
+        if isinstance(key, Heading):
             fill_layer_menu(menu, self.store, key.column)
         elif isinstance(key, Cell):
             fill_layer_menu(menu, self.store, 0 if key.kind == "input" else key.layer + 1)

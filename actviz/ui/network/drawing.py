@@ -2,14 +2,12 @@
 
 from functools import lru_cache
 
-from actviz.i18n import _
 from actviz.state.names import short_names
 from actviz.state.network import focus, stepper
 from actviz.state.network.arithmetic.prediction import target_units
 from actviz.state.network.arithmetic.working import Figures
 from actviz.state.schema.base import Words
 from actviz.state.schema.cell import Cell
-from actviz.state.schema.model import Model
 from actviz.state.schema.scene import Scene
 from actviz.state.terms import NetworkTerm, Term
 from actviz.ui.kit.shapes import Rect
@@ -18,9 +16,10 @@ from actviz.ui.kit.theme import Look
 from actviz.ui.network import edges, units, wide_layers
 from actviz.ui.network.biases import draw_biases
 from actviz.ui.network.geometry import Geometry, GeometryRequest, arrange
+from actviz.ui.network.headings import draw_headings
 from actviz.ui.network.labels import draw_labels
-from actviz.ui.network.names import cell_name, column_name
-from actviz.ui.network.outputs import draw_outputs, draw_prediction, gives_probabilities, middle_of_outputs
+from actviz.ui.network.names import cell_name
+from actviz.ui.network.outputs import draw_outputs, draw_prediction, gives_probabilities
 
 
 def draw_network(sheet: Sheet, scene: Scene, answer: float | None = None, plain: bool = False) -> None:
@@ -29,17 +28,17 @@ def draw_network(sheet: Sheet, scene: Scene, answer: float | None = None, plain:
     A `plain` network has no selected unit, and its edges are faint and unlabelled.
     """
     model, figures, selection = scene.model, Figures(scene, sheet.look.notation), focus.highlighted(scene)
-    geometry = _geometry(sheet, scene, plain)
+    geometry, weights, emphasis = _geometry(sheet, scene, plain), figures.weights, edges.emphasis_of(scene)
     wide_layers.draw_bands(sheet, geometry)
     if plain or not selection:
         for layer in range(len(model.layers)):
-            edges.draw_faint_edges(sheet, geometry, layer, figures, None)
+            edges.draw_faint_edges(sheet, geometry, layer, weights, None)
     else:
-        edges.draw_edges(sheet, geometry, scene, figures)
+        edges.draw_edges(sheet, geometry, weights, selection, stepper.stage(scene), emphasis)
     wide_layers.draw_grids(sheet, geometry, figures, selection)
-    names = tuple(str(model.input_names[unit]) for unit in geometry.drawn[0])
-    outputs_x = middle_of_outputs(geometry, model)
-    slots = units.draw_frames(sheet, geometry, selection, _headings(model), names, outputs_x)
+    titles = tuple(layer.function.title for layer in model.layers)
+    draw_headings(sheet, geometry, titles, gives_probabilities(model))
+    slots = units.draw_frames(sheet, geometry, selection, model.input_names)
     units.draw_values(sheet, geometry, slots, figures)
     biases = draw_biases(sheet, geometry, figures, selection)
     if measure := target_units(scene):
@@ -47,7 +46,8 @@ def draw_network(sheet: Sheet, scene: Scene, answer: float | None = None, plain:
     else:
         draw_outputs(sheet, geometry, figures, selection)
     if not plain and (selection or scene.explore.all_weights):
-        draw_labels(sheet, geometry, edges.emphasis_of(scene), figures, selection, biases)
+        gradients = figures if emphasis.backward else None
+        draw_labels(sheet, geometry, emphasis, weights, gradients, selection, biases)
 
 
 def network_spot(sheet: Sheet, scene: Scene, spot: Spot | None, x: float, y: float) -> Spot | None:
@@ -107,18 +107,3 @@ def _name_widths(
         max(map(width, short_names(tuple(map(str, outputs))))),
         wrapped,
     )
-
-
-def _headings(model: Model) -> tuple[tuple[str, ...], ...]:
-    inputs = (_("Input → scaled"), _("Input")) if model.scaling else (_("Input"),)
-    layers = []
-    for column, layer in enumerate(model.layers, 1):
-        title = layer.function.title if len(layer.function.title) < 20 else _("Formula")
-        layers.append(
-            (
-                f"{column_name(model, column)} · {title}",
-                title,
-                *([str(column)] * (column < len(model.layers))),
-            )
-        )
-    return inputs, *layers, (_("Probability") if gives_probabilities(model) else _("Value"),)

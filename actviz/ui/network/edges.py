@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from actviz.state.network import focus, stepper
-from actviz.state.network.arithmetic.working import Figures, Weights
+from actviz.state.network.arithmetic.working import WeightFigures, Weights
+from actviz.state.network.stepper import Stage
 from actviz.state.notation import sign_tone
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.scene import Scene
@@ -74,23 +75,30 @@ def width_of(weight: float | None) -> float:
     return 0.15 if weight is None else 0.06 + 0.42 * abs(weight) / (abs(weight) + 1.3)
 
 
-def draw_edges(sheet: Sheet, geometry: Geometry, scene: Scene, figures: Figures) -> None:
+@part
+def draw_edges(
+    sheet: Sheet,
+    geometry: Geometry,
+    weights: WeightFigures,
+    selection: Cell,
+    now: Stage | None,
+    emphasis: Emphasis,
+) -> None:
     """Those of the selection and of the present step at full strength, over the others."""
-    selection, (layer, unit) = focus.selection(scene), focus.selected_unit(scene)
-    now, emphasis = stepper.stage(scene), emphasis_of(scene)
+    sizes, layer, unit = geometry.request.sizes, geometry.request.column - 1, geometry.request.unit
     lit = _emphasised_edges(geometry, emphasis)
-    if now and now.kind == "products" and len(now.units) * scene.model.sizes[layer] <= _DENSE:
+    if now and now.kind == "products" and len(now.units) * sizes[layer] <= _DENSE:
         sources, units = geometry.joined(now.layer)
         lit += tuple((now.layer, j, i) for j in now.units if j in units for i in sources)
-    for k in range(len(scene.model.layers)):
+    for k in range(len(sizes) - 1):
         skip = unit if k == layer and not emphasis.tracing else None
-        draw_faint_edges(sheet, geometry, k, figures, skip, lit)
+        draw_faint_edges(sheet, geometry, k, weights, skip, lit)
     if selection.kind == "weight":
-        halo = width_of(figures.weight(layer, unit, selection.source)) + 0.5
+        halo = width_of(weights.value(layer, unit, selection.source)) + 0.5
         sheet.line(*geometry.edge(layer, unit, selection.source), "selected", halo)
     thin = 1 if len(geometry.drawn[layer]) <= 8 else 0.5
     for k, j, i in lit:
-        _draw_lit_edge(sheet, geometry, k, j, i, figures.weight(k, j, i), thin)
+        _draw_lit_edge(sheet, geometry, k, j, i, weights.value(k, j, i), thin)
 
 
 @part
@@ -109,16 +117,17 @@ def draw_edge(
 
 
 def draw_faint_edges(
-    sheet: Sheet, geometry: Geometry, layer: int, figures: Figures, skip: int | None, lit: Edges = ()
+    sheet: Sheet, geometry: Geometry, layer: int, weights: WeightFigures, skip: int | None, lit: Edges = ()
 ) -> None:
     """All edges of a layer but those into the unit `skip`, so that dragging its weights redraws none.
 
     The `lit` ones are left out too, or they would show between their own dashes.
     """
     sources, units = geometry.joined(layer)
-    weights = figures.weights(layer, units, sources)
-    rows = tuple(() if unit == skip else row for unit, row in zip(units, weights, strict=True))
-    sheet.shapes.append(_faint_edges(geometry.request.look, *_ends(geometry, layer, lit), rows))
+    rows = list(weights.rows(layer, units, sources))
+    if skip is not None and skip in units:
+        rows[skip - units.start] = ()
+    sheet.shapes.append(_faint_edges(geometry.request.look, *_ends(geometry, layer, lit), tuple(rows)))
 
 
 @lru_cache(maxsize=32)

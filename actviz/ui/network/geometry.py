@@ -29,6 +29,7 @@ def has_grid(sizes: tuple[int, ...], column: int) -> bool:
     return is_wide(sizes[column]) or (beside and sizes[column] > _MAX_WITHOUT_GRID)
 
 
+@lru_cache(maxsize=32)
 def is_banded(sizes: tuple[int, ...], layer: int) -> bool:
     """Whether a band stands for a layer's edges."""
     return has_grid(sizes, layer) or has_grid(sizes, layer + 1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from actviz.state.figure import Figure
 from actviz.state.network import stepper
-from actviz.state.network.arithmetic.working import Figures
+from actviz.state.network.arithmetic.working import Figures, WeightFigures
 from actviz.state.numbers import MINUS
 from actviz.state.schema.cell import Cell
 from actviz.state.terms import gradient_term
@@ -34,25 +34,27 @@ class _Style(NamedTuple):
     """Whether those stand level with their sources. On a steep edge they would stand beside another."""
 
 
+@part
 def draw_labels(
     sheet: Sheet,
     geometry: Geometry,
     emphasis: Emphasis,
-    figures: Figures,
+    weights: WeightFigures,
+    gradients: Figures | None,
     selection: Cell | None,
     biases: tuple[Rect, ...],
 ) -> None:
     """They keep off the `biases`."""
-    weights = {cell: figures.cell(cell) for cell in _labelled_cells(geometry, emphasis)}
-    characters = max([_MIN_CHARACTERS, *(len(each.text.removeprefix(MINUS)) for each in weights.values())])
+    figures = {cell: weights.figure(cell) for cell in _labelled_cells(geometry, emphasis)}
+    characters = max([_MIN_CHARACTERS, *(len(each.text.removeprefix(MINUS)) for each in figures.values())])
     places, size = _places(geometry, emphasis, characters, biases), _size(geometry, emphasis)
     lit = emphasised_cells(geometry, emphasis) if selection else ()
     if emphasis.everything:  # other edges pass behind a label too, so it is pinned to its own
         for cell, rect in places.items():
-            _draw_pins(sheet, geometry, cell, rect, figures.cell(cell).tone)
+            _draw_pins(sheet, geometry, cell, rect, weights.figure(cell).tone)
     for cell, rect in places.items():
-        gradient = figures.gradient(cell) if rect.h > 2 * size * sheet.em else None
-        weight = weights.get(cell) or figures.cell(cell)
+        gradient = gradients.gradient(cell) if gradients and rect.h > 2 * size * sheet.em else None
+        weight = figures.get(cell) or weights.figure(cell)
         _draw_label(sheet, cell, rect, size, weight, gradient, cell == selection, cell in lit)
 
 

@@ -9,9 +9,13 @@ from actviz.state.schema.model import Model
 
 
 def column_name(model: Model, column: int) -> str:
-    if column in (0, len(model.layers)):
+    return column_name_of(len(model.layers), column)
+
+
+def column_name_of(layers: int, column: int) -> str:
+    if column in (0, layers):
         return _("Output") if column else _("Input")
-    return _("Hidden") if len(model.layers) == 2 else _("Hidden {number}").format(number=column)
+    return _("Hidden") if layers == 2 else _("Hidden {number}").format(number=column)
 
 
 def unit_name(model: Model, layer: int, unit: int, output: str = "") -> str:

@@ -37,9 +37,9 @@ def gives_probabilities(model: Model) -> bool:
     return model.network.uses_cross_entropy
 
 
-def middle_of_outputs(geometry: Geometry, model: Model) -> float:
+def middle_of_outputs(geometry: Geometry, probabilities: bool) -> float:
     """The x of their heading. A value such as "y = 1.000" fills only the left of the column."""
-    if gives_probabilities(model):
+    if probabilities:
         return geometry.bars.cx
     width = (geometry.request.name_widths[1] + 3) * _size(geometry) * geometry.request.look.em
     return geometry.bars.x + min(width, geometry.bars.w) / 2

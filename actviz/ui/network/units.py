@@ -1,13 +1,13 @@
-"""The diagram's boxes: headings, inputs and units."""
+"""The diagram's boxes: inputs and units."""
 
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from actviz.state.figure import Figure
 from actviz.state.network import stepper
 from actviz.state.network.arithmetic.working import Figures
 from actviz.state.notation import EQUALS, math
+from actviz.state.schema.base import Words
 from actviz.state.schema.cell import Cell
 from actviz.state.terms import Kind, NetworkTerm
 from actviz.ui.kit.shapes import Rect
@@ -16,12 +16,6 @@ from actviz.ui.kit.text import elide
 from actviz.ui.network.geometry import Geometry
 from actviz.ui.network.names import as_symbol
 from actviz.ui.network.rounding import fit_number
-
-
-class Heading(NamedTuple):
-    """The key of a column's heading."""
-
-    column: int
 
 
 class Slot(NamedTuple):
@@ -35,19 +29,9 @@ class Slot(NamedTuple):
 
 @part
 def draw_frames(
-    sheet: Sheet,
-    geometry: Geometry,
-    selection: Cell | None,
-    headings: tuple[tuple[str, ...], ...],
-    names: tuple[str, ...],
-    outputs_x: float,
+    sheet: Sheet, geometry: Geometry, selection: Cell | None, input_names: tuple[Words, ...]
 ) -> tuple[Slot, ...]:
-    """`headings` gives each column its wordings, longest first. The last of them stands at `outputs_x`.
-
-    `names` are those of the inputs that are drawn.
-    """
-    slots = []
-    _draw_headings(sheet, geometry, headings, outputs_x)
+    slots, names = [], tuple(str(input_names[unit]) for unit in geometry.drawn[0])
     for name, (unit, (rect, detailed)) in zip(names, geometry.places(0), strict=True):
         if detailed:
             _draw_input_frame(sheet, geometry, rect, name, selection == Cell("input", 0, unit))
@@ -62,43 +46,6 @@ def draw_frames(
             if detailed:
                 slots += _draw_unit_frame(sheet, geometry, rect, layer, unit, selection is not None)
     return tuple(slots)
-
-
-def _draw_headings(
-    sheet: Sheet, geometry: Geometry, headings: tuple[tuple[str, ...], ...], outputs_x: float
-) -> None:
-    em, size = sheet.em, min(geometry.size, 1.15)
-    arrow = 0 if sheet.look.presenting or sheet.look.bare else 1.1 * em
-    centres = [column[0].rect.cx for column in geometry.columns] + [outputs_x]
-    bounds = Rect(0, 0, geometry.request.width, 2 * geometry.heading)
-    # The output is always named, and then the selected layer.
-    order = sorted(range(len(headings)), key=lambda c: (c != len(headings) - 2, c != geometry.request.column))
-    taken = {
-        c: Rect.around(centres[c], bounds.cy, 1.2 * em, 1) for c in order[2:] if c < len(geometry.columns)
-    }
-
-    def extent(column: int, text: str) -> Rect:
-        width = sheet.measure(text, size, bold=True) + (arrow if column < len(geometry.columns) else 0)
-        x = centres[column]
-        if column == len(geometry.columns):  # far enough from the output layer's not to read as its end
-            x = max(x, extent(column - 1, headings[column - 1][0]).right - arrow + 2.4 * em + width / 2)
-        return Rect.around(x, bounds.cy, width, bounds.h).move_inside(bounds)
-
-    longest = [extent(column, wordings[0]) for column, wordings in enumerate(headings)]
-    crowded = any(left.right + 0.25 * em > right.x for left, right in pairwise(longest))
-    for column in order:
-        taken.pop(column, None)
-        for text in headings[column][crowded:] or headings[column]:
-            rect = extent(column, text)
-            neighbours = [other for other in taken.values() if other.h > 1 or text != headings[column][-1]]
-            if not any(rect.grow(0.25 * em).overlaps(other) for other in neighbours):
-                end = rect.x + sheet.text(rect.x, rect.cy, text, "muted", size, bold=True)
-                if column < len(geometry.columns):
-                    sheet.spot(Heading(column), rect, headings[column][0])
-                    if arrow:
-                        sheet.icon(end + 0.65 * em, rect.cy, "down", "muted", 0.9)
-                taken[column] = rect
-                break
 
 
 def _draw_input_frame(sheet: Sheet, geometry: Geometry, rect: Rect, name: str, selected: bool) -> None:

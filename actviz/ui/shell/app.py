@@ -21,7 +21,7 @@ from actviz.formats.settings import Settings, read_settings
 from actviz.i18n import _
 from actviz.paths import RESOURCES, user_folder
 from actviz.state.schema.scene import PageName, Work
-from actviz.ui.kit import fonts
+from actviz.ui.kit import shapes
 from actviz.ui.kit.guard import guarded
 from actviz.ui.kit.store import Store
 from actviz.ui.scene.scene_view import go_to_page
@@ -119,7 +119,7 @@ def run(
         _run_until_closed(window)
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     app.setQuitOnLastWindowClosed(quits)
-    fonts.release()
+    shapes.release()
     gc.unfreeze()
 
 

@@ -41,7 +41,6 @@ from actviz.state.schema.scene import Work
 from actviz.state.schema.seen import IMPORTED
 from actviz.state.schema.table import Table
 from actviz.ui.kit import file_dialog
-from actviz.ui.kit.guard import guarded
 from actviz.ui.kit.menu import Menu
 from actviz.ui.kit.store import Store
 from actviz.ui.scene.change_buttons import commit_typing
@@ -50,7 +49,6 @@ from actviz.ui.shell.file_jobs import FileJobs
 from actviz.worker import call_in_worker
 
 _MAX_RECENT = 10
-_DRAGGING = (QEvent.Type.DragEnter, QEvent.Type.Drop)
 
 
 class Documents(QObject):
@@ -63,8 +61,6 @@ class Documents(QObject):
         self._jobs = FileJobs(store, self)
         self._autosave = Autosave(self)
         self._autosave.failed.connect(self._warn)
-        window.setAcceptDrops(True)
-        window.installEventFilter(self)
         store.changed.connect(self._follow)
         store.built_in_chosen.connect(self.open_built_in)
         store.file_chosen.connect(self._open_or_create)
@@ -304,13 +300,10 @@ class Documents(QObject):
         if (unsaved := self.current.unsaved(work)) != self._window.isWindowModified():
             self._window.setWindowModified(unsaved)  # each call is a round trip to the window manager
 
-    @guarded
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() not in _DRAGGING or not isinstance(event, QDropEvent):
-            return False
+    def accept_drop(self, event: QDropEvent) -> None:
+        """For a drag that enters the window, and for its drop."""
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.setDropAction(Qt.DropAction.CopyAction)  # with a move, the file manager would delete the file
         event.setAccepted(bool(paths))
         if paths and event.type() == QEvent.Type.Drop:
             self.open_file(paths[0])
-        return True

@@ -17,6 +17,8 @@ from actviz.ui.shell.language import other_language, switch_language
 
 
 class Header(Drawn, Row):
+    shows_numbers = False
+
     def __init__(self, store: Store, actions: Actions, menu_bar: QMenuBar) -> None:
         def on_page(name: PageName) -> bool:
             return store.scene.page == name

@@ -3,6 +3,8 @@
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import (
     QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
     QGuiApplication,
     QIcon,
     QKeyEvent,
@@ -48,6 +50,7 @@ class Window(Live, QMainWindow):
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "actviz.svg")))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click on the background commits what was typed
         self.setFocus()
+        self.setAcceptDrops(True)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 
     def restyle(self) -> None:
@@ -65,6 +68,12 @@ class Window(Live, QMainWindow):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size() != event.oldSize():  # Qt also sends this when only the margins change
             self.store.fit(event.size(), self.store.look.presenting)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        self.documents.accept_drop(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.documents.accept_drop(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Outside Present, these keys act only if the control with the focus has no use for them."""

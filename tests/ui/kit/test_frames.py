@@ -12,6 +12,7 @@ from actviz.state.network.presets import start_scene
 from actviz.state.schema.base import Function
 from actviz.state.schema.cell import Cell
 from actviz.ui.kit.controls import Button, Label
+from actviz.ui.kit.damage import find_damage
 from actviz.ui.kit.layout import Row
 from actviz.ui.kit.shapes import Box, Rect, show_all
 from actviz.ui.kit.sheet import Sheet, part
@@ -35,6 +36,30 @@ def test_a_part_runs_again_only_for_other_arguments_or_another_look(qapp):
         frames.append((draw(sheet, text), sheet.shapes, sheet.spots))
     assert calls == ["a", "b", "a", "a"]
     assert frames[0] == frames[1] == frames[3] != frames[4]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_painting_only_the_damage_gives_the_whole_new_picture(qapp, seed):
+    """Shapes come, go, repeat and change places in the stack."""
+    random = np.random.default_rng(seed)
+    pool = [Box(Rect(*random.integers(1, 40, 4).tolist()), f"#{40 * k + 10:02x}8040") for k in range(6)]
+
+    def paint(image, shapes, area):
+        with QPainter(image) as painter:
+            painter.setClipRect(area)
+            painter.fillRect(area, "white")
+            show_all(painter, shapes)
+
+    screen, whole = (QImage(90, 90, QImage.Format.Format_RGB32) for _ in range(2))
+    before, areas = [], []
+    screen.fill("white")
+    for _frame in range(12):
+        after = [pool[k] for k in random.integers(0, 6, random.integers(3, 6))]
+        for area in find_damage(before, areas, after):
+            paint(screen, after, area)
+        paint(whole, before := after, whole.rect())
+        assert screen == whole and areas == [shape.area() for shape in after]
+    assert find_damage(before, areas, list(before)) == []
 
 
 def test_only_real_numbers_may_differ():

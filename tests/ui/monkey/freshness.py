@@ -32,7 +32,7 @@ def appearance(widget):
         seen |= {"shapes": list(widget.shapes), "spots": list(widget.spots), "terms": list(widget.terms)}
     if isinstance(widget, Plot):
         seen["view"] = [tuple(span) for span in widget.view_box.viewRange()]
-        seen["curves"] = [item.pieces for item in widget._items if item.isVisible()]
+        seen["curves"] = [item.pieces for item in widget._items]
     elif isinstance(widget, QAbstractButton):
         seen |= {"text": widget.text(), "checked": widget.isChecked(), "tip": widget.toolTip()}
     elif isinstance(widget, QAbstractSlider):

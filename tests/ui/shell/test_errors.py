@@ -6,7 +6,7 @@ from pathlib import Path
 
 from actviz.state.schema.cell import Cell
 from actviz.ui.network.diagram import Diagram
-from actviz.ui.network.units import Heading
+from actviz.ui.network.headings import Heading
 
 FAULTY_CLICK = """
 from actviz.ui.shell.app import _report_errors

@@ -78,7 +78,7 @@ def test_present_lists_only_the_keys_of_a_talk(launch):
     user.press("F1")
     keys = user.find(KeyList)
     assert {"Back", "Leave Present", "Go to another page"} <= set(user.texts(keys))
-    assert "Save" not in user.texts(keys) and all(map(keys.rect().contains, keys.shapes.values()))
+    assert "Save" not in user.texts(keys) and all(map(keys.rect().contains, keys.areas))
 
 
 @pytest.mark.parametrize("page", ["Explore", "Softmax", "Digits"])

@@ -2,9 +2,11 @@
 
 import operator
 from functools import lru_cache
+from math import isfinite
 
 import numpy as np
 
+from actviz.core.activation import evaluate_at
 from actviz.core.arrays import Array
 from actviz.i18n import _
 from actviz.state import numbers
@@ -175,10 +177,10 @@ def _activation(figures: Figures, layer: int, unit: int) -> WorkingLine:
     notation, f = figures.notation, figures.model.layers[layer].function.activation
     [u] = add_digits([figures.u(layer, unit)], f.value, notation.digits)
     z = figures.z(layer, unit)
-    known = u.text != "?" and np.isfinite(u.exact)
+    known = u.text != "?" and isfinite(u.exact)
     filled = (substitute(f, u.text) if known else []) or call("f", u.run)
     rule = (notation.z(layer, unit), EQUALS, *call("f", notation.u(layer, unit)))
-    by_hand = float(f.value(np.array(u.value)))
+    by_hand = evaluate_at(f, u.value, False)
     return WorkingLine((rule, (EQUALS, *filled), result(by_hand, z)), mask=stepper.key("z", layer, unit))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,8 @@ from actviz.i18n import _
 from actviz.state.figure import Figure
 from actviz.state.network import edits, stepper
 from actviz.state.notation import Notation, Run, Runs, sign_tone
+from actviz.state.schema.arrays import FrozenArray
+from actviz.state.schema.base import Frozen
 from actviz.state.schema.cell import Cell
 from actviz.state.schema.encoding import category_name
 from actviz.state.schema.model import is_wide
@@ -19,6 +22,8 @@ from actviz.state.terms import Kind, NetworkTerm, Term, gradient_term, term_of
 
 MAX_WIDE_TERMS = 5
 """So many of a wide layer's units are written out."""
+
+_WEIGHTS = attrgetter("weights")
 
 Weights = tuple[tuple[float | None, ...], ...]
 """A layer's weights, with None for a hidden one."""
@@ -89,6 +94,33 @@ def _term(kind: Kind, layer: int, unit: int) -> NetworkTerm:
     return NetworkTerm(kind, layer, (unit,))
 
 
+class WeightFigures(Frozen, frozen=True):
+    """The weights as they are shown. What is drawn from these alone outlasts any other change."""
+
+    arrays: tuple[FrozenArray, ...]
+    notation: Notation
+    hidden: frozenset[str]
+
+    def figure(self, cell: Cell) -> Figure:
+        value = self.arrays[cell.layer].array.item(cell.unit, cell.source)
+        return _given(cell, value, self.notation, self.hidden)
+
+    def value(self, layer: int, unit: int, source: int) -> float | None:
+        hidden = self.hidden and stepper.key("weight", layer, unit, source) in self.hidden
+        return None if hidden else self.arrays[layer].array.item(unit, source)
+
+    def rows(self, layer: int, units: range | None = None, sources: range | None = None) -> Weights:
+        """All of them, or those from `sources` into `units`."""
+        weights = self.arrays[layer]
+        units = range(len(weights)) if units is None else units
+        sources = range(weights.array.shape[1]) if sources is None else sources
+        if any(key.startswith(f"weight:{layer}:") for key in self.hidden):
+            return tuple(tuple(self.value(layer, j, i) for i in sources) for j in units)
+        if len(units) * len(sources) == weights.array.size:
+            return weights.rows
+        return tuple(tuple(weights[j][sources.start : sources.stop].tolist()) for j in units)
+
+
 class Figures:
     """A scene's numbers as they are shown. Layer −1 is the inputs."""
 
@@ -111,27 +143,17 @@ class Figures:
         category = encoding.category(self.model.inputs, unit)
         return "" if category is None else str(category_name(category))
 
-    def weight(self, layer: int, unit: int, source: int) -> float | None:
-        hidden = self.hidden.keys and stepper.key("weight", layer, unit, source) in self.hidden.keys
-        return None if hidden else float(self.model.layers[layer].weights[unit][source])
-
-    def weights(self, layer: int, units: range | None = None, sources: range | None = None) -> Weights:
-        """All of them, or those from `sources` into `units`."""
-        weights = self.model.layers[layer].weights
-        units = range(len(weights)) if units is None else units
-        sources = range(self.model.sizes[layer]) if sources is None else sources
-        if any(key.startswith(f"weight:{layer}:") for key in self.hidden.keys):
-            return tuple(tuple(self.weight(layer, j, i) for i in sources) for j in units)
-        if len(units) * len(sources) == weights.array.size:
-            return weights.rows
-        return tuple(tuple(weights[j][sources.start : sources.stop].tolist()) for j in units)
+    @property
+    def weights(self) -> WeightFigures:
+        return WeightFigures(tuple(map(_WEIGHTS, self.model.layers)), self.notation, self.hidden.keys)
 
     def hidden_weights(self, layer: int, unit: int) -> list[int]:
         """The sources of those into `unit`."""
         prefix = stepper.key("weight", layer, unit) + ":"
         if not any(key.startswith(prefix) for key in self.hidden.keys):
             return []
-        return [i for i in range(self.model.sizes[layer]) if self.weight(layer, unit, i) is None]
+        weights = self.weights
+        return [i for i in range(self.model.sizes[layer]) if weights.value(layer, unit, i) is None]
 
     def hidden_values(self, layer: int) -> list[int]:
         """The units whose z reads "?"."""

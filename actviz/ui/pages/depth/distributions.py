@@ -166,7 +166,7 @@ def _draw_axis(sheet: Sheet, frame: Frame, f: Activation) -> None:
     (low, high), rect, zero = frame.y, frame.rect, frame.py(0)
     lowest, highest, *_others = traits(f)
     sheet.rule((rect.x, zero), (rect.right, zero), "axis")
-    for value, sign in ((high, "≥" * (highest > high)), (0, ""), (low, "≤" * (lowest < low))):
+    for value, sign in {high: "≥" * (highest > high), low: "≤" * (lowest < low), 0: ""}.items():
         if not value or abs(frame.py(value) - zero) > 0.85 * sheet.em:
             text = sign + numbers.trimmed(value)
             sheet.text(rect.x - 0.3 * sheet.em, frame.py(value), text, "muted", align="right")

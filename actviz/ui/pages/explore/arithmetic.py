@@ -1,5 +1,6 @@
 """The selected unit's arithmetic, as large as fits."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -117,7 +118,7 @@ def _undefined_message(figures: Figures) -> str:
     """A message if the forward pass gives inf or NaN, naming the first such unit."""
     model = figures.model
     for layer, z in enumerate(model.trace.z):
-        if not np.isfinite(z).all():
+        if not all(map(math.isfinite, z.tolist())):
             unit = int(np.argmin(np.isfinite(z)))
             u = figures.u(layer, unit)
             return _("{unit}: {function} is undefined or too large at {u}").format(

@@ -3,10 +3,11 @@
 import math as maths
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
-from actviz.core.activation import Activation
+from actviz.core.activation import Activation, evaluate_at
 from actviz.core.arrays import Array
 from actviz.core.breaks import find_breaks, has_slope
 from actviz.i18n import N_, _
@@ -14,13 +15,14 @@ from actviz.state import numbers
 from actviz.state.figure import Figure, result
 from actviz.state.notation import Run, math
 from actviz.state.schema.model import is_wide
-from actviz.state.terms import NetworkTerm
+from actviz.state.terms import Kind, NetworkTerm, Term
 from actviz.ui.kit.axes import Frame
 from actviz.ui.kit.placer import COVERS_CURVE, CurvePlacer
 from actviz.ui.kit.shapes import Point, Rect
 from actviz.ui.kit.sheet import Sheet, part
 
 _TANGENT, _DASH = 7.0, 0.45  # em: its reach to each side, and one dash or gap
+_UNIT = 0.8  # em: the radius of a unit's dot
 _OPEN_DOT = N_("An open dot: the curve comes up to this point, but does not take this value.")
 _CLOSED_DOT = N_("A filled dot: the value that the function takes at its jump.")
 _PROBE = N_("The probe reads the curve at one x. Drag it along the curve.")
@@ -30,11 +32,6 @@ Curves = tuple[tuple[Activation, str], ...]
 
 # Several marks on both plots ask about the same point.
 _has_slope = lru_cache(maxsize=16)(has_slope)
-
-
-@lru_cache(maxsize=32)
-def _height(f: Activation, x: float, slope: bool) -> float:
-    return float(f.slope(np.array(x)) if slope else f.value(np.array(x)))
 
 
 def _draw_dot(sheet: Sheet, at: Point, radius: float, fill: str, stroke: str, width: float) -> Rect:
@@ -61,11 +58,15 @@ def _draw_ends(sheet: Sheet, frame: Frame, curves: Curves, slope: bool) -> list[
 
 @part
 def _draw_unit(sheet: Sheet, rect: Rect, layer: int, unit: int, selected: bool, slope: bool) -> None:
-    sheet.disc(rect.cx, rect.cy, rect.w / 2, "selected" if selected else "card", "ink", 0.1)
+    sheet.box(rect, "selected" if selected else "card", "ink", 0.1, _UNIT)
     sheet.text(rect.cx, rect.cy, str(unit + 1), bold=True, align="centre")
-    sheet.term(NetworkTerm("u", layer, (unit,)), rect)
-    sheet.term(None if slope else NetworkTerm("z", layer, (unit,)), rect)
-    sheet.term(NetworkTerm("unit", layer, (unit,)), rect)
+    sheet.terms += zip(_unit_terms(layer, unit, slope), repeat(rect))
+
+
+@lru_cache(maxsize=64)
+def _unit_terms(layer: int, unit: int, slope: bool) -> list[Term]:
+    kinds: tuple[Kind, ...] = ("u", "unit") if slope else ("u", "z", "unit")
+    return [NetworkTerm(kind, layer, (unit,)) for kind in kinds]
 
 
 class Marks:
@@ -78,7 +79,7 @@ class Marks:
         self._title = Rect(0, 0, 0, 0)
 
     def height(self, f: Activation, x: float) -> float:
-        return _height(f, x, self.slope)
+        return evaluate_at(f, x, self.slope)
 
     def draw_title(self, beside: float) -> None:
         """Labels keep off it, and off a width `beside` it."""
@@ -96,7 +97,7 @@ class Marks:
 
         In a wide layer, only the selected unit has its number.
         """
-        sheet, frame, radius, dots = self.sheet, self.frame, 0.8 * self.sheet.em, []
+        sheet, frame, radius, dots = self.sheet, self.frame, _UNIT * self.sheet.em, []
         if wide := is_wide(len(points)):
             self._draw_small_dots(list(points.values()))
         numbered = [unit for unit in points if unit == selected or not wide]
@@ -162,7 +163,7 @@ class Marks:
     def _draw_tangent(self, f: Activation, x: float, y: float) -> Array:
         """Dashes, between which a straight curve shows. They stop at a jump. Returns their row of `ys`."""
         frame, em, (px, py) = self.frame, self.sheet.em, self.frame.point(x, y)
-        angle = maths.atan2(frame.py(y + _height(f, x, True)) - py, frame.px(x + 1) - px)
+        angle = maths.atan2(frame.py(y + evaluate_at(f, x, True)) - py, frame.px(x + 1) - px)
         walls = [*frame.x, *(point.x for point in find_breaks(f, *frame.x) if point.jumps)]
         left = frame.px(max(wall for wall in walls if wall <= x))
         right = frame.px(min(wall for wall in walls if wall >= x))

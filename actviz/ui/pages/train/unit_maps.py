@@ -77,7 +77,9 @@ class UnitMaps(Canvas):
         labels = self._labels(sheet, held, focused)
         self._columns = labels.columns
         states = health.states(self._loop.networks_to_measure()[0], task_of(work)) if fits else ()
-        weights = tuple(() if is_banded(sizes, k) else figures.weights(k) for k in range(len(network.layers)))
+        weights = tuple(
+            () if is_banded(sizes, k) else figures.weights.rows(k) for k in range(len(network.layers))
+        )
         wide_tiles.draw_bands(sheet, sizes, labels.columns)
         draw_edges(sheet, weights, labels.columns, labels.area)
         self._draw_selection(sheet, labels.columns, focused)

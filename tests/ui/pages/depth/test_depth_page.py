@@ -116,7 +116,7 @@ def test_picking_a_layer_redraws_only_its_strip(launch):
     chart, rows = user.find(Chart), user.find(Distributions)
     before = set(rows.shapes)
     user.click(chart, QPoint(round(chart.frame.px(4)), 100))
-    new = [rows.shapes[shape] for shape in set(rows.shapes) - before]
+    new = [shape.area() for shape in set(rows.shapes) - before]
     assert len(new) == 3 and all(0.3 < each.center().x() / rows.width() < 0.45 for each in new)
     assert all(each.width() < rows.width() / 10 for each in new)
 

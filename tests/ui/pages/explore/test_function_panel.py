@@ -2,7 +2,6 @@ import runpy
 from itertools import combinations, product
 
 import numpy as np
-import pyqtgraph as pg
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
@@ -31,8 +30,7 @@ def plots(user):
 
 
 def curves(plot):
-    items = [item for item in plot.view_box.childGroup.childItems() if isinstance(item, pg.PlotCurveItem)]
-    return [item.getData() for item in items if item.isVisible()]
+    return [item.getData() for item in plot._items]
 
 
 def at(plot, x, y):

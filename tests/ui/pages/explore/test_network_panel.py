@@ -13,7 +13,7 @@ from actviz.state.schema.table import Table
 from actviz.state.training.edits import with_table
 from actviz.ui.kit.shapes import Box, Line
 from actviz.ui.network.diagram import Diagram
-from actviz.ui.network.units import Heading
+from actviz.ui.network.headings import Heading
 from actviz.ui.pages.explore.arithmetic import Arithmetic
 from actviz.ui.pages.explore.function_panel import FunctionPanel
 from actviz.ui.pages.explore.function_plot import FunctionPlot

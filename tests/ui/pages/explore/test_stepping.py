@@ -3,7 +3,7 @@ from actviz.state.schema.cell import Cell
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.quantity import NumberBox
 from actviz.ui.network.diagram import Diagram
-from actviz.ui.network.units import Heading
+from actviz.ui.network.headings import Heading
 from actviz.ui.pages.explore.arithmetic import Arithmetic
 from actviz.ui.pages.explore.function_plot import FunctionPlot
 
