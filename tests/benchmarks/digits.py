@@ -49,7 +49,7 @@ def draw_a_stroke(user):
 @gesture("digits", continuous=True)
 def draw_with_an_output_selected(user):
     bars = user.find(OutputBars)
-    user.click(bars, user.spot(bars, Cell("unit", 1, 8)))
+    user.click(bars, user.spot(bars, bars.keys()[8]))
     return draw_a_stroke(user)
 
 

@@ -51,7 +51,9 @@ def drag_slider(user):
 @gesture("explore", continuous=True)
 def point_at_symbols(user):
     diagram = user.find(Diagram)
-    places = [user.spot(diagram, key) for key in ("u:0:1", Cell("weight", 0, 1, 2), Cell("input"), "z:1:0")]
+    layer, unit = focus.selected_unit(user.scene)
+    keys = f"u:{layer}:{unit}", Cell("weight", layer, unit), Cell("input"), f"z:{layer}:{unit}"
+    places = [user.spot(diagram, key) for key in keys]
     return lambda index: user.move(diagram, places[index % len(places)])
 
 
