@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -103,10 +104,24 @@ class CurvePlacer(Placer):
             found = self._best(self._candidates(point, size, 0, radius)[0], max_cost)
         return self._take(found, tone)
 
+    def clear_place(self, wanted: Rect) -> Rect | None:
+        """`wanted`, or else the first place below it and then to its right that keeps off the curves."""
+        (left, top, w, h), em = wanted, self.em
+        for x in range(round(left), round(self.bounds.right - w), em):
+            for y in range(round(top), round(self.bounds.bottom - h), em):
+                if self._is_clear((place := Rect(x, y, w, h)).grow(0.4 * em)):
+                    return place
+        return None
+
+    def _is_clear(self, rect: Rect) -> bool:
+        """Whether no curve runs through it."""
+        first, last = (int((x - self.bounds.x) / self.pitch) for x in (rect.x, rect.right))
+        rows = (list(filterfalse(math.isnan, row)) for row in self.ys[:, first : last + 2].tolist())
+        return not any(row and min(row) < rect.bottom and max(row) > rect.y for row in rows)
+
     def _first_clear(self, at: Point, width: float, height: float, radius: float) -> _Found | None:
         """The nearest place where the label meets nothing at all. That spares weighing every place."""
         (x0, y0, w, h), em, (x, y), margin = self.bounds, self.em, at, _MARGIN * self.em
-        tops, bottoms = np.fmin(self.ys, np.inf).tolist(), np.fmax(self.ys, -np.inf).tolist()  # without NaN
         marks = [mark for mark in self.taken + self.avoided if not mark.contains(x, y)]
         for step_x, step_y, shift_x, shift_y, length in _PLACES:
             reach = radius + length * em
@@ -116,16 +131,13 @@ class CurvePlacer(Placer):
             end = min(max(x, left + 0.3 * em), right - 0.3 * em), min(max(y, top + 0.3 * em), low - 0.5 * em)
             if width > w or high < self._axis < low or math.dist(at, end) < reach:
                 continue
-            under = slice(int((left - x0) / self.pitch), int((right - x0) / self.pitch) + 2)
             rect = Rect(left, top, width, height)
             leader = Rect(min(x, end[0]), min(y, end[1]), abs(x - end[0]), abs(y - end[1]))
             if not (
                 any(left < rule < right for rule in self.rules[1:])
-                or any(
-                    min(a[under]) < low and max(b[under]) > high for a, b in zip(tops, bottoms, strict=True)
-                )
+                or not self._is_clear(Rect(left, high, width, low - high))
                 or any(rect.overlaps(mark) or leader.overlaps(mark) for mark in marks)
-                or (len(tops) > 1 and self._crossings(*np.array([at, end]).reshape(4, 1)).any())
+                or (len(self.ys) > 1 and self._crossings(*np.array([at, end]).reshape(4, 1)).any())
             ):
                 return rect, at, end
         return None

@@ -82,9 +82,11 @@ class Marks:
         return evaluate_at(f, x, self.slope)
 
     def draw_title(self, beside: float) -> None:
-        """Labels keep off it, and off a width `beside` it."""
+        """Labels keep off it, and off a width `beside` it. That of f′ moves to be clear of its curve."""
         sheet, rect, runs = self.sheet, self.frame.rect, [math(f"{self.name}(x)")]
         place = Rect(rect.x + 0.5 * sheet.em, rect.y, sheet.measure_runs(runs, 1.35) + beside, 2 * sheet.em)
+        if self.slope:
+            place = self.placer.clear_place(place) or place
         self._title = place
         self.placer.taken.append(place)
         sheet.runs(place.x, place.cy, runs, 1.35)

@@ -71,9 +71,11 @@ def test_every_state(launch, size, present, language):
     assert faults_in(launch(size=size, present=present, language=language), STATES) == {}
 
 
+@pytest.mark.parametrize("caption", ["", "Two\nlines"])
 @pytest.mark.parametrize("present", [False, True])
-def test_every_function_on_a_small_screen(launch, present):
-    scenes = {name: focus.pick_function(START, Function.named(name)) for name in CATALOGUE}
+def test_every_function_on_a_small_screen(launch, present, caption):
+    start = replace(START, caption=Words(caption))
+    scenes = {name: focus.pick_function(start, Function.named(name)) for name in CATALOGUE}
     assert faults_in(launch(size=(1024, 768), present=present), scenes) == {}
 
 
