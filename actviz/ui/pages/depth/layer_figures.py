@@ -30,7 +30,7 @@ class LayerFigures(Canvas):
 
     def depends(self) -> object:
         scene = self.store.scene
-        return self._worker.stats, self._worker.layer, scene.depth.measure, scene.masked
+        return self._worker.stats, self._worker.layer, self._rows, scene.depth.measure, scene.masked
 
     def sync(self) -> None:
         if self._rows != (rows := len(self.store.scene.depth.functions)):
