@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QPolygon, QRegion
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QScrollBar, QWidget
+from scipy.ndimage import morphological_gradient
 
 from actviz.ui.kit.fonts import text_width
 from actviz.ui.kit.live import Drawn
@@ -60,8 +61,14 @@ def _visible_part(widget, window):
 def _stale_values(window):
     """Indexed [y, x, colour]: whether the screen differs from a fresh painting by more than antialiasing."""
     images = [window.screen().grabWindow(window.winId()).toImage(), window.grab().toImage()]
-    shown, fresh = (np.frombuffer(image.constBits(), np.uint8).astype(np.int16) for image in images)
-    return (np.abs(shown - fresh) > 24).reshape(images[1].height(), -1, 4)
+    shape = images[1].height(), -1, 4
+    shown, fresh = (
+        np.frombuffer(each.constBits(), np.uint8).reshape(shape).astype(np.int16) for each in images
+    )
+    difference = np.abs(shown - fresh)
+    if (stale := difference > 24).any():  # Qt has two ways to smooth the edges of very large letters
+        stale &= difference > morphological_gradient(fresh, size=(3, 3, 1)) / 4
+    return stale
 
 
 def stale_pixels(window):

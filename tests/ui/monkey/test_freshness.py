@@ -1,12 +1,17 @@
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 
+from actviz.state.network.presets import start_scene
 from actviz.ui.kit.controls import Button
 from actviz.ui.kit.quantity import NumberBox
+from actviz.ui.kit.shapes import Text
 from actviz.ui.kit.slider import Slider
 from actviz.ui.network.diagram import Diagram
+from actviz.ui.pages.explore.arithmetic import Arithmetic
 from actviz.ui.pages.explore.function_plot import FunctionPlot
 from actviz.ui.pages.shape.landscape.slope_plot import SlopePlot
+from tests.ui.audit import describe_stale_pixels, stale_pixels
 from tests.ui.monkey.freshness import drop_function_caches, drop_kit_caches, stale_parts, visible_widgets
 
 
@@ -57,3 +62,13 @@ def test_a_curve_is_not_filled_with_the_colour_of_the_shape_before_it(launch):
     plot = user.find(SlopePlot)
     inside_the_valley = QPoint(*map(round, plot.frame.point(0, 1.25)))
     assert plot.grab().toImage().pixelColor(inside_the_valley).name() == user.store.look.colour("axis")
+
+
+@pytest.mark.parametrize("card", ["", "arithmetic"])
+def test_a_text_that_is_one_pixel_off_is_found_and_a_smooth_edge_is_not(launch, card):
+    user = launch(start_scene().amend("explore", backward=True).with_filling_card("explore", card))
+    assert not stale_pixels(user.window)
+    shapes = user.find(Arithmetic).shapes
+    place = next(place for place, shape in enumerate(shapes) if isinstance(shape, Text))
+    shapes[place] = replace(shapes[place], x=shapes[place].x + 1)
+    assert stale_pixels(user.window) > 50 and "in Arithmetic" in describe_stale_pixels(user.window)
