@@ -54,7 +54,7 @@ class CardFiller(QObject):
 
     def _enlarge(self, card: Card) -> None:
         self.card = card
-        for part, parent in pairwise([*self._path(card), self._page]):
+        for part, parent in pairwise([*_path(card, self._page), self._page]):
             part.set_filling(True)
             self._covered += [
                 other
@@ -68,21 +68,14 @@ class CardFiller(QObject):
     def _release(self) -> None:
         card, self.card, covered, self._covered = self.card, None, self._covered, []
         if card:
-            for part in self._path(card):
+            for part in _path(card, self._page):
                 part.set_filling(False)
             for other in covered:
                 other.set_covered(False)
             self._offer(None)
 
-    def _path(self, card: Card) -> list[Column]:
-        """The card and what holds it, up to the page."""
-        path: list[Column] = [card]
-        while isinstance(parent := path[-1].parentWidget(), Column) and parent is not self._page:
-            path.append(parent)
-        return path
-
     def _is_wanted(self, card: Card) -> bool:
-        return all(part.is_wanted() for part in self._path(card))
+        return all(part.is_wanted() for part in _path(card, self._page))
 
     def _offer(self, pointed_at: Card | None) -> None:
         """The button stands at the corner of the card that fills the page, or else of the one pointed at."""
@@ -91,6 +84,14 @@ class CardFiller(QObject):
             self._button = self._button or _FillButton(self._store, self._page, self)
         if self._button:
             self._button.move_to(card)
+
+
+def _path(card: Card, page: Page) -> list[Column]:
+    """The card and what holds it, up to the page."""
+    path: list[Column] = [card]
+    while isinstance(parent := path[-1].parentWidget(), Column) and parent is not page:
+        path.append(parent)
+    return path
 
 
 def _cards_in(column: Column) -> Iterator[Card]:
@@ -105,6 +106,7 @@ def _cards_in(column: Column) -> Iterator[Card]:
 class _FillButton(Button):
     def __init__(self, store: Store, page: Page, filler: CardFiller) -> None:
         self._card: Card | None = None
+        self._watched: list[Column] = []
         super().__init__(
             store,
             lambda: _("Show all panels") if filler.card else _("Fill the window"),
@@ -117,12 +119,12 @@ class _FillButton(Button):
         self.editor_only()
 
     def move_to(self, card: Card | None) -> None:
-        if self._card:
-            self._card.removeEventFilter(self)
-        self._card = card
-        if card:
-            card.installEventFilter(self)
-            self._place()
+        for part in self._watched:
+            part.removeEventFilter(self)
+        self._card, self._watched = card, _path(card, self._page) if card else []
+        for part in self._watched:  # a card gets no event when its whole row moves
+            part.installEventFilter(self)
+        self._place()
         self.set_covered(card is None)
         self.setVisible(bool(card) and self.is_wanted())  # the first time, no layout shows it
         self.sync()

@@ -51,6 +51,20 @@ def test_the_button_follows_the_pointer_to_a_cards_corner(user):
         assert user.all(other)
 
 
+def test_the_button_stays_at_the_corner_when_a_whole_row_of_cards_moves(launch):
+    user = launch(replace(start_scene(), page="softmax"), size=(1920, 1080))
+    card = next(card for card in user.all(Card) if card.key == "arithmetic")
+    user.move(card, QPoint(40, 40))
+    user.settle()
+    button, tops = user.find(Button, "Fill the window"), set()
+    for height in (1080, 1100, 1130):
+        user.window.resize(1920, height)
+        user.settle()
+        tops.add(top := card.mapTo(user.window, QPoint()).y())
+        assert button.mapTo(user.window, button.rect().center()).y() == pytest.approx(top, abs=1)
+    assert len(tops) == 3
+
+
 def test_a_card_that_goes_away_or_comes_later_leaves_no_empty_page(launch):
     user = launch(SCENES["train"].with_filling_card("train", "race"))
     assert len(panels(user.window)) == 4
