@@ -183,7 +183,8 @@ class User:
 
     def _is_under_notice(self, widget, at):
         point = widget.mapToGlobal(widget.rect().center() if at is None else at)
-        return self.window.notice.geometry().contains(self.window.mapFromGlobal(point))
+        covered = self.window.notice.geometry().contains(self.window.mapFromGlobal(point))
+        return covered and widget.window() is self.window
 
     def double_click(self, widget, at=None):
         self._mouse(QTest.mouseDClick, widget, at, LEFT, NONE)

@@ -1,5 +1,8 @@
 """A short run of the random user. An exception in a slot or a warning from Qt fails it too."""
 
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
+
 from actviz.formats.lesson_file import built_in
 from actviz.ui.export.registry import FORMATS
 from actviz.ui.scene.page_table import PAGES
@@ -45,3 +48,12 @@ def test_a_random_user_gets_through_the_file_dialogs(launch):
         run(monkey, errands.open_file(kind))
     assert sum(count for thing, count in monkey.done.items() if thing.startswith("exported")) == len(names)
     assert monkey.places["(with an imported model)"] and monkey.places["TablePreview"]
+
+
+def test_a_click_reaches_a_pop_up_that_lies_over_the_notice(user):
+    user.store.notify("A notice")
+    user.click("More")
+    popup = QApplication.activePopupWidget()
+    popup.move(user.window.notice.mapToGlobal(QPoint()))
+    user.click(popup, QPoint(3, 3))
+    assert QApplication.activePopupWidget() is popup
