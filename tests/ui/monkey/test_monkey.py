@@ -53,7 +53,7 @@ def test_a_random_user_gets_through_the_file_dialogs(launch):
 def test_a_click_reaches_a_pop_up_that_lies_over_the_notice(user):
     user.store.notify("A notice")
     user.click("More")
-    popup = QApplication.activePopupWidget()
-    popup.move(user.window.notice.mapToGlobal(QPoint()))
+    popup, notice = QApplication.activePopupWidget(), user.window.notice
+    popup.move(notice.mapToGlobal(notice.rect().center() + QPoint(5, 0)))
     user.click(popup, QPoint(3, 3))
     assert QApplication.activePopupWidget() is popup
