@@ -13,6 +13,7 @@ from actviz.paths import user_folder
 from actviz.state.schema.seen import IMPORTED
 from actviz.ui.export.progress import ProgressBar
 from actviz.ui.pages.depth.chart import Chart
+from actviz.ui.pages.shape.landscape.zoomed import Zoomed
 from actviz.ui.training import training_loop
 from tests.ui.audit import describe_stale_pixels, stale_pixels
 from tests.ui.monkey.edit_record import EditRecord
@@ -33,6 +34,11 @@ _PAINTED_SHARE = 0.05
 _MAX_ODD_VALUES = 12  # a line's edge is smoothed otherwise where it is clipped
 _without_lag = patch.object(training_loop, "_MEASURE_SECONDS", 0)
 """A run on pictures is then measured in every frame, so that its figures can be checked too."""
+
+
+def _shows_stretched_map(widget):
+    """For a moment after a zoom. Which of its pixels Qt doubles depends on the area being painted."""
+    return any(isinstance(shape, Zoomed) for shape in getattr(widget, "shapes", ()))
 
 
 class Monkey:
@@ -130,7 +136,7 @@ class Monkey:
         checked, wrong = check_numbers(widgets, store.work)
         assert not wrong, "\n".join(wrong.values())
         self.checks.update(checked)
-        if self.random.random() < _PAINTED_SHARE:
+        if self.random.random() < _PAINTED_SHARE and not any(map(_shows_stretched_map, widgets)):
             QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
             stale = stale_pixels(window)
             assert stale <= _MAX_ODD_VALUES, f"{stale} stale colour values {describe_stale_pixels(window)}"
