@@ -44,9 +44,11 @@ class Slider(Drawn, QSlider):
         return max(self.low, min(self.high, self.quantity.get()))
 
     def sync(self) -> None:
-        if not self.store.is_behind:  # only assistive tools read Qt's value
-            with QSignalBlocker(self):
-                self.setValue(round(self.depends() / self._tick))
+        """Only assistive tools read Qt's own value, so it can lag behind a drag."""
+        if not self.store.is_behind and (ticks := round(self.depends() / self._tick)) != self.value():
+            self.blockSignals(True)
+            self.setValue(ticks)
+            self.blockSignals(False)
         super().sync()
 
     def set_high(self, high: float) -> None:
