@@ -89,6 +89,14 @@ def open_window(work: Work, settings: Settings) -> Window:
     return window
 
 
+def _mention_unreadable_settings(window: Window) -> None:
+    """After any other notice, which may be about unsaved work."""
+    try:
+        read_settings()
+    except ValueError as error:
+        window.store.notify(f"{window.notice.text} {error}".strip())
+
+
 def run(
     opened: Opened | None, settings: Settings, page: PageName | None = None, present: bool = False
 ) -> None:
@@ -111,8 +119,7 @@ def run(
         if present:
             window.presenter.start()
         mention_missing_font(window.store)
-        with window.store.report_errors():  # say so if the settings could not be read
-            read_settings()
+        _mention_unreadable_settings(window)
         Preloader(window.store, window)
         gc.freeze()  # start-up's objects would otherwise be scanned in the middle of a drag
         gc.enable()

@@ -139,7 +139,7 @@ def test_damaged_settings_and_drafts_do_not_stop_the_start(start, own_home):
         (own_home / "recovery" / f"{name}.txt").touch()
     program = start()
     title, notice = program.ask("user.window.windowTitle(), user.notice")
-    assert title.startswith("Start here") and "damaged" in notice
+    assert title.startswith("Start here") and "damaged" in notice and "settings.json" in notice
     program.quit()
 
 
