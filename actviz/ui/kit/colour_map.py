@@ -20,7 +20,7 @@ _MAX_FADE = 0.4  # how far along the scale a stripe is paler. Faint values have 
 
 def picture(rect: Rect, pixels: Pixels, smooth: bool = True) -> Picture:
     """On whole pixels, or Qt would draw its edges differently as the repainted area changes."""
-    return Picture(Rect(*map(round, rect)), pixels.tobytes(), pixels.shape[1], smooth)
+    return Picture(rect.rounded(), pixels.tobytes(), pixels.shape[1], smooth)
 
 
 def _interpolate(shares: Array, colours: tuple[str, ...]) -> Pixels:

@@ -1,4 +1,4 @@
-"""A pyqtgraph plot. Its view box zooms, pans and draws the curves; all else on it is shapes."""
+"""A pyqtgraph plot. Its view box zooms and pans, and its items paint the curves; all else is shapes."""
 
 from itertools import filterfalse, groupby
 from operator import attrgetter

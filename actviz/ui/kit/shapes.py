@@ -59,6 +59,10 @@ class Rect(NamedTuple):
             return self
         return Rect(max(left, min(x, left + width - w)), max(top, min(y, top + height - h)), w, h)
 
+    def rounded(self) -> "Rect":
+        x, y, w, h = self
+        return Rect(round(x), round(y), round(w), round(h))
+
     def pixels(self) -> QRect:
         x, y, w, h = self
         return QRect(math.floor(x), math.floor(y), math.ceil(w) + 1, math.ceil(h) + 1)

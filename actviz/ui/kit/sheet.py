@@ -145,12 +145,12 @@ class Sheet:
             if formula.height > 1.8
             else y + (_BASELINE - formula.ascent) * pixels
         )
-        rect = _snap(Rect(x, top, formula.width * pixels, formula.height * pixels))
+        rect = Rect(x, top, formula.width * pixels, formula.height * pixels).rounded()
         self.shapes.append(Drawing(rect, formula.svg, self.look.colour(tone)))
         return rect.w
 
     def icon(self, x: float, y: float, name: str, tone: str = "ink", size: float = 1.1) -> None:
-        rect = _snap(Rect.around(x, y, size * self.em, size * self.em))
+        rect = Rect.around(x, y, size * self.em, size * self.em).rounded()
         self.shapes.append(Drawing(rect, icon(name), self.look.colour(tone)))
 
     def box(
@@ -171,7 +171,7 @@ class Sheet:
         rect = Rect.around(
             (left + right) / 2, (top + bottom) / 2, right - left or thick, bottom - top or thick
         )
-        self.shapes.append(Box(_snap(rect), self.look.colour(tone)))
+        self.shapes.append(Box(rect.rounded(), self.look.colour(tone)))
 
     def line(self, start: Point, end: Point, tone: str, width: float = 0.075, dashed: bool = False) -> None:
         self.shapes.append(Line(start, end, self.look.colour(tone), self.look.stroke(width), dashed))
@@ -201,7 +201,7 @@ class Sheet:
 
     def group(self, rect: Rect | None = None) -> Group:
         """All that was drawn here, as one shape that is cached as a picture."""
-        return Group(_snap(rect or self.rect), tuple(self.shapes))
+        return Group((rect or self.rect).rounded(), tuple(self.shapes))
 
 
 def part(draw: Callable[Concatenate[Sheet, _P], _T]) -> Callable[Concatenate[Sheet, _P], _T]:
@@ -269,7 +269,7 @@ def _box(look: Look, rect: Rect, fill: str, stroke: str, width: float, radius: f
     if (fill, stroke) == ("selected", "ink"):
         stroke = "selected_edge"
     fill, stroke = fill and look.colour(fill), stroke and look.colour(stroke)
-    return Box(_snap(rect), fill, stroke, look.stroke(width), radius * look.em)
+    return Box(rect.rounded(), fill, stroke, look.stroke(width), radius * look.em)
 
 
 @lru_cache(maxsize=1024)
@@ -289,8 +289,3 @@ def _width(look: Look, runs: tuple[Run, ...], size: float) -> float:
 
 def _face(bold: bool) -> Face:
     return "bold" if bold else "regular"
-
-
-def _snap(rect: Rect) -> Rect:
-    x, y, w, h = rect
-    return Rect(round(x), round(y), round(w), round(h))

@@ -17,7 +17,7 @@ _MAX_SAMPLE = 5000  # weights from which the colour scale is found
 
 def square_picture(rect: Rect, pixels: Pixels) -> Picture:
     """On whole screen pixels, with each of its own as a sharp square."""
-    return Picture(Rect(*map(round, rect)), pixels.tobytes(), math.isqrt(pixels.size), smooth=False)
+    return Picture(rect.rounded(), pixels.tobytes(), math.isqrt(pixels.size), smooth=False)
 
 
 def ink_pixels(look: Look, ink: Array) -> Pixels:

@@ -65,7 +65,7 @@ class MapView(Plot):
         spare = (h - height) / 2
         under = whole.h - spare - LINE * em * len(below)
         self._captions = [(above, whole._replace(y=spare)), (below, whole._replace(y=under))]
-        return Rect(*map(round, (left + (w - width) / 2, top + spare, width, height)))
+        return Rect(left + (w - width) / 2, top + spare, width, height).rounded()
 
     def draw_under(self, sheet: Sheet, frame: Frame) -> None:
         work, network, look = self.store.work, self._network(), sheet.look

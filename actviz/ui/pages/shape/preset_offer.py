@@ -86,7 +86,7 @@ class _ExamplePicture(Canvas):
 
     def draw(self, sheet: Sheet) -> None:
         size = _PICTURE.scaled(self.size() - QSize(sheet.em, sheet.em), Qt.AspectRatioMode.KeepAspectRatio)
-        rect = Rect(*map(round, Rect.around(sheet.rect.cx, sheet.rect.cy, size.width(), size.height())))
+        rect = Rect.around(sheet.rect.cx, sheet.rect.cy, size.width(), size.height()).rounded()
         sheet.box(rect.grow(0.3 * sheet.em), "card" if self._pixels else "well", "line", 0.05)
         if self._pixels:
             sheet.shapes.append(Picture(rect, self._pixels, _PICTURE.width()))

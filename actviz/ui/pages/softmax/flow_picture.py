@@ -95,7 +95,7 @@ class FlowPicture:
         column, first, last = geometry.total, geometry.rows[0], geometry.rows[-1]
         height = min(0.72 * column.h, 18 * em)
         stack = Rect.around(column.cx, (first.bar.y + last.bar.bottom) / 2, 1.5 * geometry.size * em, height)
-        stack = Rect(*map(round, stack.move_inside(column)))
+        stack = stack.move_inside(column).rounded()
         if any(figure.text == "?" for figure in (*self.exps, self.total, *self.zs)):
             sheet.box(stack, "well", radius=0)
         else:

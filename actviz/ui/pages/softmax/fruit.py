@@ -88,7 +88,7 @@ def class_tone(name: Words, index: int) -> str:
 
 
 def draw_fruit(sheet: Sheet, kind: int, x: float, y: float, size: float) -> None:
-    sheet.shapes.append(Drawing(Rect(*map(round, Rect.around(x, y, size, size))), _FRUIT[kind], ""))
+    sheet.shapes.append(Drawing(Rect.around(x, y, size, size).rounded(), _FRUIT[kind], ""))
 
 
 @lru_cache(maxsize=8)

@@ -94,7 +94,7 @@ class SpacePlot(Canvas):
             area = area._replace(y=area.y - 1.4 * self.store.look.em, h=area.h + 1.4 * self.store.look.em)
         stretch = 1 if stage.layer < 0 or (stage.is_sum and len(units) == 2) else _MAX_STRETCH
         rect = Rect.around(area.cx, area.cy, min(area.w, stretch * area.h), min(area.h, stretch * area.w))
-        return Camera(Rect(*map(round, rect)), spans, turn)
+        return Camera(rect.rounded(), spans, turn)
 
     def nearest_stage(self) -> SpaceStage:
         return stages(self.store.scene.model)[round(self.position())]
